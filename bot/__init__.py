@@ -1,0 +1,1 @@
+"""What people touch: the chat bot and the command line."""

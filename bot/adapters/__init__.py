@@ -1,0 +1,1 @@
+"""One adapter per platform. Nothing outside this package knows which one a chat is on."""

@@ -1,0 +1,1 @@
+"""The `tingke` command, which builds everything from the settings."""

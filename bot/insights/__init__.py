@@ -1,0 +1,1 @@
+"""Counts, trends and alerts, as plain functions over stored results."""

@@ -1,0 +1,1 @@
+"""Pasted text, tables, screenshots' lines and chat records, read as reviews."""

@@ -1,0 +1,1 @@
+"""All wording, in Chinese and English, with the charts and workbooks."""

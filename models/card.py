@@ -1,0 +1,63 @@
+"""A trained model is a folder: this card, the weights and the dictionary."""
+
+import json
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+
+from lexicons.labels import Attribute, Polarity, Sentiment
+from models.errors import ModelError
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "shipped"
+DEFAULT_BASE = "google-bert/bert-base-chinese"
+
+CARD_FILE = "model.json"
+WEIGHTS_FILE = "weights.safetensors"
+DICTIONARY_FILE = "dictionary.json"
+
+# The order of the network's outputs, and so part of the format.
+SENTIMENTS = tuple(Sentiment)
+TAGS = tuple((attribute, polarity) for polarity in Polarity for attribute in Attribute)
+
+
+class Shape(BaseModel):
+    """All that is needed to build the network before its weights are loaded."""
+
+    model_config = ConfigDict(frozen=True)
+
+    base: str = DEFAULT_BASE
+    blocks: int = 10  # the base's lowest; its top blocks serve its pre-training task more than ours
+    rank: int = 32
+    state_size: int = 200
+    steps: int = 3
+
+
+class Card(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: int = FORMAT
+    shape: Shape
+    sentiments: tuple[Sentiment, ...] = SENTIMENTS  # those seen in training; no other is ever answered
+    tags_opinions: bool = True  # false where training had no opinion labels: rules find them instead
+    temperature: float = 1.0
+    biases: dict[Sentiment, float] = {}
+    ratio_threshold: float = 1.2
+    complaint_thresholds: dict[Attribute, float] = {}
+
+    def threshold(self, attribute: Attribute, polarity: Polarity) -> float:
+        return self.complaint_thresholds.get(attribute, 0.5) if polarity is Polarity.COMPLAINT else 0.5
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            fields = json.loads((folder / CARD_FILE).read_bytes())
+            if fields["format"] > FORMAT:
+                raise ModelError(f"The model in {folder} was made by a newer tingke. Upgrade tingke to use it.")
+            return cls.model_validate(fields)
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise ModelError(f"{folder} holds no model made by `tingke train`: cannot read {CARD_FILE}.") from error
+
+    def save(self, folder: Path) -> None:
+        (folder / CARD_FILE).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")

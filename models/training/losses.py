@@ -1,0 +1,40 @@
+"""What training minimises. Each loss is given per review."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from models.networks.network import IMPOSSIBLE, Outputs
+from models.training.batches import Batch
+
+# Focal loss is the smallest of the four by nature, and would be drowned at equal weights.
+_SENTIMENT_WEIGHT, _PRESENCE_WEIGHT, _TOKEN_WEIGHT, _QUOTE_WEIGHT = 3.0, 0.5, 0.5, 0.15
+
+
+def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
+    """-(1 - p)^gamma * log p of the true class; the paper's (21) and (22) misprint the signs."""
+    surprise = cross_entropy(logits, labels, reduction="none")
+    return (1 - torch.exp(-surprise)).pow(gamma) * surprise
+
+
+def total_loss(outputs: Outputs, batch: Batch, gamma: float) -> Tensor:
+    first, last = batch.quotes.unsqueeze(1).unbind(-1)
+    present = first > 0
+    positions = torch.arange(batch.ids.shape[1], device=first.device).view(1, -1, 1)
+    inside = present & (first <= positions) & (positions <= last)
+
+    presence = binary_cross_entropy_with_logits(outputs.presence, present.squeeze(1).float(), reduction="none").sum(1)
+    by_token = binary_cross_entropy_with_logits(outputs.inside, inside.float(), reduction="none").sum(2)
+    tokens = (by_token * batch.mask).sum(1) / batch.mask.sum(1)
+    quotes = (_quote_surprise(outputs, batch.mask, first, last) * present).sum((1, 2))
+    opinions = _PRESENCE_WEIGHT * presence + _TOKEN_WEIGHT * tokens + _QUOTE_WEIGHT * quotes
+    return _SENTIMENT_WEIGHT * focal_loss(outputs.sentiment, batch.sentiment, gamma) + opinions * batch.tagged
+
+
+def _quote_surprise(outputs: Outputs, mask: Tensor, first: Tensor, last: Tensor) -> Tensor:
+    """-log p of the labelled quote among all stretches, each scored by its two edges and the tokens inside."""
+    running = outputs.inside.cumsum(1)
+    opening = outputs.edges[..., :1] - (running - outputs.inside)
+    closing = outputs.edges[..., 1:] + running
+    ending_here = (opening.logcumsumexp(1) + closing).masked_fill(~mask.unsqueeze(-1), IMPOSSIBLE)
+    return ending_here.logsumexp(1, keepdim=True) - opening.gather(1, first) - closing.gather(1, last)

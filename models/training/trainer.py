@@ -1,0 +1,105 @@
+"""The training loop. It can be killed at any moment and picks up from its last checkpoint."""
+
+import hashlib
+import random
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from models.errors import ModelError
+from models.networks.hardware import best_device, training_precision
+from models.networks.network import Network
+from models.training.batches import Encoded, collate, shuffled_batches
+from models.training.losses import total_loss
+from models.training.recipe import Recipe
+
+CHECKPOINT_SECONDS = 60.0
+_WARM_UP = 0.06  # of all steps
+# Weights that start from zero have further to go.
+_RATE_FACTORS = {"lora_B": 2.0, "tagger": 4.0, "classifier": 2.0}
+
+Progress = Callable[[int, int, float], None]  # steps done, steps in all, the last step's loss
+
+
+def fit(network: Network, reviews: Sequence[Encoded], recipe: Recipe, checkpoint: Path, progress: Progress) -> None:
+    device = best_device()
+    precision = training_precision(device)
+    _freeze_in(precision, network.to(device).train())
+    chance = random.Random(recipe.seed)
+    batches = [batch for _ in range(recipe.epochs) for batch in shuffled_batches(reviews, recipe.batch_size, chance)]
+    optimiser = _optimiser(network, recipe.learning_rate)
+    run = _identify(network, reviews, recipe)
+
+    saved_at = time.monotonic()
+    for step in range(_resume(checkpoint, run, network, optimiser), len(batches)):
+        torch.manual_seed(recipe.seed * len(batches) + step)  # so that a resumed run drops out the same units
+        for group in optimiser.param_groups:
+            group["lr"] = group["peak"] * _schedule(step, len(batches))
+        batch = collate(batches[step], device)
+        with torch.autocast(device.type, precision, enabled=precision != torch.float32):
+            outputs = network(batch.ids, batch.mask)
+        loss = total_loss(outputs, batch, recipe.gamma).sum() / recipe.batch_size
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(network.trained().values(), 2.0)
+        optimiser.step()
+        if time.monotonic() - saved_at >= CHECKPOINT_SECONDS or step + 1 == len(batches):
+            _save(checkpoint, run, step + 1, network, optimiser)
+            saved_at = time.monotonic()
+        progress(step + 1, len(batches), loss.item())
+
+
+def _freeze_in(precision: torch.dtype, network: Network) -> None:
+    """Autocast would convert the frozen matrices anew at every step."""
+    for module in network.encoder.modules():
+        if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+            module.to(precision)
+        if hasattr(module, "cast_input_dtype_enabled"):
+            module.cast_input_dtype_enabled = False  # type: ignore[assignment]  # peft's detour through fp32
+
+
+def _optimiser(network: Network, rate: float) -> torch.optim.Optimizer:
+    groups = [
+        {
+            "params": [weight],
+            "peak": rate * next((factor for part, factor in _RATE_FACTORS.items() if part in name), 1.0),
+            "weight_decay": 0.05 if weight.dim() > 1 else 0.0,
+        }
+        for name, weight in network.trained().items()
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+
+
+def _schedule(step: int, steps: int) -> float:
+    return min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1.0)
+
+
+def _identify(network: Network, reviews: Sequence[Encoded], recipe: Recipe) -> str:
+    digest = hashlib.sha256(repr((recipe, reviews)).encode())
+    for weight in network.trained().values():
+        digest.update(weight.detach().cpu().numpy().tobytes())
+    return digest.hexdigest()
+
+
+def _save(checkpoint: Path, run: str, step: int, network: Network, optimiser: torch.optim.Optimizer) -> None:
+    unfinished = checkpoint.with_suffix(".part")
+    state = {"run": run, "step": step, "weights": network.trained(), "optimiser": optimiser.state_dict()}
+    torch.save(state, unfinished)
+    unfinished.replace(checkpoint)
+
+
+def _resume(checkpoint: Path, run: str, network: Network, optimiser: torch.optim.Optimizer) -> int:
+    if not checkpoint.exists():
+        return 0
+    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    if state["run"] != run:
+        raise ModelError(
+            f"{checkpoint} belongs to a run with other data or options. "
+            "Repeat that run's command to finish it, or delete the file to start anew."
+        )
+    network.load_state_dict(state["weights"], strict=False)
+    optimiser.load_state_dict(state["optimiser"])
+    return int(state["step"])
