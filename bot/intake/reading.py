@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-MAX_FILE_BYTES = 20 * 1024 * 1024
-MAX_UNPACKED_BYTES = 200 * 1024 * 1024
-MAX_ROWS = 100_000
+from models.sheets import MAX_FILE_BYTES as MAX_FILE_BYTES
+from models.sheets import MAX_ROWS as MAX_ROWS
+from models.sheets import MAX_UNPACKED_BYTES as MAX_UNPACKED_BYTES
 
 
 @dataclass(frozen=True, slots=True)
