@@ -8,10 +8,13 @@ from functools import cache
 import emoji
 from opencc import OpenCC
 
+from lexicons.shipped import shipped_words
+
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
 # Buyers end a clause with a space or a line break as often as with a comma, and BERT drops both.
 _PAUSE = re.compile(f"(?<=[{HAN}])\\s+(?=[{HAN}])")
+_BRACKETED = re.compile(r"\[[^\[\]]{1,8}\]")
 # bert-base-chinese has no token for these.
 _PUNCTUATION = {"“": "「", "”": "」", "‘": "'", "’": "'", "…": "。", "—": "-"}
 _SIMPLIFIER = OpenCC("t2s")
@@ -27,7 +30,14 @@ class Normalised:
 
 
 def has_chinese(text: str) -> bool:
-    return _HAN_CHARACTER.search(text) is not None
+    """WeChat's emoji arrive as codes such as [微笑], which are pictures, not words."""
+    words = _BRACKETED.sub(lambda code: "" if fold(code[0]) in shipped_words("emoji") else code[0], text)
+    return _HAN_CHARACTER.search(words) is not None
+
+
+def fold(text: str) -> str:
+    """The characters as `normalise` spells them, at a fraction of its cost: emoji and pauses are left alone."""
+    return "".join(map(_plain, text))
 
 
 def normalise(text: str) -> Normalised:

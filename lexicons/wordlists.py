@@ -1,0 +1,120 @@
+"""Word lists: the project's own, and a user's files."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from lexicons.errors import LexiconError
+from lexicons.normalise import HAN, normalise
+from lexicons.shipped import shipped_words
+
+_ENCODINGS = ["utf_8", "gb18030", "utf_16"]
+_LARGEST_FILE = 5_000_000  # bytes; all of HowNet is under 100 KB
+_HOWNET_TITLE = re.compile(r"[中英]文\S+词语\s+\d+")
+_HOWNET_SECTION = re.compile(r"\d+\.\s*[“{]")
+_BETWEEN_WORDS = re.compile(r"[\s,，、;；\"]+")
+_WORD = re.compile(f"[a-z0-9]*[{HAN}][{HAN}a-z0-9]*|\\[[{HAN}]+\\]")
+
+
+class _Kind(Enum):
+    """What a file lists, with the words in its name that say so."""
+
+    POSITIVE = "正面|正向|褒义|积极|好评|(?<![a-z])pos(itive)?(?![a-z])"
+    NEGATIVE = "负面|负向|贬义|消极|差评|(?<![a-z])neg(ative)?(?![a-z])"
+    NEGATORS = "否定|negator|negation"
+    DEGREE = "程度|degree"
+    PRODUCE = "商品名|术语|produce|(?<![a-z])terms"
+    UNUSED = "主张"  # HowNet's verbs of opinion (认为, 觉得) take no side
+
+
+@dataclass(frozen=True, slots=True)
+class WordLists:
+    positive: frozenset[str] = frozenset()
+    negative: frozenset[str] = frozenset()
+    negators: frozenset[str] = frozenset()
+    degree: frozenset[str] = frozenset()
+    produce: frozenset[str] = frozenset()
+
+    @classmethod
+    def shipped(cls) -> "WordLists":
+        return cls(*map(shipped_words, ("positive", "negative", "negators", "degree", "produce")))
+
+    def merged(self, other: "WordLists") -> "WordLists":
+        """Where the two put a word on opposite sides, `other` wins."""
+        return WordLists(
+            positive=(self.positive - other.negative) | other.positive,
+            negative=(self.negative - other.positive) | other.negative,
+            negators=self.negators | other.negators,
+            degree=self.degree | other.degree,
+            produce=self.produce | other.produce,
+        )
+
+
+def read_lists(paths: Iterable[Path]) -> WordLists:
+    """Reads files, and the .txt files of folders. A word that they put on both sides is on neither."""
+    words: dict[_Kind, frozenset[str]] = dict.fromkeys(_Kind, frozenset())
+    for path in paths:
+        for file in _files(path):
+            lines = _lines(file)
+            words[_kind(file, lines)] |= _words(file, lines)
+    return WordLists(
+        positive=words[_Kind.POSITIVE] - words[_Kind.NEGATIVE],
+        negative=words[_Kind.NEGATIVE] - words[_Kind.POSITIVE],
+        negators=words[_Kind.NEGATORS],
+        degree=words[_Kind.DEGREE],
+        produce=words[_Kind.PRODUCE],
+    )
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    lists = sorted(file for file in path.rglob("[!.]*.[tT][xX][tT]") if not _is_beside_the_lists(file))
+    if not lists:
+        raise LexiconError(f"{path} holds no .txt file of Chinese words.")
+    return lists
+
+
+def _is_beside_the_lists(file: Path) -> bool:
+    """HowNet comes with English twins of its lists, and most downloads with a read-me."""
+    return re.search("英文|readme|licen[cs]e|说明", file.stem.lower()) is not None
+
+
+def _lines(file: Path) -> list[str]:
+    try:
+        if file.stat().st_size > _LARGEST_FILE:
+            raise LexiconError(f"{file} is over {_LARGEST_FILE // 1_000_000} MB, too large for a word list.")
+        # A list of rare words looks like noise to the detector, hence the threshold.
+        decoded = from_bytes(file.read_bytes(), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    except OSError as error:
+        raise LexiconError(f"{file} cannot be read: {error.strerror}.") from error
+    if decoded is None:
+        raise LexiconError(f"{file} is not text in UTF-8, GB18030 or UTF-16.")
+    return [line.strip() for line in str(decoded).splitlines() if line.strip()]
+
+
+def _kind(file: Path, lines: list[str]) -> _Kind:
+    # HowNet's title comes first, because unzipping often garbles its files' names.
+    name = lines[0] if lines and _HOWNET_TITLE.match(lines[0]) else normalise(file.stem).text
+    kinds = [kind for kind in _Kind if re.search(kind.value, name)]
+    if len(kinds) != 1:
+        raise LexiconError(
+            f"Cannot tell what {file} lists: its name must hold exactly one of "
+            "positive (正面), negative (负面), negators (否定), degree (程度) and produce (商品名)."
+        )
+    return kinds[0]
+
+
+def _words(file: Path, lines: list[str]) -> frozenset[str]:
+    entries = (
+        line for line in lines if not (line[0] == "#" or _HOWNET_TITLE.match(line) or _HOWNET_SECTION.match(line))
+    )
+    fields = (normalise(field).text for line in entries for field in _BETWEEN_WORDS.split(line))
+    words = frozenset(filter(_WORD.fullmatch, fields))
+    if not words:
+        raise LexiconError(f"{file} holds no Chinese word.")
+    return words
