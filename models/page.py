@@ -1,16 +1,32 @@
-"""What OCR finds in a picture. These cross Redis as JSON, and importing them loads no model."""
+"""What OCR finds in a picture, and which pictures it takes. These cross Redis as JSON; importing them loads no model."""
 
+import warnings
 from dataclasses import dataclass
 from enum import StrEnum
+from io import BytesIO
+
+from PIL import Image
+
+MAX_PIXELS = 40_000_000  # a scrolling shot of about fifteen phone screens
+MAX_SIDE = 65_500  # JPEG's own limit, which keeps a hair-thin picture from becoming thousands of slices
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """A run of text. The box is tight around its strokes, in the upright picture's pixels; colours are 0xRRGGBB."""
+
     text: str
     left: int
     top: int
     right: int
     bottom: int
+    ink: int = 0x000000
+    paper: int = 0xFFFFFF
+    # Where the paper's colour ends on either side: at a bubble, a button or an avatar. None: at the picture's edge.
+    paper_left: int | None = None
+    paper_right: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +45,23 @@ class BadPicture(Exception):
     def __init__(self, fault: PictureFault) -> None:
         super().__init__(fault)
         self.fault = fault
+
+
+def check_picture(content: bytes) -> None:
+    """Raises BadPicture for what the header alone gives away."""
+    open_picture(content).close()
+
+
+def open_picture(content: bytes) -> Image.Image:
+    """A picture within the limits, not yet decoded."""
+    try:
+        # Pillow warns at a size beyond our own limit, which is refused below.
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            picture = Image.open(BytesIO(content), formats=_FORMATS)
+    except Image.DecompressionBombError:
+        raise BadPicture(PictureFault.TOO_MANY_PIXELS) from None
+    except (OSError, ValueError):
+        raise BadPicture(PictureFault.CORRUPT) from None
+    if picture.width * picture.height > MAX_PIXELS or max(picture.size) > MAX_SIDE:
+        raise BadPicture(PictureFault.TOO_MANY_PIXELS)
+    return picture
