@@ -1,0 +1,93 @@
+"""The four verbs, and what Telegram can do."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+
+from telegram import User
+from telegram.constants import FileSizeLimit, FloodLimit, MessageLimit
+
+from bot.adapters.contract import (
+    Abilities,
+    Forbidden,
+    Inbox,
+    Misconfigured,
+    Moved,
+    Outgoing,
+    Rate,
+    Rejected,
+    Unavailable,
+)
+from bot.adapters.telegram import ids, outgoing
+from bot.adapters.telegram.addressing import UTF16
+from bot.adapters.telegram.client import Client
+from bot.adapters.telegram.events import EventReader
+from bot.adapters.telegram.failures import WrongAddress, WrongToken
+from bot.adapters.telegram.polling import Poller
+from bot.adapters.telegram.route import Route
+
+log = logging.getLogger(__name__)
+
+# https://core.telegram.org/bots/faq#my-bot-is-hitting-limits-how-do-i-avoid-this
+PER_CHAT = Rate(int(FloodLimit.MESSAGES_PER_SECOND_PER_CHAT), 1)
+PER_GROUP = Rate(int(FloodLimit.MESSAGES_PER_MINUTE_PER_GROUP), 60)
+OVERALL = Rate(int(FloodLimit.MESSAGES_PER_SECOND), 1)
+
+
+class TelegramAdapter:
+    platform = ids.PLATFORM
+    abilities = Abilities(
+        text_limit=2 * MessageLimit.MAX_TEXT_LENGTH,
+        text_encoding=UTF16,
+        file_limit=int(FileSizeLimit.FILESIZE_UPLOAD),
+        private_rates=(PER_CHAT,),
+        group_rates=(PER_CHAT, PER_GROUP),
+        overall_rates=(OVERALL,),
+        buttons=True,
+        slash_commands=True,
+        marks_forwards=True,
+        files_in_groups=True,
+        keeps_messages=True,
+    )
+
+    def __init__(self, token: str, *, api_url: str, proxy: str | None, menu: Sequence[tuple[str, str]]) -> None:
+        self._client = Client(Route(token.strip(), api_url.strip(), (proxy or "").strip() or None))
+        self._unpublished_menu = [(command.removeprefix("/"), description) for command, description in menu]
+        self._me: User | None = None
+
+    @property
+    def sees_group_forwards(self) -> bool:
+        """False in privacy mode, though a group that makes the bot an admin shows it everything all the same."""
+        return bool(self._me and self._me.can_read_all_group_messages)
+
+    async def connect(self) -> None:
+        try:
+            self._me = await self._client.open()
+        except WrongToken as failure:
+            raise Misconfigured(str(failure)) from None
+        except (WrongAddress, Forbidden, Moved, Rejected):
+            # An address that has worked before is right, and its relay is being mended.
+            failure_kind = Unavailable if self._me else Misconfigured
+            raise failure_kind("no Telegram Bot API answers at TINGKE_TELEGRAM_API_URL") from None
+        await self._publish_menu()
+
+    async def listen(self, inbox: Inbox) -> None:
+        if self._me is None:
+            raise Unavailable("not connected to Telegram")
+        await Poller(self._client, EventReader(self._me, self._client), inbox).run()
+
+    async def send(self, message: Outgoing) -> None:
+        await outgoing.send(message, self._client)
+
+    async def disconnect(self) -> None:
+        with suppress(Exception):
+            await self._client.close()
+
+    async def _publish_menu(self) -> None:
+        if not self._unpublished_menu:
+            return
+        try:
+            await self._client.call(lambda bot: bot.set_my_commands(self._unpublished_menu))
+            self._unpublished_menu = []
+        except (Unavailable, Forbidden, Moved, Rejected) as failure:  # the commands work without their menu
+            log.warning("Telegram's command menu was not updated: %s", failure)

@@ -1,0 +1,145 @@
+"""Calls to the Bot API: each within a deadline, failing only with the contract's errors, and never logged."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from telegram import Bot, Document, PhotoSize, Update, User
+from telegram.request import HTTPXRequest
+
+from bot.adapters.contract import Forbidden, Misconfigured, Moved, Rejected, Unavailable
+from bot.adapters.telegram.failures import translate
+from bot.adapters.telegram.route import Route
+from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+
+CONNECT_SECONDS = 10
+CALL_SECONDS = 20
+POLL_SECONDS = 25  # below the half minute after which many relays and proxies drop a quiet connection
+TRANSFER_SECONDS = 180
+
+# These print URLs, which hold the token, whole requests and answers, and the proxy's password.
+LEAKING_LOGGERS = (
+    "telegram.Bot",
+    "telegram.request.BaseRequest",
+    "httpx",
+    "httpcore.connection",
+    "httpcore.http11",
+    "httpcore.proxy",
+    "httpcore.socks",
+)
+
+Result = TypeVar("Result")
+RawUpdate = dict[str, Any]
+
+
+class _Bot(Bot):
+    __slots__ = ()
+
+    async def get_raw_updates(self, offset: int | None) -> list[RawUpdate]:
+        """`get_updates` parses all or nothing, so one update that it cannot read would come back for ever."""
+        # Without `allowed_updates`, Telegram keeps whatever the token's last user asked for.
+        wanted = [Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY]
+        updates = await self._post("getUpdates", {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": wanted})
+        return [update for update in updates if isinstance(update, dict) and isinstance(update.get("update_id"), int)]
+
+
+class Client:
+    """Outlives its connections, so an attachment can still be fetched after a reconnect."""
+
+    def __init__(self, route: Route) -> None:
+        self._route = route
+        self._bot: _Bot | None = None
+        for name in LEAKING_LOGGERS:
+            logging.getLogger(name).addFilter(_never)  # unlike a level, a filter survives later configuration
+
+    async def open(self) -> User:
+        await self.close()
+        self._route.check()
+        token, url, request = self._route.token, self._route.api_url.rstrip("/"), self._request()
+        self._bot = _Bot(token, f"{url}/bot", f"{url}/file/bot", request=request, get_updates_request=request)
+        # Not `initialize`, which reports a wrong token and a wrong address alike.
+        return await self.call(lambda bot: bot.get_me())
+
+    async def close(self) -> None:
+        bot, self._bot = self._bot, None
+        if bot:
+            await bot.request.shutdown()
+
+    async def call(self, request: Callable[[_Bot], Awaitable[Result]], seconds: float = CALL_SECONDS) -> Result:
+        if self._bot is None:
+            raise Unavailable("not connected to Telegram")
+        try:
+            async with asyncio.timeout(seconds):
+                return await request(self._bot)
+        except Exception as error:
+            failure = translate(error, self._route)
+        raise failure  # out here it has no `__context__`, which even `from None` would keep
+
+    async def updates(self, offset: int | None) -> list[RawUpdate]:
+        """Confirms the updates below `offset`, and waits for any that are not confirmed."""
+        try:
+            return await self.call(lambda bot: bot.get_raw_updates(offset), POLL_SECONDS + CALL_SECONDS)
+        except (Forbidden, Moved, Rejected) as refusal:
+            raise Unavailable(f"Telegram refused the poll: {refusal}") from None
+
+    async def runs_group(self, chat_id: int, user_id: int) -> bool:
+        try:
+            # getChatMember is only guaranteed where the bot is itself an admin.
+            admins = await self.call(lambda bot: bot.get_chat_administrators(chat_id))
+        except Moved as moved:
+            return await self.runs_group(int(moved.to.id), user_id)
+        except (Forbidden, Rejected):
+            return False
+        return any(admin.user.id == user_id for admin in admins)
+
+    async def download(self, media: Document | PhotoSize) -> bytes:
+        _check_size(media.file_size)
+        try:
+            file = await self.call(lambda bot: bot.get_file(media.file_id))
+            _check_size(file.file_size)
+            self._check_place(file.file_path or "")
+            content = await self.call(lambda _: file.download_as_bytearray(), TRANSFER_SECONDS)
+        except (Forbidden, Moved, Rejected) as refusal:
+            if "too big" in str(refusal):
+                raise Unreadable(Cause.TOO_LARGE) from None
+            raise Unavailable(f"Telegram did not hand over the file: {refusal}") from None
+        _check_size(len(content))
+        return bytes(content)
+
+    def _check_place(self, place: str) -> None:
+        """A Bot API server in local mode names a file on this disk, in a folder called after the token.
+
+        The library would read any path, and so let a relay choose among our files.
+        """
+        is_url = place.startswith(f"{self._route.api_url.rstrip('/')}/file/")
+        if not is_url and self._route.token not in Path(place).resolve().parts:
+            raise Unavailable("the Bot API server named a file outside its own folder")
+
+    def _request(self) -> HTTPXRequest:
+        """One pool for polls and all else, so that the proxy serves both. `call` sets the deadlines."""
+        try:
+            return HTTPXRequest(
+                proxy=self._route.proxy,
+                connect_timeout=CONNECT_SECONDS,
+                read_timeout=None,
+                write_timeout=None,
+                media_write_timeout=None,
+                pool_timeout=None,
+                httpx_kwargs={"trust_env": not self._route.is_loopback},  # HTTPS_PROXY is for other machines
+            )
+        except OSError:
+            problem = "the certificates that SSL_CERT_FILE or SSL_CERT_DIR names cannot be read"
+        except Exception:
+            problem = "the proxy cannot be used: set TINGKE_TELEGRAM_PROXY to http://HOST:PORT or socks5://HOST:PORT"
+        raise Misconfigured(problem)
+
+
+def _never(_: logging.LogRecord) -> bool:
+    return False
+
+
+def _check_size(size: int | None) -> None:
+    if size and size > MAX_FILE_BYTES:
+        raise Unreadable(Cause.TOO_LARGE)

@@ -1,0 +1,105 @@
+"""What each update asks of the bot."""
+
+import logging
+from collections import deque
+from dataclasses import dataclass, replace
+
+from telegram import Message, Update, User
+
+from bot.adapters.contract import Address, Incoming
+from bot.adapters.telegram import ids
+from bot.adapters.telegram.client import Client, RawUpdate
+from bot.adapters.telegram.incoming import from_message, from_press
+
+log = logging.getLogger(__name__)
+
+REMEMBERED_ALBUMS = 200
+# Other messages inside a message. They may be of any kind, also one that the library cannot parse yet.
+EMBEDDED = ("reply_to_message", "external_reply")
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    message: Incoming
+    album: tuple[int, str] | None = None
+    query_id: str | None = None  # of a press, whose button spins until it is answered
+
+    @property
+    def chats(self) -> tuple[Address, ...]:
+        return (self.message.chat,)
+
+
+@dataclass(frozen=True, slots=True)
+class Migration:
+    old: Address
+    new: Address
+
+    @property
+    def chats(self) -> tuple[Address, ...]:
+        return (self.old, self.new)
+
+
+Event = Arrival | Migration
+
+
+class EventReader:
+    def __init__(self, me: User, client: Client) -> None:
+        self._me = me
+        self._client = client
+        self._albums_for_me: deque[tuple[int, str]] = deque(maxlen=REMEMBERED_ALBUMS)
+
+    def read(self, updates: list[RawUpdate]) -> dict[int, Event | None]:
+        """By update id, with None for an update that asks nothing."""
+        events = {update["update_id"]: self._read_or_skip(update) for update in updates}
+        # An album has one caption, so a mention in it speaks for every picture.
+        parts = {number: event for number, event in events.items() if isinstance(event, Arrival) and event.album}
+        self._albums_for_me.extend({part.album for part in parts.values() if part.album and part.message.meant_for_me})
+        for number, part in parts.items():
+            if part.album in self._albums_for_me:
+                events[number] = replace(part, message=replace(part.message, meant_for_me=True))
+        return events
+
+    def _read_or_skip(self, update: RawUpdate) -> Event | None:
+        for attempt in (update, _without_embedded(update)):
+            try:
+                return self._read(Update.de_json(attempt))
+            except Exception as error:
+                kind = type(error).__name__  # its text could quote the message
+        log.warning("Skipped Telegram update %d, which could not be read (%s)", update["update_id"], kind)
+        return None
+
+    def _read(self, update: Update) -> Event | None:
+        if press := update.callback_query:
+            pressed = from_press(press, self._client)
+            return Arrival(pressed, query_id=press.id) if pressed else None
+
+        message = update.message or update.edited_message
+        if message is None:
+            return None
+        # The old chat and the new one each announce the move, in either order.
+        if message.migrate_to_chat_id:
+            return Migration(ids.address(message.chat_id), ids.address(message.migrate_to_chat_id))
+        if message.migrate_from_chat_id:
+            return Migration(ids.address(message.migrate_from_chat_id), ids.address(message.chat_id))
+
+        incoming = None if _is_automatic(message) else from_message(message, self._me, self._client)
+        edited = update.edited_message is not None
+        if incoming is None or (edited and incoming.unsupported):  # a live location is edited with every step
+            return None
+        album = (message.chat_id, message.media_group_id) if message.media_group_id else None
+        return Arrival(replace(incoming, edited=edited), album)
+
+
+def _is_automatic(message: Message) -> bool:
+    """Another bot's, or a channel's post as Telegram copies it to the linked group."""
+    if message.sender_chat:
+        return bool(message.is_automatic_forward)
+    return bool(message.from_user and message.from_user.is_bot)
+
+
+def _without_embedded(part: RawUpdate) -> RawUpdate:
+    return {
+        name: _without_embedded(value) if isinstance(value, dict) else value
+        for name, value in part.items()
+        if name not in EMBEDDED
+    }
