@@ -1,0 +1,126 @@
+"""The four verbs, for WeCom."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from uuid import uuid4
+
+from bot.adapters.contract import Abilities, Address, Forbidden, Inbox, Outgoing, Rejected, Unavailable
+from bot.adapters.wecom.backlog import Backlog
+from bot.adapters.wecom.callbacks import CallbackReader
+from bot.adapters.wecom.connection import Connection
+from bot.adapters.wecom.markdown import GROWTH, as_markdown
+from bot.adapters.wecom.media import upload
+from bot.adapters.wecom.protocol import (
+    CHAT_RATES,
+    GROUP_PREFIX,
+    MAX_MARKDOWN_BYTES,
+    MAX_UPLOAD_BYTES,
+    PLATFORM,
+    Command,
+    Json,
+    Timing,
+)
+
+log = logging.getLogger(__name__)
+
+_PRIVATE_CHAT, _GROUP_CHAT = 1, 2
+
+
+class WecomAdapter:
+    platform = PLATFORM
+    abilities = Abilities(
+        text_limit=MAX_MARKDOWN_BYTES // GROWTH,
+        file_limit=MAX_UPLOAD_BYTES,
+        private_rates=CHAT_RATES,
+        group_rates=CHAT_RATES,
+        files_in_groups=True,
+    )
+    sees_group_forwards = False
+
+    def __init__(self, bot_id: str, secret: str, *, url: str, name: str = "", timing: Timing | None = None) -> None:
+        """`name` is the bot's as people see it. Without it, where a mention ends has to be guessed."""
+        self._credentials = {"bot_id": bot_id, "secret": secret}
+        self._url = url
+        self._timing = timing or Timing()
+        self._callbacks = CallbackReader(name, self._timing.download)
+        self._backlog = Backlog()
+        self._connection: Connection | None = None
+        self._unanswered: dict[tuple[Address, str | None], float] = {}  # by chat and req_id: until when
+
+    async def connect(self) -> None:
+        await self._hang_up()
+        self._unanswered.clear()
+        connection = await Connection.open(self._url, self._on_message, self._timing)
+        try:
+            await connection.request(Command.SUBSCRIBE, self._credentials)
+        except BaseException:
+            await connection.close()
+            raise
+        self._connection = connection
+
+    async def listen(self, inbox: Inbox) -> None:
+        self._backlog.deliver_to(inbox)
+        try:
+            # The backlog runs on after this, so a slow delivery does not put off the next connection.
+            raise await self._connected().ended()
+        except asyncio.CancelledError:
+            try:
+                await self.disconnect()
+            finally:
+                await self._backlog.pause()
+            raise
+
+    async def send(self, message: Outgoing) -> None:
+        connection = self._connected()
+        if message.document:
+            reply = pushed = await upload(connection, message.document)
+        else:
+            reply, pushed = self._text_bodies(message.text)
+        if self._unanswered.pop((message.chat, message.thread), 0) > time.monotonic():
+            # Only a refusal leads on to a push: a reply that went unacknowledged may well have been shown.
+            with suppress(Rejected, Forbidden):
+                await connection.request(Command.REPLY, reply, req_id=message.thread)
+                return
+        chat = message.chat.id.removeprefix(GROUP_PREFIX)
+        kind = _PRIVATE_CHAT if chat == message.chat.id else _GROUP_CHAT
+        await connection.request(Command.PUSH, {"chatid": chat, "chat_type": kind} | pushed)
+
+    async def disconnect(self) -> None:
+        if await self._hang_up():
+            await self._backlog.drain(self._timing.farewell)
+
+    async def _hang_up(self) -> bool:
+        """True if there was a connection."""
+        connection, self._connection = self._connection, None
+        if connection:
+            await connection.close()
+        return connection is not None
+
+    def _connected(self) -> Connection:
+        if self._connection is None:
+            raise Unavailable("there is no connection to WeCom")
+        return self._connection
+
+    def _text_bodies(self, text: str) -> tuple[Json, Json]:
+        """The text as a reply, which is a stream that ends at once, and as a pushed message."""
+        content = as_markdown(text)
+        if not content.strip() or len(content.encode()) > MAX_MARKDOWN_BYTES:
+            raise Rejected("the text is empty, or longer than WeCom takes")
+        self._callbacks.note_own(content)
+        return (
+            {"msgtype": "stream", "stream": {"id": uuid4().hex, "finish": True, "content": content}},
+            {"msgtype": "markdown", "markdown": {"content": content}},
+        )
+
+    def _on_message(self, req_id: str, body: Json) -> None:
+        message = self._callbacks.read(req_id, body)
+        if message is None:
+            log.warning("Skipped a WeCom message whose id, sender, chat or time could not be read")
+            return
+        now = time.monotonic()
+        self._unanswered = {key: until for key, until in self._unanswered.items() if until > now}
+        if req_id:
+            self._unanswered[message.chat, req_id] = now + self._timing.reply_window
+        self._backlog.add(message)

@@ -1,0 +1,95 @@
+"""WeCom's message callbacks, read as Incoming messages."""
+
+from collections import deque
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+
+from pydantic import BaseModel, Field, ValidationError
+
+from bot.adapters.contract import Address, Attachment, Incoming, Person
+from bot.adapters.wecom.markdown import fingerprint
+from bot.adapters.wecom.media import download
+from bot.adapters.wecom.mention import without_mention, without_name
+from bot.adapters.wecom.protocol import GROUP_PREFIX, PLATFORM, Json
+
+_OWN_TEXTS_REMEMBERED = 10_000
+
+
+class _Sender(BaseModel):
+    userid: str = Field(min_length=1)
+
+
+class _Envelope(BaseModel):
+    msgid: str = Field(min_length=1)
+    sender: _Sender = Field(alias="from")
+    chattype: str = "single"
+    chatid: str | None = None
+    create_time: datetime | None = None  # pydantic takes seconds or milliseconds
+
+
+class CallbackReader:
+    def __init__(self, bot_name: str, download_seconds: float) -> None:
+        self._bot_name = bot_name
+        self._download_seconds = download_seconds
+        self._own_texts: deque[int] = deque(maxlen=_OWN_TEXTS_REMEMBERED)
+
+    def note_own(self, markdown: str) -> None:
+        """A quote names no author, so the bot's own words can only be told by remembering them."""
+        self._own_texts.append(fingerprint(markdown))
+
+    def read(self, req_id: str, body: Json) -> Incoming | None:
+        """None where the callback does not say who wrote it, or where."""
+        try:
+            envelope = _Envelope.model_validate(body)
+        except ValidationError:
+            return None
+        user, in_group = envelope.sender.userid, envelope.chattype == "group"
+        if in_group and not envelope.chatid:
+            return None
+        blank = Incoming(
+            chat=Address(PLATFORM, f"{GROUP_PREFIX}{envelope.chatid}" if in_group else user),
+            message_id=envelope.msgid,
+            sender=Person(user, user),  # a bot is told no names
+            sent_at=envelope.create_time or datetime.now(UTC),
+            in_group=in_group,
+        )
+        message = self._filled(blank, body)
+        return replace(
+            message,
+            text=without_mention(message.text, self._bot_name) if in_group else message.text,
+            quoted=self._quoted(blank, body.get("quote")),
+            more_may_follow=not in_group and body.get("msgtype") in ("text", "image", "mixed"),
+            thread=req_id or None,
+        )
+
+    def _quoted(self, blank: Incoming, quote: object) -> Incoming | None:
+        """A quote has no id, author or time of its own, and borrows those of the message that holds it."""
+        if not quote:
+            return None
+        quoted = self._filled(replace(blank, message_id=f"{blank.message_id}:quote"), quote)
+        if fingerprint(quoted.text) in self._own_texts:
+            return None
+        return replace(quoted, text=without_name(quoted.text, self._bot_name) or quoted.text)
+
+    def _filled(self, blank: Incoming, content: object) -> Incoming:
+        parts = self._parts(content)
+        text = "\n".join(part for part in parts if isinstance(part, str)).strip()
+        attachments = tuple(part for part in parts if isinstance(part, Attachment))
+        return replace(blank, text=text, attachments=attachments, unsupported=not (text or attachments))
+
+    def _parts(self, content: object) -> list[str | Attachment]:
+        match content:
+            case {"msgtype": "mixed", "mixed": {"msg_item": list(items)}}:
+                return [part for item in items for part in self._parts(item)]
+            case {"msgtype": "text", "text": {"content": str(text)}} | {"voice": {"content": str(text)}}:
+                return [text.encode(errors="replace").decode()]  # half of an emoji cannot be stored
+            case {"msgtype": "image", "image": {"url": str(url)} as link}:
+                return [self._attachment("picture", url, link.get("aeskey"))]
+            case {"msgtype": "file", "file": {"url": str(url)} as link}:
+                return [self._attachment("file", url, link.get("aeskey"))]
+        return []
+
+    def _attachment(self, name: str, url: str, key: str | None) -> Attachment:
+        # The real name comes only with the download, which must wait until the message is known to count.
+        return Attachment(name, partial(download, url, key, self._download_seconds))

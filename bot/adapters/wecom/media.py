@@ -1,0 +1,97 @@
+"""Pictures and files: encrypted downloads, and uploads in chunks."""
+
+import asyncio
+import base64
+import hashlib
+from pathlib import PurePosixPath
+
+import httpx
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from cryptography.hazmat.primitives.padding import PKCS7
+
+from bot.adapters.contract import Document, Rejected, Unavailable
+from bot.adapters.wecom.connection import Connection
+from bot.adapters.wecom.protocol import (
+    CHUNK_BYTES,
+    MAX_FILE_NAME_BYTES,
+    MAX_PICTURE_BYTES,
+    MAX_UPLOAD_BYTES,
+    MIN_UPLOAD_BYTES,
+    Command,
+    Json,
+)
+from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+
+_PADDED_TO = 32  # bytes: twice AES's own block
+_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
+
+
+async def download(url: str, key: str | None, seconds: float) -> bytes:
+    try:
+        async with asyncio.timeout(seconds):
+            content = await _fetch(url, MAX_FILE_BYTES + _PADDED_TO)
+    except (TimeoutError, httpx.HTTPError, httpx.InvalidURL) as error:
+        raise Unavailable(f"a download from WeCom failed ({type(error).__name__})") from None
+    if key:
+        content = _decrypt(content, key)
+    if len(content) > MAX_FILE_BYTES:
+        raise Unreadable(Cause.TOO_LARGE)
+    return content
+
+
+async def _fetch(url: str, limit: int) -> bytes:
+    async with httpx.AsyncClient(timeout=None, follow_redirects=True) as client, client.stream("GET", url) as response:
+        response.raise_for_status()
+        if int(response.headers.get("Content-Length", 0)) > limit:
+            raise Unreadable(Cause.TOO_LARGE)
+        content = bytearray()
+        async for piece in response.aiter_bytes():
+            content += piece
+            if len(content) > limit:
+                raise Unreadable(Cause.TOO_LARGE)
+        return bytes(content)
+
+
+def _decrypt(content: bytes, key: str) -> bytes:
+    try:
+        secret = base64.urlsafe_b64decode(key + "==")  # takes either alphabet; WeCom may leave the padding off
+        cipher = Cipher(algorithms.AES256(secret), modes.CBC(secret[:16])).decryptor()
+        padding = PKCS7(_PADDED_TO * 8).unpadder()
+        return padding.update(cipher.update(content) + cipher.finalize()) + padding.finalize()
+    except ValueError:
+        raise Unreadable(Cause.CORRUPT) from None
+
+
+async def upload(connection: Connection, document: Document) -> Json:
+    """Returns the body of a message that shows the document. A picture that WeCom would refuse goes as a file."""
+    content = document.content
+    if not MIN_UPLOAD_BYTES <= len(content) <= MAX_UPLOAD_BYTES:
+        raise Rejected(f"WeCom takes no file of {len(content)} bytes")
+    is_picture = document.is_picture and content.startswith(_PICTURE_STARTS) and len(content) <= MAX_PICTURE_BYTES
+    kind = "image" if is_picture else "file"
+    starts = range(0, len(content), CHUNK_BYTES)
+    description = {
+        "type": kind,
+        "filename": _shortened(document.name),
+        "total_size": len(content),
+        "total_chunks": len(starts),
+        "md5": hashlib.md5(content, usedforsecurity=False).hexdigest(),
+    }
+    session = await _ask_for("upload_id", connection, Command.UPLOAD_START, description)
+    for index, start in enumerate(starts):  # from 0, as Tencent's client counts, though its types say 1
+        chunk = base64.b64encode(content[start : start + CHUNK_BYTES]).decode()
+        await connection.request(Command.UPLOAD_CHUNK, session | {"chunk_index": index, "base64_data": chunk})
+    return {"msgtype": kind, kind: await _ask_for("media_id", connection, Command.UPLOAD_FINISH, session)}
+
+
+async def _ask_for(field: str, connection: Connection, command: Command, body: Json) -> Json:
+    answer = await connection.request(command, body)
+    if not answer.get(field):
+        raise Unavailable(f"WeCom answered {command} with no {field}")
+    return {field: answer[field]}
+
+
+def _shortened(name: str) -> str:
+    suffix = PurePosixPath(name).suffix
+    room = MAX_FILE_NAME_BYTES - len(suffix.encode())
+    return name.removesuffix(suffix).encode()[:room].decode(errors="ignore") + suffix
