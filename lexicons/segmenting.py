@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from lexicons.errors import LexiconError
 
@@ -28,12 +29,11 @@ class Segmenter:
 
 
 def load_segmenter(name: SegmenterName, words: Iterable[str], pkuseg_model: Path | None = None) -> Segmenter:
-    # A listed single character must not cut up the words that hold it, as 生 would 花生.
-    longest_first = sorted({word for word in words if len(word) > 1}, key=lambda word: (-len(word), word))
     if name == SegmenterName.RJIEBA:
-        return Segmenter(_rjieba(longest_first))
+        # Its guesses at unknown words glue an adverb to what follows (太厚, 都化).
+        return Segmenter(partial(primed_jieba(words).cut, hmm=False))
     # pkuseg's own user_dict, given 质量 and 质量问题, cuts 质量问 out of 质量问了, so we find the listed words for it.
-    listed = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
+    listed = re.compile(f"({'|'.join(map(re.escape, _longest_first(words))) or '(?!)'})")
     return Segmenter(partial(_cut_between, listed, _pkuseg(pkuseg_model)))
 
 
@@ -42,15 +42,19 @@ def _cut_between(whole: re.Pattern[str], cut: Callable[[str], list[str]], text: 
     return [word for index, piece in pieces if piece for word in ([piece] if index % 2 else cut(piece))]
 
 
-def _rjieba(longest_first: list[str]) -> Callable[[str], list[str]]:
+def primed_jieba(words: Iterable[str]) -> Any:
     from rjieba import Jieba
 
     jieba = Jieba()
     # Each word gets a frequency that just beats its parts, so the parts must be in first.
-    for word in reversed(longest_first):
+    for word in reversed(_longest_first(words)):
         jieba.add_word(word, None, None)
-    # Its guesses at unknown words glue an adverb to what follows (太厚, 都化).
-    return partial(jieba.cut, hmm=False)
+    return jieba
+
+
+def _longest_first(words: Iterable[str]) -> list[str]:
+    # A listed single character must not cut up the words that hold it, as 生 would 花生.
+    return sorted({word for word in words if len(word) > 1}, key=lambda word: (-len(word), word))
 
 
 def _pkuseg(folder: Path | None) -> Callable[[str], list[str]]:

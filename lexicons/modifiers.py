@@ -1,0 +1,100 @@
+"""The negation and degree around a word: 不是很甜, 一点糖心也没看到."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from lexicons.cues import BESIDE_A_NOUN, STANDING_ALONE, cues_of, grammar
+from lexicons.shipped import shipped_words
+from lexicons.tagging import Clause, Word
+
+_ABSENT = re.compile("没|没有|木有|无|未|不见|未见|没什么|没啥|[看找吃尝闻见感觉]+不[到见出来]+")
+_FARTHEST_COMPARISON = 5  # words between 不如 and the adjective
+
+
+@dataclass(frozen=True, slots=True)
+class Modified:
+    """A word with its modifiers, as clause[start:end]."""
+
+    start: int
+    end: int
+    negated: bool
+
+
+def with_modifiers(clause: Clause, start: int, end: int) -> Modified:
+    """Widens clause[start:end]. Two negators cancel."""
+    first, before = _look_back(clause, start)
+    last, after = _look_ahead(clause, end)
+    if after and first == start and start and clause[start - 1].text.startswith(("一", "半", "连")):
+        first -= 1
+    return Modified(first, last, negated=(before + after) % 2 == 1)
+
+
+def is_opinion_word(word: Word) -> bool:
+    listed = word.text in shipped_words("positive") or word.text in shipped_words("negative")
+    return listed or bool(cues_of(word.text, *STANDING_ALONE, *BESIDE_A_NOUN))
+
+
+def leaning(review: Iterable[Clause]) -> int:
+    """Words of praise less words of blame, each turned round by its negation."""
+    total = 0
+    for clause in review:
+        for at, word in enumerate(clause):
+            if side := (word.text in shipped_words("positive")) - (word.text in shipped_words("negative")):
+                total += -side if with_modifiers(clause, at, at + 1).negated else side
+    return total
+
+
+def _is_negator(word: Word) -> bool:
+    return word.text in shipped_words("negators") or word.text in grammar()["denial"]
+
+
+def _is_bridge(word: Word) -> bool:
+    return word.text in grammar()["bridge"] or word.text in shipped_words("degree")
+
+
+def _look_back(clause: Clause, start: int) -> tuple[int, int]:
+    first, negators = start, 0
+    for at in reversed(range(start)):
+        word = clause[at]
+        if _is_negator(word):
+            if word.text == "不是" and at and clause[at - 1].text == "是":  # 是不是 asks
+                break
+            first, negators = at, negators + 1
+        elif word.text == "好" and at < start - 1:  # an adverb only right before its word
+            break
+        elif word.text in shipped_words("degree") or word.text == "好":
+            first = at
+        elif not _is_bridge(word):
+            break
+    if not negators and (comparison := _comparison(clause, start)) is not None:
+        return comparison, 1
+    return first, negators
+
+
+def _comparison(clause: Clause, start: int) -> int | None:
+    """没有上次的甜 denies 甜; 没有坏果很甜 and 没有核很甜 do not."""
+    if start and (clause[start - 1].tag == "d" and clause[start - 1].text not in ("那么", "这么")):
+        return None
+    for at in reversed(range(max(start - _FARTHEST_COMPARISON - 1, 0), start)):
+        if clause[at].text in grammar()["comparison"]:
+            return at
+        if is_opinion_word(clause[at]) or clause[at].text in ("就", "了", "有", "是", "都", "也", "还"):
+            break
+    return None
+
+
+def _look_ahead(clause: Clause, end: int) -> tuple[int, int]:
+    """A denial after the word must close the clause: 糖心都没有 is one, 糖心没有让我失望 is not."""
+    last, negators, denied = end, 0, False
+    for at in range(end, len(clause)):
+        word = clause[at]
+        if _ABSENT.fullmatch(word.text) or word.text in grammar()["scarce"] or word.text == "很少":
+            last, negators, denied = at + 1, negators + 1, True
+        elif _is_negator(word):
+            negators += 1
+        elif _is_bridge(word) and word.text != "好":
+            last = at + 1 if denied else last
+        elif word.tag[0] not in "uy":
+            return end, 0
+    return (last, negators) if denied else (end, 0)

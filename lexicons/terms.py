@@ -1,0 +1,126 @@
+"""A shop's own words, laid over the model's result."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from lexicons.cues import Role, cues_of, grammar
+from lexicons.labels import SERIOUS, Attribute, Opinion, Polarity, Sentiment
+from lexicons.modifiers import is_opinion_word, leaning, with_modifiers
+from lexicons.normalise import fold
+from lexicons.shipped import shipped_words
+from lexicons.tagging import Clause, clauses
+
+_SENTIMENT = {Polarity.PRAISE: Sentiment.POSITIVE, Polarity.COMPLAINT: Sentiment.NEGATIVE}
+_OPPOSITE = {Polarity.PRAISE: Polarity.COMPLAINT, Polarity.COMPLAINT: Polarity.PRAISE}
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    word: str
+    attribute: Attribute
+    polarity: Polarity
+
+
+def apply_terms(
+    text: str, sentiment: Sentiment, opinions: Sequence[Opinion], terms: Iterable[Term]
+) -> tuple[Sentiment, tuple[Opinion, ...]]:
+    folded = fold(text)
+    present = {word: term for term in terms if (word := fold(term.word).strip()) and word in folded}
+    review = clauses(text) if present else []
+    taught = [opinion for clause in review for opinion in _taught(clause, present)]
+    if not taught:
+        return sentiment, tuple(opinions)
+
+    rest = [tuple(word for word in clause if not _overlaps(word.start, word.end, taught)) for clause in review]
+    replaced = [opinion for opinion in opinions if _rests_on(opinion, taught, rest)]
+    kept = [opinion for opinion in opinions if opinion not in replaced]
+    merged: dict[tuple[Attribute, Polarity], Opinion] = {}
+    for opinion in (*taught, *kept):
+        merged.setdefault((opinion.attribute, opinion.polarity), opinion)
+    in_order = tuple(sorted(merged.values(), key=lambda opinion: opinion.start))
+    return _verdict(sentiment, taught, replaced, kept, rest), in_order
+
+
+def _taught(clause: Clause, terms: dict[str, Term]) -> Iterator[Opinion]:
+    text = "".join(word.text for word in clause)
+    taken: set[int] = set()
+    places: list[tuple[int, str]] = []
+    for word in sorted(terms, key=len, reverse=True):
+        for start in range(len(text)):
+            place = range(start, start + len(word))
+            if text.startswith(word, start) and taken.isdisjoint(place):
+                taken.update(place)
+                places.append((start, word))
+    for start, word in sorted(places):
+        if opinion := _opinion(clause, start, start + len(word), terms[word]):
+            yield opinion
+
+
+def _opinion(clause: Clause, start: int, end: int, term: Term) -> Opinion | None:
+    """What the term says where it stands, at these characters of the clause."""
+    before, own, after = _split(clause, start, end)
+    if not own or any(word.text in grammar()["unreal"] for word in before):
+        return None
+    words = before + own + after
+    modified = with_modifiers(words, len(before), len(before) + len(own))
+    first, last, negated = modified.start, modified.end, modified.negated
+    if "".join(word.text for word in before).endswith("说好的") and after and after[-1].text == "呢":
+        first, last, negated = 0, len(words), True
+    polarity = _OPPOSITE[term.polarity] if negated else term.polarity
+    return Opinion(term.attribute, polarity, words[first].start, words[last - 1].end)
+
+
+def _split(clause: Clause, start: int, end: int) -> tuple[Clause, Clause, Clause]:
+    """The words before, of and after a term. It has none of its own where it only happens to occur."""
+    before, own, after = [], [], []
+    at = 0
+    for word in clause:
+        length = len(word.text)
+        left, right = (min(max(edge - at, 0), length) for edge in (start, end))
+        at += length
+        if 0 < right - left < length:
+            if right == length and right - left == end - start > 1:  # 冰糖心 is a kind of 糖心
+                left = 0
+            elif end - start == 1 or word.text in shipped_words("produce") or (left and word.is_noun):
+                return (), (), ()  # 面 in 里面, 空心 in 空心菜, 果冻 in 苹果冻了
+        before += [word.piece(0, left)] if left else []
+        own += [word.piece(left, right)] if left < right else []
+        after += [word.piece(right, length)] if right < length else []
+    return tuple(before), tuple(own), tuple(after)
+
+
+def _overlaps(start: int, end: int, opinions: Iterable[Opinion]) -> bool:
+    return any(start < opinion.end and opinion.start < end for opinion in opinions)
+
+
+def _rests_on(opinion: Opinion, taught: list[Opinion], rest: list[Clause]) -> bool:
+    """糖心苹果烂了 holds the term, but rests on 烂."""
+    others = (word for clause in rest for word in clause if _overlaps(word.start, word.end, [opinion]))
+    judges = any(
+        cues_of(word.text, Role.PRAISE, Role.COMPLAINT)
+        or (is_opinion_word(word) and word.text not in grammar()["bridge"])
+        for word in others
+    )
+    return _overlaps(opinion.start, opinion.end, taught) and not judges
+
+
+def _verdict(
+    sentiment: Sentiment, taught: list[Opinion], replaced: list[Opinion], kept: list[Opinion], rest: list[Clause]
+) -> Sentiment:
+    if any(opinion.attribute in SERIOUS and opinion.polarity == Polarity.COMPLAINT for opinion in kept):
+        return sentiment
+    sides = {_SENTIMENT[opinion.polarity] for opinion in taught}
+    side = sides.pop() if len(sides) == 1 else Sentiment.NEUTRAL
+    if sentiment == Sentiment.NEUTRAL:
+        lukewarm = any(cues_of(word.text, Role.LUKEWARM, Role.FAIR) for clause in rest for word in clause)
+        opposed = any(_SENTIMENT[opinion.polarity] != side for opinion in kept)
+        return sentiment if lukewarm or opposed or (kept and not replaced) else side
+
+    upholding = [opinion for opinion in kept if _SENTIMENT[opinion.polarity] == sentiment]
+    rested_on_it = any(_SENTIMENT[opinion.polarity] == sentiment for opinion in replaced)
+    # Words of the buyer's own beyond any opinion (差评, 很满意) stand.
+    unquoted = [tuple(word for word in clause if not _overlaps(word.start, word.end, kept)) for clause in rest]
+    outspoken = leaning(unquoted) * (1 if sentiment == Sentiment.POSITIVE else -1) > 0
+    if side == sentiment or outspoken or not rested_on_it:
+        return sentiment
+    return Sentiment.NEUTRAL if upholding else side
