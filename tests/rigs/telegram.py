@@ -176,8 +176,11 @@ class TelegramRig:
         return _id(message)
 
     def _tell_bot(self, kind, message):
-        text = message.get("text", message.get("caption", ""))
-        calls_bot = "forward_origin" not in message and (text.startswith("/") or MENTION in text)
+        """Privacy mode lets commands and replies to the bot through, and no mention.
+
+        https://core.telegram.org/bots/faq#what-messages-will-my-bot-get
+        """
+        calls_bot = "forward_origin" not in message and message.get("text", "").startswith("/")
         answers_bot = message.get("reply_to_message", {}).get("from") == ME
         if not self.api.privacy or message["chat"]["type"] == "private" or calls_bot or answers_bot:
             self.api.push(**{kind: message})

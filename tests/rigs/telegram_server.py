@@ -90,6 +90,9 @@ class BotApi:
         self.updates.append(update)
         self._end_poll(conflict=False)
 
+    def time_out_poll(self):
+        self._end_poll(conflict=False)
+
     def refuse_next(self, method, status, description, **parameters):
         self.answer_next(method, status, json.dumps(Refusal(status, description, **parameters).body))
 

@@ -7,22 +7,12 @@ from contextlib import suppress
 from telegram import User
 from telegram.constants import FileSizeLimit, FloodLimit, MessageLimit
 
-from bot.adapters.contract import (
-    Abilities,
-    Forbidden,
-    Inbox,
-    Misconfigured,
-    Moved,
-    Outgoing,
-    Rate,
-    Rejected,
-    Unavailable,
-)
+from bot.adapters.contract import Abilities, Inbox, Misconfigured, Outgoing, Rate, Unavailable
 from bot.adapters.telegram import ids, outgoing
 from bot.adapters.telegram.addressing import UTF16
 from bot.adapters.telegram.client import Client
 from bot.adapters.telegram.events import EventReader
-from bot.adapters.telegram.failures import WrongAddress, WrongToken
+from bot.adapters.telegram.failures import NO_BOT_API, REFUSALS, WrongAddress, WrongToken
 from bot.adapters.telegram.polling import Poller
 from bot.adapters.telegram.route import Route
 
@@ -51,13 +41,13 @@ class TelegramAdapter:
     )
 
     def __init__(self, token: str, *, api_url: str, proxy: str | None, menu: Sequence[tuple[str, str]]) -> None:
-        self._client = Client(Route(token.strip(), api_url.strip(), (proxy or "").strip() or None))
+        self._client = Client(Route(token.strip(), api_url.strip().rstrip("/"), (proxy or "").strip() or None))
         self._unpublished_menu = [(command.removeprefix("/"), description) for command, description in menu]
         self._me: User | None = None
 
     @property
     def sees_group_forwards(self) -> bool:
-        """False in privacy mode, though a group that makes the bot an admin shows it everything all the same."""
+        """False in privacy mode, which hides mentions too, except in a group that makes the bot an admin."""
         return bool(self._me and self._me.can_read_all_group_messages)
 
     async def connect(self) -> None:
@@ -65,10 +55,10 @@ class TelegramAdapter:
             self._me = await self._client.open()
         except WrongToken as failure:
             raise Misconfigured(str(failure)) from None
-        except (WrongAddress, Forbidden, Moved, Rejected):
+        except (WrongAddress, *REFUSALS):
             # An address that has worked before is right, and its relay is being mended.
             failure_kind = Unavailable if self._me else Misconfigured
-            raise failure_kind("no Telegram Bot API answers at TINGKE_TELEGRAM_API_URL") from None
+            raise failure_kind(NO_BOT_API) from None
         await self._publish_menu()
 
     async def listen(self, inbox: Inbox) -> None:
@@ -89,5 +79,5 @@ class TelegramAdapter:
         try:
             await self._client.call(lambda bot: bot.set_my_commands(self._unpublished_menu))
             self._unpublished_menu = []
-        except (Unavailable, Forbidden, Moved, Rejected) as failure:  # the commands work without their menu
+        except (Unavailable, *REFUSALS) as failure:  # the commands work without their menu
             log.warning("Telegram's command menu was not updated: %s", failure)

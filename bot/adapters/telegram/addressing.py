@@ -27,7 +27,7 @@ def hear(message: Message, me: User) -> Speech:
     mentioned = tuple(link.user for link in links if link.user and link.user.id != me.id)
     text = _without(written, [link for link in links if link.user and link.user.id == me.id])
     # Not by its entity: Telegram marks none where a name touches a Chinese character, as in "@shop_bot太酸了".
-    text = re.sub(rf"(?<![\w/.])@{me.username}(?!\w) ?", "", text, flags=re.ASCII | re.IGNORECASE)
+    text = re.sub(rf" ?(?<![\w/.])@{me.username}(?!\w)", "", text, flags=re.ASCII | re.IGNORECASE)
     to_me = text != whole
     if to_me:
         text = text.strip()

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from telegram import Bot, Document, PhotoSize, Update, User
 from telegram.request import HTTPXRequest
 
-from bot.adapters.contract import Forbidden, Misconfigured, Moved, Rejected, Unavailable
-from bot.adapters.telegram.failures import translate
+from bot.adapters.contract import Misconfigured, Moved, Unavailable
+from bot.adapters.telegram.failures import REFUSALS, translate
 from bot.adapters.telegram.route import Route
 from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
 
@@ -57,7 +57,7 @@ class Client:
     async def open(self) -> User:
         await self.close()
         self._route.check()
-        token, url, request = self._route.token, self._route.api_url.rstrip("/"), self._request()
+        token, url, request = self._route.token, self._route.api_url, self._request()
         self._bot = _Bot(token, f"{url}/bot", f"{url}/file/bot", request=request, get_updates_request=request)
         # Not `initialize`, which reports a wrong token and a wrong address alike.
         return await self.call(lambda bot: bot.get_me())
@@ -81,7 +81,7 @@ class Client:
         """Confirms the updates below `offset`, and waits for any that are not confirmed."""
         try:
             return await self.call(lambda bot: bot.get_raw_updates(offset), POLL_SECONDS + CALL_SECONDS)
-        except (Forbidden, Moved, Rejected) as refusal:
+        except REFUSALS as refusal:
             raise Unavailable(f"Telegram refused the poll: {refusal}") from None
 
     async def runs_group(self, chat_id: int, user_id: int) -> bool:
@@ -90,7 +90,7 @@ class Client:
             admins = await self.call(lambda bot: bot.get_chat_administrators(chat_id))
         except Moved as moved:
             return await self.runs_group(int(moved.to.id), user_id)
-        except (Forbidden, Rejected):
+        except REFUSALS:
             return False
         return any(admin.user.id == user_id for admin in admins)
 
@@ -101,7 +101,7 @@ class Client:
             _check_size(file.file_size)
             self._check_place(file.file_path or "")
             content = await self.call(lambda _: file.download_as_bytearray(), TRANSFER_SECONDS)
-        except (Forbidden, Moved, Rejected) as refusal:
+        except REFUSALS as refusal:
             if "too big" in str(refusal):
                 raise Unreadable(Cause.TOO_LARGE) from None
             raise Unavailable(f"Telegram did not hand over the file: {refusal}") from None
@@ -113,7 +113,7 @@ class Client:
 
         The library would read any path, and so let a relay choose among our files.
         """
-        is_url = place.startswith(f"{self._route.api_url.rstrip('/')}/file/")
+        is_url = place.startswith(f"{self._route.api_url}/file/")
         if not is_url and self._route.token not in Path(place).resolve().parts:
             raise Unavailable("the Bot API server named a file outside its own folder")
 

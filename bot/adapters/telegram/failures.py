@@ -9,6 +9,8 @@ from bot.adapters.telegram import ids
 from bot.adapters.telegram.route import Route
 
 CONFLICT_SECONDS = 10
+NO_BOT_API = "no Telegram Bot API answers at TINGKE_TELEGRAM_API_URL"
+REFUSALS = (Forbidden, Moved, Rejected)  # Telegram was reached, and said no
 
 
 class WrongToken(Unavailable):
@@ -33,7 +35,7 @@ def translate(error: Exception, route: Route) -> Exception:
         case telegram.InvalidToken() if from_telegram and said.startswith("Unauthorized"):
             return WrongToken("Telegram does not accept TINGKE_TELEGRAM_TOKEN; @BotFather shows the current one")
         case telegram.InvalidToken():  # raised for any 404 too
-            return WrongAddress("no Telegram Bot API answers at TINGKE_TELEGRAM_API_URL")
+            return WrongAddress(NO_BOT_API)
         case telegram.Forbidden() if from_telegram:
             return Forbidden(said)
         case telegram.BadRequest() if from_telegram:
@@ -47,5 +49,5 @@ def _kind(error: Exception) -> str:
     if isinstance(error, TimeoutError | telegram.TimedOut):
         return "no answer in time"
     if error.__cause__ is None or isinstance(error.__cause__, telegram.TelegramError | ValueError):
-        return "an answer that is not the Bot API's"
+        return "a server's error, or an answer that is not the Bot API's"
     return type(error.__cause__).__name__  # ConnectError, ProxyError, ReadError …

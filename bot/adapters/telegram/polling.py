@@ -4,11 +4,12 @@ import asyncio
 from contextlib import suppress
 from typing import NoReturn
 
-from bot.adapters.contract import Address, Forbidden, Inbox, Moved, Rejected, Unavailable
+from bot.adapters.contract import Address, Inbox, Unavailable
 from bot.adapters.telegram.client import Client
 from bot.adapters.telegram.events import Event, EventReader, Migration
+from bot.adapters.telegram.failures import REFUSALS
 
-# While an update is unconfirmed every poll returns at once, so a slow chat makes the others' wait this long.
+# While one chat's update is slow to commit, a poll returns it again at once. Then we look for others' this often.
 LOOK_AGAIN_SECONDS = 0.6
 ANSWER_SECONDS = 3
 
@@ -68,5 +69,5 @@ class Poller:
                 await self._stop_spinner(event.query_id)
 
     async def _stop_spinner(self, query_id: str) -> None:
-        with suppress(Unavailable, Forbidden, Moved, Rejected):  # a press that waited for us is too old to answer
+        with suppress(Unavailable, *REFUSALS):  # a press that waited for us is too old to answer
             await self._client.call(lambda bot: bot.answer_callback_query(query_id), ANSWER_SECONDS)
