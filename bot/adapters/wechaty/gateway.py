@@ -1,0 +1,205 @@
+"""The calls that we make to a gateway. Each ends at a deadline, and fails with an error that is safe to log."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from grpclib.client import Channel, Stream
+from grpclib.const import Cardinality, Status
+from grpclib.exceptions import GRPCError, ProtocolError, StreamTerminatedError
+from h2.exceptions import H2Error
+from wechaty_grpc.wechaty import PuppetStub, puppet
+
+from bot.adapters.contract import Document, Misconfigured, Unavailable
+from bot.adapters.wechaty.wire import Contact, Kind, Message, Patience, Room
+from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+
+T = TypeVar("T")
+
+CHUNK_BYTES = 256 * 1024  # a gateway refuses a gRPC message over 4 MB, so files go up as a stream
+_FAILURES = (GRPCError, StreamTerminatedError, ProtocolError, H2Error, OSError)
+
+
+class Refused(Unavailable):
+    """The gateway is there, but its puppet failed. Puppets do not say whether trying again can help."""
+
+
+class Gateway:
+    def __init__(self, endpoint: str, token: str, tls: bool, ca: Path | None, patience: Patience) -> None:
+        self._endpoint, self._token, self._tls, self._ca = endpoint, token, tls, ca
+        self._patience = patience
+        self._stub: PuppetStub | None = None
+
+    def open(self) -> None:
+        if not (self._token and self._token.isascii() and self._token.isprintable()):
+            raise Misconfigured("TINGKE_WECHATY_TOKEN must be one line of ASCII characters")
+        logging.getLogger("hpack").setLevel(logging.INFO)  # at DEBUG it logs every header, the token's too
+        channel = Channel(*_host_and_port(self._endpoint), ssl=_trusting(self._ca) if self._tls else None)
+        self._stub = PuppetStub(channel, metadata={"authorization": f"Wechaty {self._token}"})
+
+    def close(self) -> None:
+        if self._stub:
+            self._stub.channel.close()
+        self._stub = None
+
+    async def events(self, handle: Callable[[int, str], None]) -> Exception:
+        """Passes on each event's type and JSON. Returns why the stream ended."""
+        try:
+            async with self._stream("Event", puppet.EventRequest, puppet.EventResponse) as stream:
+                await stream.send_message(puppet.EventRequest(), end=True)
+                async for event in stream:
+                    handle(event.type, event.payload)
+        except _FAILURES as error:
+            return _wrong_setting(error) or _unavailable(error)
+        return Unavailable("the Wechaty gateway stopped sending events")
+
+    async def start(self) -> None:
+        await self._call(self._puppet.start())
+
+    async def ding(self) -> None:
+        await self._call(self._puppet.ding())
+
+    async def message(self, message_id: str) -> Message:
+        payload = await self._call(self._puppet.message_payload(id=message_id))
+        return Message(
+            id=message_id,
+            kind=next((kind for kind in Kind if kind == payload.type), None),
+            sender_id=payload.from_id,
+            room_id=payload.room_id,
+            sent_at=_moment(payload.timestamp),
+            text=payload.text,
+            file_name=payload.filename,
+            mention_ids=tuple(payload.mention_ids),
+        )
+
+    async def contact(self, contact_id: str) -> Contact:
+        payload = await self._call(self._puppet.contact_payload(id=contact_id))
+        return Contact(payload.name, official=payload.type == puppet.ContactType.CONTACT_TYPE_OFFICIAL)
+
+    async def member_names(self, room_id: str, member_id: str) -> tuple[str, ...]:
+        payload = await self._call(self._puppet.room_member_payload(id=room_id, member_id=member_id))
+        return payload.name, payload.room_alias
+
+    async def room(self, room_id: str) -> Room:
+        payload = await self._call(self._puppet.room_payload(id=room_id))
+        return Room(tuple(payload.member_ids), frozenset({payload.owner_id, *payload.admin_ids} - {""}))
+
+    async def send_text(self, chat_id: str, text: str) -> None:
+        await self._call(self._puppet.message_send_text(conversation_id=chat_id, text=text))
+
+    async def send_file(self, chat_id: str, document: Document) -> None:
+        await self._call(self._upload(chat_id, document), self._patience.transfer)
+
+    async def download(self, message: Message) -> bytes:
+        # The deadline is the only sign of failure: when its puppet cannot fetch a file, a gateway says nothing.
+        return await self._call(self._download(message), self._patience.transfer)
+
+    async def _upload(self, chat_id: str, document: Document) -> None:
+        request, response = puppet.MessageSendFileStreamRequest, puppet.MessageSendFileStreamResponse
+        async with self._stream("MessageSendFileStream", request, response, Cardinality.STREAM_UNARY) as stream:
+            await stream.send_message(request(conversation_id=chat_id))
+            await stream.send_message(request(file_box_chunk=puppet.FileBoxChunk(name=document.name)))
+            for start in range(0, len(document.content), CHUNK_BYTES):
+                chunk = puppet.FileBoxChunk(data=document.content[start : start + CHUNK_BYTES])
+                await stream.send_message(request(file_box_chunk=chunk))
+            await stream.end()
+            await stream.recv_message()
+
+    async def _download(self, message: Message) -> bytes:
+        if message.kind is Kind.PICTURE:
+            method, response = "MessageImageStream", puppet.MessageImageStreamResponse
+            request = puppet.MessageImageStreamRequest(id=message.id, type=puppet.ImageType.IMAGE_TYPE_ARTWORK)
+        else:
+            method, response = "MessageFileStream", puppet.MessageFileStreamResponse
+            request = puppet.MessageFileStreamRequest(id=message.id)
+        content = bytearray()
+        async with self._stream(method, type(request), response) as stream:
+            await stream.send_message(request, end=True)
+            async for part in stream:
+                content += part.file_box_chunk.data
+                if len(content) > MAX_FILE_BYTES:
+                    raise Unreadable(Cause.TOO_LARGE)
+        return bytes(content)
+
+    @property
+    def _puppet(self) -> PuppetStub:
+        if self._stub is None:
+            raise Unavailable("not connected to the Wechaty gateway")
+        return self._stub
+
+    def _stream(
+        self, method: str, request: type, response: type, cardinality: Cardinality = Cardinality.UNARY_STREAM
+    ) -> Stream[Any, Any]:
+        """The generated stub cannot upload a stream, nor reliably close one that we leave early."""
+        channel: Channel = self._puppet.channel
+        route = f"/wechaty.Puppet/{method}"
+        return channel.request(route, cardinality, request, response, metadata=self._puppet.metadata)
+
+    async def _call(self, call: Awaitable[T], seconds: float | None = None) -> T:
+        try:
+            async with asyncio.timeout(seconds or self._patience.call):
+                return await call
+        except _FAILURES as error:
+            failure = _unavailable(error)
+        raise failure  # out here, so that nothing is chained: a gateway's errors quote the token, and messages
+
+
+def _unavailable(error: Exception) -> Unavailable:
+    match error:
+        case GRPCError(status=Status.ALREADY_EXISTS):
+            return Unavailable("another program is listening to the Wechaty gateway, which serves only one")
+        case GRPCError():
+            return Refused(f"the Wechaty gateway answered {error.status.name}")
+        case TimeoutError():
+            return Unavailable("the Wechaty gateway did not answer in time")
+        case StreamTerminatedError() | ConnectionResetError():
+            return Unavailable("the Wechaty gateway hung up; if it always does, check TINGKE_WECHATY_TLS")
+        case _:
+            return Unavailable(f"cannot reach the gateway at TINGKE_WECHATY_ENDPOINT ({type(error).__name__})")
+
+
+def _wrong_setting(error: Exception) -> Misconfigured | None:
+    match error:
+        case GRPCError(status=Status.UNAUTHENTICATED):
+            return Misconfigured("the Wechaty gateway does not accept TINGKE_WECHATY_TOKEN")
+        case GRPCError(status=Status.UNIMPLEMENTED):
+            return Misconfigured("the server at TINGKE_WECHATY_ENDPOINT is not a Wechaty gateway")
+        case ssl.SSLCertVerificationError():
+            return Misconfigured(
+                "the Wechaty gateway's certificate must be vouched for by TINGKE_WECHATY_CA, and name the host in "
+                f"TINGKE_WECHATY_ENDPOINT: {error.verify_message}"
+            )
+        case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE"):
+            return Misconfigured("TINGKE_WECHATY_TLS is on, but the Wechaty gateway does not speak TLS")
+        case _:
+            return None
+
+
+def _host_and_port(endpoint: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(f"//{endpoint}")
+        if parts.hostname and parts.port and parts.netloc == endpoint:
+            return parts.hostname.encode("idna").decode(), parts.port
+    except ValueError:
+        pass
+    raise Misconfigured("TINGKE_WECHATY_ENDPOINT must be host:port")
+
+
+def _trusting(ca: Path | None) -> ssl.SSLContext:
+    try:
+        context = ssl.create_default_context(cafile=ca)
+    except OSError:
+        raise Misconfigured("TINGKE_WECHATY_CA must name a readable certificate file in PEM format") from None
+    context.set_alpn_protocols(["h2"])
+    return context
+
+
+def _moment(timestamp: int) -> datetime:
+    """Puppets count in seconds or in milliseconds, and some not at all."""
+    seconds = timestamp if timestamp < 10**11 else timestamp / 1000
+    return datetime.fromtimestamp(seconds, UTC) if 0 < seconds < 10**11 else datetime.now(UTC)

@@ -1,0 +1,63 @@
+"""What crosses the wire, and how long we wait for it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+
+PLATFORM = "wechaty"
+
+
+class Kind(IntEnum):
+    """wechaty-puppet's numbers, which gateways send as they are. The enum in wechaty-grpc disagrees with them."""
+
+    FILE = 1
+    VOICE = 2
+    CONTACT_CARD = 3
+    RECORD = 4
+    STICKER = 5
+    PICTURE = 6
+    TEXT = 7
+    LOCATION = 8
+    MINI_PROGRAM = 9
+    LINK = 14
+    VIDEO = 15
+    POST = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    id: str
+    kind: Kind | None  # None for system notices, recalls, money, and whatever else nobody wrote to us
+    sender_id: str
+    room_id: str  # empty in a private chat
+    sent_at: datetime
+    text: str  # XML for most kinds but TEXT
+    file_name: str
+    mention_ids: tuple[str, ...]
+
+    @property
+    def chat_id(self) -> str:
+        return self.room_id or self.sender_id
+
+
+@dataclass(frozen=True, slots=True)
+class Contact:
+    name: str
+    official: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    member_ids: tuple[str, ...] = ()
+    leader_ids: frozenset[str] = frozenset()  # the owner and the admins, as far as the puppet knows them
+
+
+@dataclass(frozen=True, slots=True)
+class Patience:
+    """In seconds."""
+
+    call: float = 20  # longer than the 15 that a gateway gives its puppet to start
+    transfer: float = 90  # a file, either way
+    between_checks: float = 30
+    between_tries: float = 1
+    parting: float = 5  # for handing over the last messages, once listening has ended
