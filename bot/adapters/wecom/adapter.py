@@ -117,7 +117,7 @@ class WecomAdapter:
     def _on_message(self, req_id: str, body: Json) -> None:
         message = self._callbacks.read(req_id, body)
         if message is None:
-            log.warning("Skipped a WeCom message whose id, sender, chat or time could not be read")
+            log.warning("Skipped a WeCom message whose id, sender or chat could not be read")
             return
         now = time.monotonic()
         self._unanswered = {key: until for key, until in self._unanswered.items() if until > now}

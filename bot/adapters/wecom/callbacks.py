@@ -25,7 +25,13 @@ class _Envelope(BaseModel):
     sender: _Sender = Field(alias="from")
     chattype: str = "single"
     chatid: str | None = None
-    create_time: datetime | None = None  # pydantic takes seconds or milliseconds
+
+
+def _sent_at(body: Json) -> datetime:
+    match body.get("create_time"):
+        case int(seconds) if 0 < seconds < 2**32:
+            return datetime.fromtimestamp(seconds, UTC)
+    return datetime.now(UTC)  # the time is optional, and WeCom delivers at once or never
 
 
 class CallbackReader:
@@ -51,7 +57,7 @@ class CallbackReader:
             chat=Address(PLATFORM, f"{GROUP_PREFIX}{envelope.chatid}" if in_group else user),
             message_id=envelope.msgid,
             sender=Person(user, user),  # a bot is told no names
-            sent_at=envelope.create_time or datetime.now(UTC),
+            sent_at=_sent_at(body),
             in_group=in_group,
         )
         message = self._filled(blank, body)

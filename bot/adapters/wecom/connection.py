@@ -44,7 +44,7 @@ class Connection:
         self._on_message = on_message
         self._timing = timing
         self._awaited: dict[str, asyncio.Future[_Frame | None]] = {}
-        self._ending: asyncio.Future[Unavailable] = asyncio.get_running_loop().create_future()
+        self._ending = asyncio.Future[Unavailable]()
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._beat())]
 
     @classmethod
@@ -61,6 +61,8 @@ class Connection:
                 close_timeout=_CLOSE_SECONDS,
                 logger=_MUTED,
             )
+        except ImportError:
+            raise Misconfigured("the environment names a SOCKS proxy: install python-socks, or set NO_PROXY") from None
         except (OSError, WebSocketException) as error:
             raise Unavailable(f"WeCom cannot be reached ({type(error).__name__})") from None
         return cls(socket, on_message, timing)
@@ -96,7 +98,7 @@ class Connection:
         await asyncio.wait(self._tasks)
 
     async def _exchange(self, command: Command, req_id: str, frame: str) -> _Frame | None:
-        answer = self._awaited[req_id] = asyncio.get_running_loop().create_future()
+        answer = self._awaited[req_id] = asyncio.Future[_Frame | None]()
         try:
             async with asyncio.timeout(self._timing.answer):
                 await self._socket.send(frame)
