@@ -24,6 +24,8 @@ class Role(StrEnum):
     WANTED = "wanted"
     PRAISE = "praise"
     COMPLAINT = "complaint"
+    MILD = "mild"
+    TELLING = "telling"
     GOOD = "good"
     BAD = "bad"
     FAIR = "fair"
@@ -31,7 +33,7 @@ class Role(StrEnum):
 
 
 NOUNS = (Role.NAME, Role.THING)
-STANDING_ALONE = (Role.PRAISE, Role.COMPLAINT)
+STANDING_ALONE = (Role.PRAISE, Role.COMPLAINT, Role.MILD)
 BESIDE_A_NOUN = (Role.GOOD, Role.BAD, Role.FAIR, Role.LUKEWARM)
 
 

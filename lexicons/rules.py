@@ -3,6 +3,7 @@
 The first paper names such rules and never gives them, so these are our reading.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -15,6 +16,7 @@ from lexicons.tagging import Clause, Word, clauses
 
 _FARTHEST_NOUN = 6  # words before its opinion word
 _SHORT_CLAUSE = 10  # characters; a clause with one opinion is quoted whole up to this length
+_A_LITTLE_MORE = re.compile("[点些更]|就好")
 _APPROVING = (Role.PRAISE, Role.GOOD, Role.FAIR)
 _OF_FOOD = (Attribute.TASTE, Attribute.FRESHNESS, Attribute.RIPENESS)
 
@@ -27,21 +29,23 @@ class _Found:
     polarity: Polarity
     start: int
     end: int
+    faint: bool = False  # 味道一般 gives way to 很难吃 as the quote
 
 
 def find_opinions(text: str) -> tuple[Opinion, ...]:
-    """The first opinion of each attribute and polarity, in the order of the text."""
+    """One opinion for each attribute and polarity, in the order of the text."""
     review = clauses(text)
     content = leaning(review) > 0
     is_food = not any(word.text in grammar()["not-food"] for clause in review for word in clause)
+    read = [(clause, _in_clause(clause, content)) for clause in map(_this_purchase, review)]
+    if not content:
+        read += [(clause, _implied(clause, stated)) for clause, stated in read]
+    candidates = [(found, _quote(clause, found, in_clause)) for clause, in_clause in read for found in in_clause]
     opinions: dict[tuple[Attribute, Polarity], Opinion] = {}
-    for clause in map(_this_purchase, review):
-        in_clause = _in_clause(clause, content)
-        for found in in_clause:
-            attribute = Attribute.QUALITY if found.attribute in _OF_FOOD and not is_food else found.attribute
-            quote = _quote(clause, found, in_clause)
-            opinion = Opinion(attribute, found.polarity, quote[0].start, quote[-1].end)
-            opinions.setdefault((attribute, found.polarity), opinion)
+    for found, quote in sorted(candidates, key=lambda candidate: candidate[0].faint):
+        attribute = Attribute.QUALITY if found.attribute in _OF_FOOD and not is_food else found.attribute
+        opinion = Opinion(attribute, found.polarity, quote[0].start, quote[-1].end)
+        opinions.setdefault((attribute, found.polarity), opinion)
     return tuple(sorted(opinions.values(), key=lambda opinion: opinion.start))
 
 
@@ -80,7 +84,15 @@ def _in_clause(clause: Clause, content: bool) -> list[_Found]:
     for at in range(len(clause)):
         if at not in in_phrases and (opinion := _opinion_word(clause, at, content) or _lack(clause, at)):
             found.append(opinion)
-    return [_wished_for(clause, opinion) for opinion in found]
+    return [meant for opinion in found if (meant := _wished_for(clause, opinion))]
+
+
+def _implied(clause: Clause, stated: list[_Found]) -> list[_Found]:
+    """申请退款三天了: no opinion word, but a discontented buyer had a reason to say it."""
+    if any(found.polarity == Polarity.PRAISE for found in stated):
+        return []
+    telling = (cue.attribute for word in clause for cue in cues_of(word.text, Role.TELLING))
+    return [_Found(attribute, Polarity.COMPLAINT, 0, len(clause), faint=True) for attribute in telling if attribute]
 
 
 def _phrases(clause: Clause) -> Iterator[_Found]:
@@ -93,12 +105,13 @@ def _phrases(clause: Clause) -> Iterator[_Found]:
 
 def _opinion_word(clause: Clause, at: int, content: bool) -> _Found | None:
     word = clause[at]
-    if word.tag != "a" or _only_describes(clause, at):
+    predicate = word.tag == "a" or all(later.tag[0] in "uy" for later in clause[at + 1 :])  # 分量不够
+    if not predicate or not cues_of(word.text, *STANDING_ALONE, *BESIDE_A_NOUN) or _only_describes(clause, at):
         return None
     noun = _noun_of(clause, at)
     attribute = None if noun is None else cues_of(clause[noun].text, *NOUNS)[0].attribute
     cue = _best_cue(word, attribute)
-    if cue is None or (cue.role == Role.FAIR and not content) or (cue.role == Role.LUKEWARM and content):
+    if cue is None or cue.role in ((Role.LUKEWARM, Role.MILD) if content else (Role.FAIR,)):
         return None
     modified = with_modifiers(clause, at, at + 1)
     polarity = Polarity.PRAISE if (cue.role in _APPROVING) != modified.negated else Polarity.COMPLAINT
@@ -106,7 +119,7 @@ def _opinion_word(clause: Clause, at: int, content: bool) -> _Found | None:
     if noun is not None and cue.attribute in (attribute, None):
         start, end = min(start, noun), max(end, noun + 1)
     about = cue.attribute or attribute
-    return _Found(about, polarity, start, end) if about else None
+    return _Found(about, polarity, start, end, faint=cue.role in (Role.LUKEWARM, Role.FAIR, Role.MILD)) if about else None
 
 
 def _only_describes(clause: Clause, at: int) -> bool:
@@ -155,12 +168,14 @@ def _lack(clause: Clause, at: int) -> _Found | None:
     return None
 
 
-def _wished_for(clause: Clause, found: _Found) -> _Found:
-    """再甜点就好了 says that it was not sweet."""
+def _wished_for(clause: Clause, found: _Found) -> _Found | None:
+    """再甜点就好了 says that it was not sweet; 希望好吃 says nothing yet."""
     wishes = [at for at in range(found.start) if clause[at].text in grammar()["wish"]]
-    if wishes and found.polarity == Polarity.PRAISE:
-        return replace(found, polarity=Polarity.COMPLAINT, start=wishes[0])
-    return found
+    if not wishes:
+        return found
+    if found.polarity == Polarity.PRAISE and _A_LITTLE_MORE.search("".join(word.text for word in clause)):
+        return replace(found, polarity=Polarity.COMPLAINT, start=wishes[0], end=len(clause))
+    return found if clause[found.end - 1].text in grammar()["mend"] or clause[wishes[0]].text == "再" else None
 
 
 def _quote(clause: Clause, found: _Found, in_clause: list[_Found]) -> Clause:
@@ -176,7 +191,7 @@ def _quote(clause: Clause, found: _Found, in_clause: list[_Found]) -> Clause:
             end += 1
     while start < found.start and clause[start].text in grammar()["filler"] | grammar()["turn"]:
         start += 1
-    while end > found.end and clause[end - 1].tag[0] in "yex":
+    while end > found.end and (clause[end - 1].tag[0] in "yex" or clause[end - 1].text in grammar()["tail"]):
         end -= 1
     return clause[start:end]
 

@@ -56,11 +56,16 @@ def clauses(text: str) -> list[Clause]:
 
 
 def _words(text: str, origins: tuple[tuple[int, int], ...]) -> Iterator[Word]:
-    at = 0
+    parts: list[tuple[str, str]] = []
     for token, tag in _tagger()(text):
         for part in _known_parts(token) or [token]:
-            yield Word(part, _known().get(part) or tag or _UNTAGGED, origins[at : at + len(part)])
-            at += len(part)
+            if parts and len(part) == 1 and parts[-1][0] + part in cues():  # 不好|用 is 不|好用
+                part = parts.pop()[0] + part
+            parts.append((part, tag))
+    at = 0
+    for part, tag in parts:
+        yield Word(part, _known().get(part) or tag or _UNTAGGED, origins[at : at + len(part)])
+        at += len(part)
 
 
 def _known_parts(token: str) -> list[str]:
@@ -79,8 +84,9 @@ def _known() -> dict[str, str]:
     """Our words and their tags, where rjieba's would mislead (新鲜 is a place name to it). An empty tag keeps its own."""
     lists = WordLists.shipped()
     return (
-        dict.fromkeys(frozenset().union(*grammar().values(), lists.positive, lists.negative), "")
+        dict.fromkeys(frozenset().union(*grammar().values(), cues(), lists.positive, lists.negative), "")
         | dict.fromkeys(["了", "的", "得"], "u")
+        | dict.fromkeys(["吃", "喝", "用"], "v")
         | {word: "a" for word in cues() if cues_of(word, *STANDING_ALONE, *BESIDE_A_NOUN)}
         | dict.fromkeys([*lists.produce, *(word for word in cues() if cues_of(word, *NOUNS))], "n")
         | dict.fromkeys(lists.negators | lists.degree, "d")

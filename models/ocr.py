@@ -134,7 +134,7 @@ def _describe(text: str, picture: Image.Image, box: Box) -> Line | None:
     strongest = np.percentile(contrast, 97)
     if not strongest:
         return None
-    strokes = contrast > strongest / 2
+    strokes = contrast > strongest / 3  # low enough for grey words beside black ones
     (upper, lower), (start, end) = _extent(strokes.any(axis=1)), _extent(strokes.any(axis=0))
 
     # A column's median sees past JPEG noise, and past the thin strokes of a neighbouring line.

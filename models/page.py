@@ -1,4 +1,4 @@
-"""What OCR finds in a picture, and which pictures it takes. These cross Redis as JSON; importing them loads no model."""
+"""What OCR finds in a picture, and which pictures it takes. Pages cross Redis as JSON, and need no model."""
 
 import warnings
 from dataclasses import dataclass

@@ -4,10 +4,16 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.intake.reading import Cause, Draft, Reading, Unreadable
-from models.sheets import BadFile, read_sheets
+from bot.intake.json_lines import is_json, read_json
+from bot.intake.pasted import read_copied
+from bot.intake.reading import Cause, Reading, Unreadable
+from bot.intake.tables import open_table, read_tables
+from models.sheets import BadFile, decode, is_workbook, read_sheets, read_text_sheets
 
-_PICTURE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
+_PICTURE = re.compile(
+    rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftyp(?:hei[cx]|m[is]f1|avif)",
+    re.DOTALL,
+)
 
 
 def is_picture(content: bytes) -> bool:
@@ -15,8 +21,16 @@ def is_picture(content: bytes) -> bool:
 
 
 def read_file(content: bytes, name: str, zone: ZoneInfo, *, today: date, column: str | None = None) -> Reading:
+    """`column` is the user's answer to Cause.WHICH_COLUMN: a header, a letter or a position."""
     try:
-        texts = [max(row.cells, key=len) for sheet in read_sheets(content, name) for row in sheet.rows]
+        text = None if is_workbook(content) else decode(content)
+        if text is not None and is_json(text):
+            return read_json(text, zone, today, column)
+        sheets = read_sheets(content, name) if text is None else read_text_sheets(text, name)
+        tables = [table for sheet in sheets if (table := open_table(sheet))]
     except BadFile as error:
-        raise Unreadable(Cause[error.fault.name]) from None
-    return Reading(tuple(Draft(text) for text in texts if text not in ("评价内容", "评论内容")))
+        raise Unreadable(Cause[error.fault.name], *([str(error.row)] if error.row else [])) from None
+    is_list = len(tables) == 1 and not tables[0].layout.header and len(tables[0].layout.columns) == 1
+    if text and is_list and not column and (copied := read_copied(text, zone, today)):
+        return copied
+    return read_tables(tables, zone, today, column)

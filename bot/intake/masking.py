@@ -2,6 +2,96 @@
 
 import re
 
+_HIDDEN = "****"
+_SPELLINGS = [
+    "0０零〇",
+    "1１一幺壹①",
+    "2２二两贰②",
+    "3３三叁③",
+    "4４四肆④",
+    "5５五伍⑤",
+    "6６六陆⑥",
+    "7７七柒⑦",
+    "8８八捌⑧",
+    "9９九玖⑨",
+]
+
+
+def _digit(values: str = "0123456789") -> str:
+    """Any of these digits, however it is written. A keycap emoji is a digit and two more characters."""
+    return f"(?:[{''.join(_SPELLINGS[int(value)] for value in values)}]\ufe0f?\u20e3?)"
+
+
+def _groups(*sizes: int) -> str:
+    return f"{_GAP}?".join(f"{_D}{{{size}}}" for size in sizes)
+
+
+_D, _ZERO, _ONE = _digit(), _digit("0"), _digit("1")
+_DASH = "[-‐‑–—−－﹣]"
+_GAP = rf"(?:(?:{_DASH}|[ \t\u00a0\u2002-\u200d\u202f\u3000.．·•_/~～,，、()（）]){{1,3}})"
+_COUNTRY = rf"(?:[(（]?(?:[+＋] ?|{_ZERO}{{2}})?{_digit('8')}{_digit('6')}{_GAP}?)"
+# Digits fall into the groups in which people say them. Any grouping at all would take "13.5 14.5 15.5 16" too.
+_MOBILE_TAILS = [
+    *(_groups(*sizes) for sizes in [(1, 4, 4), (2, 4, 3), (2, 3, 4), (1, 3, 5), (1, 5, 3), (1, 3, 3, 2)]),
+    f"(?:{_DASH}?{_D}){{9}}",
+]
+_MOBILE = (
+    rf"(?:[(（](?={_D}{{3}}[)）]))?{_ONE}{_digit('3456789')}(?:{'|'.join(_MOBILE_TAILS)})"
+    rf"|{_ONE}{_GAP}{_digit('3456789')}(?:{_GAP}{_D}){{9}}"
+)
+_AREA = rf"(?:{_ONE}{_ZERO}|{_digit('2')}{_D}|{_digit('3456789')}{_D}{{2}})"
+_LOCAL = f"(?:{_groups(4, 4)}|{_groups(3, 4)}|{_groups(4, 3)})"
+_LANDLINE = (
+    rf"(?<!单号)(?<!单号[:： ])(?:{_COUNTRY}{_ZERO}?|(?:[(（](?={_D}{{3,4}}[)）]))?{_ZERO}){_AREA}{_GAP}?{_LOCAL}"
+)
+# Only Arabic digits make a number longer: the 一 of "…8000一直打不通" does not.
+_PHONE = re.compile(rf"(?<!\d)(?:{_COUNTRY}?(?:{_MOBILE})|{_LANDLINE})(?!\d)")
+_LABELLED_LOCAL = re.compile(rf"((?:电话|座机|固话|(?i:tel))(?:号码?)?[是为:： ]{{0,3}}){_LOCAL}(?!\d)")
+
+_LABELS = "收货人|收件人|联系人|寄件人|姓名|手机|电话|联系|收货|详细|所在|地址"
+_NAME = re.compile(
+    r"((?:收货人|收件人|联系人|寄件人|签收人|姓名|收貨人)(?:姓名)?[】\]]?[ \t]*(?:[:：]|(?<=[】\]]))[ \t]*)"
+    rf"(?:[A-Za-z]+(?: [A-Za-z]+){{0,2}}|(?:(?!{_LABELS})[\u3400-\u9fff·]){{1,4}}?(?={_LABELS}|[^\u3400-\u9fff·]|$)"
+    r"|[\u3400-\u9fff]{2,3})"
+)
+_ADDRESS = re.compile(
+    r"((?:地址|住址|所在地区)[】\]]?[ \t]*([:：]|(?<=[】\]])|[是为]?)[ \t]*)([^\n。！？；!?;*]{2,120})"
+)
+_PLACE = re.compile(r".*(?:[省市区县镇乡村路街巷弄号栋幢座楼层室苑园]|大道|单元|大厦|公寓|广场)[-\dA-Za-z#]*")
+_REMARK = re.compile(f"[了错没不很太都却]|{_LABELS}")
+
 
 def mask(text: str) -> str:
-    return re.sub(r"(?<!\d)(1[3-9]\d)\d{8}(?!\d)", r"\1********", text)
+    """Masking again changes nothing."""
+    while True:
+        masked = _PHONE.sub(_HIDDEN, text)
+        masked = _LABELLED_LOCAL.sub(rf"\1{_HIDDEN}", masked)
+        masked = _NAME.sub(rf"\1{_HIDDEN}", masked)
+        masked = _ADDRESS.sub(_hide_address, masked)
+        if masked == text:
+            return text
+        text = masked
+
+
+def _hide_address(found: re.Match[str]) -> str:
+    """An address runs on over spaces and commas, and ends where the complaint begins."""
+    label, colon, words = found.groups()
+    labelled = colon in (":", "：") or "】" in label
+    end = 0
+    for part in re.finditer(r"[^\s,，、]+", words):
+        remark = _REMARK.search(part[0])
+        plain = part[0][: remark.start()] if remark else part[0]
+        place = _PLACE.match(plain)
+        if not remark and (place or re.fullmatch(r"[-\d#]+", plain) if end else labelled):
+            if end and place and place.end() < len(plain) - 4:
+                break
+            end = part.end()
+            continue
+        if place and (labelled or re.search(r"\d|[省市区县].+[区县镇路街村]", place[0])):
+            end = part.start() + place.end()
+            if not remark:
+                continue
+        break
+    if not end:
+        return label + _ADDRESS.sub(_hide_address, words)
+    return label + _HIDDEN + _ADDRESS.sub(_hide_address, words[end:])

@@ -49,6 +49,7 @@ class Cause(StrEnum):
     TOO_LARGE = "too_large"
     TOO_MANY_ROWS = "too_many_rows"
     UNPACKS_TOO_LARGE = "unpacks_too_large"
+    TOO_MANY_CELLS = "too_many_cells"  # usually one stray cell, far from the table
     TOO_MANY_PIXELS = "too_many_pixels"
     CORRUPT = "corrupt"
     PASSWORD = "password"

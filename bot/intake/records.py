@@ -1,13 +1,54 @@
 """A forwarded conversation, read as reviews."""
 
+import re
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
+from bot.intake.boilerplate import is_default_text
+from bot.intake.chatter import is_greeting, is_thanks, words_of
 from bot.intake.reading import Draft, Reading, RecordLine
+
+_SHOP = re.compile(
+    "客服|售后|掌柜|店长|店主|店小二|官方|自营|旗舰店|专[营卖]店|^(?:商家|卖家|店家)|(?:水果|生鲜|特产|小|网|微)店$"
+)
+# How WeChat writes, inside a record, a message that is not text.
+_ATTACHMENT = re.compile(
+    r"\[(?:图片|视频|语音|动画表情|表情|位置|名片|红包|转账|聊天记录)\][\s\d\"″秒]*|\[(?:文件|链接|小程序)\].*"
+)
 
 
 def read_record(lines: Sequence[RecordLine], zone: ZoneInfo, *, merchant: str) -> Reading:
-    turns = groupby((line for line in lines if line.text), key=lambda line: line.speaker)
-    drafts = [Draft("\n".join(line.text or "" for line in turn)) for speaker, turn in turns if speaker != merchant]
-    return Reading(tuple(drafts), skipped=sum(line.text is None for line in lines))
+    """The merchant's answers and others' greetings do not end a buyer's turn: it is still one buyer's one complaint."""
+    said: list[tuple[RecordLine, str]] = []
+    skipped = default_texts = 0
+    for line in lines:
+        text = (line.text or "").strip()
+        if line.text is None or _ATTACHMENT.fullmatch(text):
+            skipped += 1
+        elif _is_merchant(line.speaker, merchant) or not text or is_greeting(text) or is_thanks(text):
+            continue
+        elif is_default_text(text):
+            default_texts += 1
+        else:
+            said.append((line, text))
+
+    drafts = []
+    for _, grouped in groupby(said, key=lambda entry: (entry[0].conversation, entry[0].speaker)):
+        turn = list(grouped)
+        text = "\n".join(text for _, text in turn)
+        if words_of(text):
+            at = next((_local(line.sent_at, zone) for line, _ in turn if line.sent_at), None)
+            # Records often give the minute alone, which arrives as a whole minute.
+            drafts.append(Draft(text, written_at=at, timed=at is not None and at.second != 0))
+    return Reading(tuple(drafts), default_texts=default_texts, skipped=skipped)
+
+
+def _is_merchant(speaker: str, merchant: str) -> bool:
+    name = speaker.strip().casefold()
+    return bool(name) and (name == merchant.strip().casefold() or _SHOP.search(name) is not None)
+
+
+def _local(at: datetime, zone: ZoneInfo) -> datetime:
+    return at.astimezone(zone) if at.tzinfo else at.replace(tzinfo=zone)

@@ -42,7 +42,7 @@ class Network(nn.Module):
             self.tagger.bias.zero_()[: len(TAGS)] = -4.0  # few tokens are in any one quote
 
     def forward(self, ids: Tensor, mask: Tensor) -> Outputs:
-        states = self.dropout(self.encoder(ids, attention_mask=mask).last_hidden_state)
+        states = self.dropout(self.encoder(ids, attention_mask=mask).last_hidden_state).float()
         inside, cue, edges = self.tagger(states).float().split([len(TAGS), len(TAGS), 2], dim=-1)
         # An attribute named twice splits `inside` between two places; `cue` lets presence stay sure.
         presence = (inside + cue).masked_fill(~mask.unsqueeze(-1), IMPOSSIBLE).amax(1)

@@ -1,0 +1,59 @@
+"""What platforms and crawlers write where a buyer wrote nothing, and how they label and encode the rest."""
+
+import html
+import re
+
+_NOBODY_WROTE = (
+    r"(?:[此该]?(?:用户|买家|顾客|客户)|评价方|您)(?:暂时?|还|并|超时|逾期)?(?:没有?|未)(?:及时|主动|按时)?"
+    r"(?:填写|[做作]出|进行|发表|留下|写)?(?:任何)?(?:文字)?(?:评价|评论|点评|内容)(?:内容)?哦?"
+)
+_BY_DEFAULT = r"(?:系统)?(?:默认|自动)(?:给予|给出)?(?:五星)?(?:好评|评价|评论)"
+_FROM_THE_STARS = (
+    r"[此该]用户(?:觉得|认为)(?:商品|这个商品|宝贝)[^，,]{1,5}(?:[，,]给出了?[1-5一二三四五]星(?:好评|评价)?)?"
+)
+_DEFAULT_TEXT = re.compile(
+    rf"\W*(?:(?:\d+天内)?{_NOBODY_WROTE}(?:\W*{_BY_DEFAULT})?|{_BY_DEFAULT}|{_FROM_THE_STARS}"
+    r"|(?:未填写|暂无|没有|无)(?:文字)?(?:评价|评论)(?:内容)?)\W*"
+)
+_PLACEHOLDERS = frozenset(
+    ["", "空", "无", "暂无", "无追评", "暂无追评", "未追评", "没有追评", "no_message", "null", "none", "nan", "nat", "n/a",
+     "#n/a", "na", "\\n", "undefined", "-", "--", "—", "/", "[]", "{}"]
+)  # fmt: skip
+
+FOLLOW_UP_LABEL = (
+    r"[\[【(（]?(?:用户|买家)?(?:购买|收货|确认收货)?后?(?:\d{1,3} ?(?:天|小时|个月)后?|当天|当日)?"
+    r"(?:追评|追加评[价论]|追評|追加)(?:内容)?(?:[\]】)）] ?[:：]?| ?[:：]|$|(?<!追加)\s)"
+)
+_FOLLOW_UP = re.compile(rf"\s*{FOLLOW_UP_LABEL}(.+)", re.DOTALL)
+
+
+def is_default_text(text: str) -> bool:
+    return len(text) < 50 and _DEFAULT_TEXT.fullmatch(text) is not None
+
+
+def follow_up_of(text: str) -> str | None:
+    """The words of a message that is only a follow-up, such as "8天后追评：…"."""
+    found = _FOLLOW_UP.fullmatch(text)
+    return (found[1].strip() or None) if found else None
+
+
+def cell_text(cell: str) -> str:
+    """What the buyer typed, without the web page's encoding of it; empty for a placeholder."""
+    if "&" in cell:  # html.unescape alone would also rewrite the "&not" of "good&not dear"
+        cell = re.sub(r"&(?:amp;)*(#?\w{1,10};)", lambda entity: html.unescape("&" + entity[1]), cell)
+    cell = re.sub(r"(?i)(?:_x000D_|\r)+\n?|<br ?/?>", "\n", cell).replace("\0", "").strip().strip("\u200b")
+    return "" if len(cell) < 12 and cell.lower() in _PLACEHOLDERS else cell
+
+
+def stars_of(text: str) -> int | None:
+    """From 5, 5.0, 5星, 五星, 4/5, ★★★☆☆, or the "star5" that crawlers copy from JD's pages."""
+    text = text.strip().replace("\ufe0f", "")
+    if re.fullmatch("[★⭐🌟]{1,5}☆{0,4}", text):
+        return len(text.rstrip("☆"))
+    found = re.fullmatch(
+        r"(?:(?:comment-star )?star)?(\d|[一二三四五])(?:[.,]0+)? ?(?:颗?星级?|分|/ ?5|stars?)?(?:[好中差]评)?", text
+    )
+    if found is None:
+        return None
+    stars = int(found[1]) if found[1].isdecimal() else "一二三四五".index(found[1]) + 1
+    return stars if 1 <= stars <= 5 else None

@@ -1,0 +1,81 @@
+"""JSON Lines, or a JSON array, read as reviews: a draft for every object, so that a program gets an answer for each."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import date
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from bot.intake.boilerplate import stars_of
+from bot.intake.headers import Role, meaning_of
+from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
+from bot.intake.tables import with_dates
+
+_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
+_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
+
+
+def is_json(text: str) -> bool:
+    return _OPENING.match(text.removeprefix("\ufeff")) is not None
+
+
+def read_json(text: str, zone: ZoneInfo, today: date, column: str | None) -> Reading:
+    drafts: list[Draft] = []
+    dates: list[tuple[int, str]] = []
+    seen: dict[str, None] = {}
+    found_text = False
+    for number, row in _objects(text):
+        if len(drafts) == MAX_ROWS:
+            raise Unreadable(Cause.TOO_MANY_ROWS)
+        keys = _keys(tuple(row)) | ({Role.REVIEW: column} if column else {})
+        values = {role: _scalar(row.get(key)) for role, key in keys.items()}
+        seen |= dict.fromkeys(row) if len(seen) < 50 else {}
+        found_text = found_text or keys.get(Role.REVIEW) in row
+        dates.append((number, values.get(Role.DATE, "")))
+        drafts.append(
+            Draft(
+                values.get(Role.REVIEW, ""),
+                values.get(Role.FOLLOW_UP, ""),
+                source_id=values.get(Role.ID) or None,
+                product=values.get(Role.PRODUCT, "").strip() or None,
+                store=values.get(Role.STORE, "").strip() or None,
+                stars=stars_of(values.get(Role.STARS, "")),
+            )
+        )
+    if not found_text:
+        raise Unreadable(Cause.NO_SUCH_COLUMN, *seen) if column else Unreadable(Cause.NO_REVIEWS)
+    return with_dates(drafts, dates, zone, today)
+
+
+def _objects(text: str) -> Iterator[tuple[int, dict[str, object]]]:
+    """Each with the number of the line on which it starts."""
+    decoder = json.JSONDecoder(strict=False)
+    line, start, end = 1, 0, 0
+    while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        try:
+            row, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            row = None
+        if not isinstance(row, dict):
+            raise Unreadable(Cause.BAD_ROW, str(line))
+        yield line, row
+
+
+@lru_cache(maxsize=256)
+def _keys(names: tuple[str, ...]) -> dict[Role, str]:
+    """The best key for each role. Our own two come first: `id` is the one that the caller wants back."""
+    ranked = sorted(
+        ((meaning.rank, meaning.role, name) for name in names if (meaning := meaning_of(name))),
+        key=lambda entry: entry[0],
+    )
+    best = {role: name for _, role, name in reversed(ranked)}
+    return best | {role: name for role, name in ((Role.REVIEW, "text"), (Role.ID, "id")) if name in names}
+
+
+def _scalar(value: object) -> str:
+    if isinstance(value, str):  # a crawler that cuts an emoji in half leaves a character that cannot be stored
+        return re.sub("[\ud800-\udfff]", "\ufffd", value)
+    return str(value) if type(value) in (int, float) and value == value else ""

@@ -1,0 +1,207 @@
+"""Where a sheet's header is, and which column holds what, judged by the headers and by the cells beneath."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from string import ascii_uppercase
+from zoneinfo import ZoneInfo
+
+from bot.intake.boilerplate import cell_text, is_default_text, stars_of
+from bot.intake.dates import read_date
+from bot.intake.headers import Meaning, Role, meaning_of, spelling
+from lexicons.normalise import has_chinese
+from models.sheets import Row
+
+_HEADER_WITHIN = 30  # rows
+_SHORT_TITLE = 4  # rows
+_TITLE = re.compile(
+    r"[^，。！]{0,30}(?:导出|报表|明细|列表|汇总|清单|数据|记录|统计)表?\W*(?:[(（].*|[-\d年月日 ]*)|(?:导出|统计|生成)(?:时间|日期).*"
+)
+_GRADE = re.compile(r"[好中差]评|(?:非常|很|比较)?不?满意|一般|推荐|[是否有]|[正负中][面向性]|已评价|未评价|.星")
+_SPEECH = re.compile("[，。！？!?~～…]|[很太不挺还没真好差了]")
+_SELLER = re.compile(r"^(?:亲[亲爱，,~～ ]|尊敬的|您好)|感谢[您亲]|[给为]您|您的(?:支持|反馈|评价|认可|光临)")
+_PERSONAL = re.compile(r"^.{1,3}\*\*+.{0,3}$|^[^，。]{2,8}[省市区县][^，。]*[路街镇村区][^，。]*[\d号室栋楼]$")
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    header: str  # empty where there is none
+    values: tuple[str, ...]  # a sample of the filled cells
+
+    @property
+    def letter(self) -> str:
+        high, low = divmod(self.index, 26)
+        return (ascii_uppercase[(high - 1) % 26] if high else "") + ascii_uppercase[low]
+
+    @property
+    def label(self) -> str:
+        return self.header or self.letter
+
+    @cached_property
+    def meaning(self) -> Meaning | None:
+        return meaning_of(self.header) if self.header else None
+
+    @property
+    def role(self) -> Role | None:
+        return self.meaning.role if self.meaning else None
+
+    def share(self, test: Callable[[str], object]) -> float:
+        return sum(bool(test(value)) for value in self.values) / max(len(self.values), 1)
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Row | None
+    first_row: int  # the number of the first row that is data
+    columns: tuple[Column, ...]
+
+    def named(self, name: str) -> Column | None:
+        """By header, by letter or by position: "评价内容", "C", "C列", "3" or "第3列"."""
+        wanted = spelling(name)
+        place = wanted.removeprefix("第").removesuffix("列")
+        matches = [column for column in self.columns if column.header and spelling(column.header) == wanted]
+        matches.sort(key=lambda column: column.header != name.strip())
+        matches += [column for column in self.columns if place in (column.letter.lower(), str(column.index + 1))]
+        return next(iter(matches), None)
+
+    def called_review(self) -> list[Column]:
+        """The columns whose headers say that they hold the review, and whose cells do not deny it."""
+        called = [column for column in self.columns if column.role is Role.REVIEW]
+        worded = [column for column in called if column.share(_is_wording) > 0.3]
+        if len(worded) > 1:
+            worded = [column for column in worded if column.share(_SELLER.search) < 0.6] or worded
+        if worded or self.reading_like_reviews():
+            return worded or [column for column in called if spelling(column.header).endswith("内容")]
+        return sorted(called, key=_rank)[:1]
+
+    def reading_like_reviews(self) -> list[Column]:
+        """The columns, not called anything else, that hold what people say."""
+        open_ = [column for column in self.columns if column.role in (None, Role.MAYBE_REVIEW)]
+        chinese = [
+            column
+            for column in open_
+            if column.share(lambda value: has_chinese(value) and _is_wording(value)) > 0.3
+            and column.share(_PERSONAL.search) < 0.5
+            and (len(self.columns) == 1 or column.share(_SELLER.search) < 0.5)
+        ]
+        spoken = [column for column in chinese if column.share(_SPEECH.search) >= 0.4 or column.role]
+        varied = [column for column in spoken if _is_varied(column)]
+        return varied or spoken or (chinese if len(self.columns) == 1 else [])
+
+    def best(self, role: Role, fits: Callable[[str], object] = bool) -> Column | None:
+        found = [column for column in self.columns if column.role is role]
+        # A follow-up column may be empty for longer than the sample lasts.
+        fitting = [column for column in found if column.share(fits) > 0.5]
+        return min(fitting or [column for column in found if not column.values], key=_rank, default=None)
+
+    def dates(self, zone: ZoneInfo, today: date) -> Column | None:
+        def is_date(value: str) -> bool:
+            return read_date(value, zone, today) is not None
+
+        called = sorted((column for column in self.columns if column.role is Role.DATE), key=_rank)
+        if called:  # the review's own date, even where it is unreadable: an order's is another day
+            return next((column for column in called if column.values), called[0])
+        spelt = [
+            column
+            for column in self.columns
+            if column.role is None and column.share(lambda value: _is_spelt_date(value) and is_date(value)) > 0.8
+        ]
+        # Of an order's time and its review's, the review's is the later.
+        return max(spelt, key=lambda column: _latest(column, zone, today), default=None)
+
+    def stars(self) -> Column | None:
+        called = self.best(Role.STARS, stars_of)
+        if called:  # a scale of ten is not stars
+            return None if called.share(re.compile(r"(?:[6-9]|10)(?:\.0)?$").match) else called
+        drawn = (column for column in self.columns if column.role in (None, Role.REVIEW))
+        return next((c for c in drawn if c.share(lambda value: stars_of(value) and not value.isdecimal()) > 0.8), None)
+
+
+def find_layout(rows: Sequence[Row]) -> Layout:
+    """From a sheet's first rows."""
+    header = _known_header(rows) or _unknown_header(rows)
+    untitled = next((row for row in rows if not _is_title(row)), rows[0])
+    first_row = header.number + 1 if header else untitled.number
+    names = [cell.strip() for cell in header.cells] if header else []
+    body = [row for row in rows if row.number >= first_row and not (header and row.cells == header.cells)]
+    values: dict[int, list[str]] = {index: [] for index, name in enumerate(names) if name}
+    for row in body:
+        for index, cell in enumerate(row.cells[:200]):
+            if text := cell_text(cell):
+                values.setdefault(index, []).append(text[:200])
+    names += [""] * (max(values, default=0) + 1 - len(names))
+    return Layout(header, first_row, tuple(Column(i, names[i], tuple(values[i])) for i in sorted(values)))
+
+
+def is_figure(cell: str) -> bool:
+    return re.fullmatch(r"\d[-\d/.:年月日T ]*", cell.strip()) is not None
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell.strip() for cell in row.cells[:200] if cell.strip()]
+
+
+def _known_header(rows: Sequence[Row]) -> Row | None:
+    best, best_score = None, (False, 0)
+    widest = 0
+    for place, row in enumerate(rows[:_HEADER_WITHIN]):
+        cells = _filled(row)
+        roles = [meaning.role for cell in cells if (meaning := meaning_of(cell))]
+        score = (Role.REVIEW in roles, len(roles))
+        # "客服不回复" and "差评" are reviews too, so it takes more than one such cell to make a header.
+        plausible = score[0] or (len(roles) >= 2 and len(roles) * 2 >= len(cells) and not any(map(is_figure, cells)))
+        if plausible and score > best_score and (place <= _SHORT_TITLE or len(cells) > widest):
+            best, best_score = row, score
+        widest = max(widest, len(cells))
+    return best
+
+
+def _unknown_header(rows: Sequence[Row]) -> Row | None:
+    """A row of short words above columns that hold something else."""
+    width = max(len(_filled(row)) for row in rows[:_HEADER_WITHIN])
+    place, row = next((place, row) for place, row in enumerate(rows) if len(_filled(row)) * 2 > width)
+    cells, below = _filled(row), rows[place + 1 : place + 20]
+    if place > _SHORT_TITLE or any(len(cell) > 20 or is_figure(cell) or _SPEECH.search(cell) for cell in cells):
+        return None
+    if width == 1:
+        is_header = re.fullmatch(
+            "[a-z_]{3,}|(?:买家|用户|顾客|客户).{0,2}(?:反馈|留言|意见|心声|说)|反馈|留言", cells[0]
+        )
+        return row if is_header else None
+    figures = (
+        all(index < len(other.cells) and is_figure(other.cells[index]) for other in below)
+        for index, cell in enumerate(row.cells)
+        if cell.strip()
+    )
+    return row if below and (any(figures) or any(map(meaning_of, cells)) or "".join(cells).isascii()) else None
+
+
+def _is_title(row: Row) -> bool:
+    cells = _filled(row)
+    return len(cells) == 1 and len(cells[0]) < 60 and bool(_TITLE.fullmatch(cells[0])) and not _SPEECH.search(cells[0])
+
+
+def _is_wording(value: str) -> bool:
+    return not (is_figure(value) or _GRADE.fullmatch(value) or stars_of(value) or value.startswith("http"))
+
+
+def _is_varied(column: Column) -> bool:
+    """Product titles repeat down a column, and reviews do not."""
+    written = [value for value in column.values if not is_default_text(value)]
+    return len(set(written)) * 2 > len(written)
+
+
+def _is_spelt_date(value: str) -> bool:
+    """A bare number under no header could be anything."""
+    return len(re.findall(r"\d+", value)) >= 3 or "月" in value
+
+
+def _latest(column: Column, zone: ZoneInfo, today: date) -> float:
+    return max(moment.at.timestamp() for value in column.values if (moment := read_date(value, zone, today)))
+
+
+def _rank(column: Column) -> int:
+    return column.meaning.rank if column.meaning else 0

@@ -1,0 +1,216 @@
+"""A file's sheets, read as reviews."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import chain, islice
+from zoneinfo import ZoneInfo
+
+from bot.intake.boilerplate import cell_text, follow_up_of, is_default_text, stars_of
+from bot.intake.dates import AmbiguousDate, order_of, read_date
+from bot.intake.headers import Role
+from bot.intake.layout import Column, Layout, find_layout, is_figure
+from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
+from lexicons.normalise import has_chinese
+from models.sheets import Row, Sheet
+
+_SAMPLE_ROWS = 300
+_SHORTEST_BARE_ID = 8  # under a header that says only "id", anything shorter is a row number
+_NOTES_SHEET = re.compile("说明|备注|帮助|汇总|统计|概[览况]|目录|notes?|readme|summary|about|info", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"\s*(?:(?:合计|总计|total)(?:\W|\d|$)|共计? ?\d+ ?条|(?:导出|生成)(?:时间|日期|人)[:：])", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    layout: Layout
+    rows: Iterator[Row]
+    delimiter: str
+
+
+def open_table(sheet: Sheet) -> Table | None:
+    """None for an empty sheet."""
+    sample = list(islice(sheet.rows, _SAMPLE_ROWS))
+    if not sample:
+        return None
+    layout, rows = find_layout(sample), chain(sample, sheet.rows)
+    if sheet.delimiter and _is_one_column(layout, sample, sheet):
+        whole = (Row(row.number, (sheet.delimiter.join(row.cells).strip(sheet.delimiter),)) for row in rows)
+        return open_table(Sheet(sheet.name, whole))
+    return Table(sheet.name, layout, rows, sheet.delimiter)
+
+
+def read_tables(tables: Sequence[Table], zone: ZoneInfo, today: date, column: str | None) -> Reading:
+    chosen = _asked_for(tables, column) if column else _review_columns(tables)
+    total = Reading(column=next((review.header for _, review in chosen if review.header), None))
+    for table, review in chosen:
+        room = MAX_ROWS - len(total.drafts) - total.empty - total.default_texts
+        part = _read_table(table, review, zone, today, room)
+        total = replace(
+            total,
+            drafts=total.drafts + part.drafts,
+            empty=total.empty + part.empty,
+            default_texts=total.default_texts + part.default_texts,
+            unread_dates=total.unread_dates + part.unread_dates,
+        )
+    if not (total.drafts or total.empty or total.default_texts):
+        raise Unreadable(Cause.NO_REVIEWS)
+    return total
+
+
+def _is_one_column(layout: Layout, sample: Sequence[Row], sheet: Sheet) -> bool:
+    """Whether what looked like delimiters are the reviews' own commas."""
+    if layout.header:
+        return len(layout.header.cells) == 1
+    widths = Counter(len(row.cells) for row in sample if row.number >= layout.first_row)
+    width, rows = widths.most_common(1)[0]
+    if width == 1:
+        return True
+    if any(column.share(is_figure) > 0.8 and len(column.values) * 2 > widths.total() for column in layout.columns):
+        return False
+    return rows < widths.total() * 0.8 or (sheet.delimiter != "\t" and sheet.name.lower().endswith(".txt"))
+
+
+def _review_columns(tables: Sequence[Table]) -> list[tuple[Table, Column]]:
+    called = [table.layout for table in tables if table.layout.called_review()]
+    others = [table for table in tables if not _NOTES_SHEET.search(table.name)]
+    chosen = []
+    for table in tables:
+        candidates = table.layout.called_review()
+        if not candidates and (table in others or not (others or called)):
+            candidates = table.layout.reading_like_reviews()
+            shape = [column.index for column in table.layout.columns]
+            like = next((layout for layout in called if [column.index for column in layout.columns] == shape), None)
+            if like and candidates and not table.layout.header:  # the same table, carried on without its header
+                table = replace(table, layout=replace(table.layout, columns=like.columns))
+                candidates = like.called_review()
+            elif called and not table.layout.header:
+                candidates = [column for column in candidates if len(column.values) > 3]  # else a cover or a note
+        if len(candidates) > 1:
+            labels = [column.label for column in candidates]
+            distinct = len(set(labels)) == len(labels)
+            raise Unreadable(Cause.WHICH_COLUMN, *(labels if distinct else [column.letter for column in candidates]))
+        chosen += [(table, column) for column in candidates]
+    return chosen
+
+
+def _asked_for(tables: Sequence[Table], name: str) -> list[tuple[Table, Column]]:
+    chosen = []
+    answered = False
+    for table in tables:
+        column, called = table.layout.named(name), table.layout.called_review()
+        if column and (len(tables) == 1 or called or not _NOTES_SHEET.search(table.name)):
+            chosen.append((table, column))
+            answered = True
+        elif len(called) == 1:
+            chosen.append((table, called[0]))
+    if not answered:
+        labels = dict.fromkeys(column.label for table in tables for column in table.layout.columns)
+        raise Unreadable(Cause.NO_SUCH_COLUMN, *labels)
+    return chosen
+
+
+def _read_table(table: Table, review: Column, zone: ZoneInfo, today: date, room: int) -> Reading:
+    layout = replace(table.layout, columns=tuple(c for c in table.layout.columns if c.index != review.index))
+    ids = layout.best(Role.ID)
+    columns = (
+        review,
+        layout.best(Role.FOLLOW_UP, lambda value: not is_figure(value) and value not in ("是", "否", "有")),
+        layout.dates(zone, today),
+        ids,
+        layout.best(Role.PRODUCT, lambda value: not is_figure(value) and value != "comment"),
+        layout.best(Role.STORE, lambda value: not is_figure(value)),
+        layout.stars(),
+    )
+    drafts: list[Draft] = []
+    dates: list[tuple[int, str]] = []
+    names: dict[str, str] = {}  # one copy of each product's long title
+    empty = default_texts = 0
+    for count, row in enumerate(_data_rows(table, review), 1):
+        if count > room:
+            raise Unreadable(Cause.TOO_MANY_ROWS)
+        text, follow_up, written, id_, product, store, stars = (
+            cell_text(row.cells[column.index]) if column and column.index < len(row.cells) else "" for column in columns
+        )
+        follow_up = "" if is_default_text(follow_up) else follow_up_of(follow_up) or follow_up
+        by_default = is_default_text(text)
+        if not follow_up and (by_default or not text):
+            default_texts += by_default
+            empty += not by_default
+            continue
+        dates.append((row.number, written))
+        drafts.append(
+            Draft(
+                "" if by_default else text,
+                follow_up,
+                source_id=id_.strip("='\"`") or None,
+                product=names.setdefault(product, product) or None,
+                store=names.setdefault(store, store) or None,
+                stars=stars_of(stars),
+            )
+        )
+    if ids and not _are_review_ids(ids, drafts):
+        drafts = [replace(draft, source_id=None) for draft in drafts]
+    return replace(with_dates(drafts, dates, zone, today), empty=empty, default_texts=default_texts)
+
+
+def with_dates(drafts: Iterable[Draft], dates: Sequence[tuple[int, str]], zone: ZoneInfo, today: date) -> Reading:
+    """Gives each draft its date, from its row's number and date cell. One row can settle how all are read."""
+    try:
+        order = order_of((written for _, written in dates if written), today)
+    except AmbiguousDate as error:
+        number = next(number for number, written in dates if written == error.value)
+        raise Unreadable(Cause.AMBIGUOUS_DATE, str(number), error.value) from None
+    dated = []
+    unread = 0
+    for draft, (_, written) in zip(drafts, dates, strict=True):
+        moment = read_date(written, zone, today, order) if written else None
+        unread += bool(written) and moment is None
+        dated.append(replace(draft, written_at=moment.at, timed=moment.timed) if moment else draft)
+    return Reading(tuple(dated), unread_dates=unread)
+
+
+def _data_rows(table: Table, review: Column) -> Iterator[Row]:
+    header, at = table.layout.header, review.index
+    for row in table.rows:
+        cells = row.cells
+        if row.number < table.layout.first_row or (header and cells == header.cells):
+            continue
+        first = next(filter(None, cells), "")
+        if len(first) < 40 and _TOTAL.match(first) and not any(_is_remark(cell) for cell in cells[at : at + 1]):
+            continue
+        surplus = len(cells) - len(header.cells) if header and table.delimiter else 0
+        if surplus > 0 and any(map(has_chinese, cells[at + 1 : at + surplus + 1])) and _overflows(table, at):
+            whole = table.delimiter.join(cells[at : at + surplus + 1])
+            row = Row(row.number, (*cells[:at], whole, *cells[at + surplus + 1 :]))
+        yield row
+
+
+def _is_remark(cell: str) -> bool:
+    return has_chinese(cell) and not (_TOTAL.match(cell) and not re.search("[，,。！]|[坏烂好差]", cell))
+
+
+def _overflows(table: Table, at: int) -> bool:
+    """Whether a row is too long because its review's commas were not quoted, and not, say, its seller's reply's."""
+    after = next((column for column in table.layout.columns if column.index == at + 1), None)
+    if after is None or not after.header:
+        return True
+    return after.role in (Role.DATE, Role.STARS, Role.ID) or after.share(is_figure) > 0.5
+
+
+def _are_review_ids(column: Column, drafts: Sequence[Draft]) -> bool:
+    """A wrong id would make a new review count as a repeat, so any sign of one discards the column."""
+    texts: dict[str, str] = {}
+    for draft in drafts:
+        id_ = draft.source_id
+        if id_ is None or not draft.text:
+            continue
+        rounded_by_excel = re.fullmatch(r"\d(?:\.\d+)?[eE]\+\d+", id_)
+        too_short = len(id_) < _SHORTEST_BARE_ID and column.header.strip("_").lower() == "id"
+        if rounded_by_excel or too_short or texts.setdefault(id_, draft.text) != draft.text:
+            return False
+    return not ({"1", "2"} <= texts.keys() or texts.keys() == {"1"})

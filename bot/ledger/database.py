@@ -1,0 +1,132 @@
+"""Opens the ledger, and runs transactions on it."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+Clock = Callable[[], float]
+LEDGER_FILE = "ledger.sqlite3"
+
+# A full disk or a lock held too long: the same transaction may well succeed later.
+LedgerBusy = OperationalError
+
+
+class LedgerError(Exception):
+    """The ledger cannot be opened. The message is written for the operator."""
+
+
+class Work(Enum):
+    """What a transaction can leave for the service's loops."""
+
+    JOBS = auto()
+    UPLOADS = auto()
+    ANSWERS = auto()
+    REQUESTS = auto()
+    OUTBOX = auto()
+    SCRUB = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Tx:
+    """A transaction, and the one moment at which all of it happens."""
+
+    sql: Connection
+    now: float
+    left: set[Work] = field(default_factory=set)
+
+
+class Ledger:
+    def __init__(self, home: Path, clock: Clock = time.time) -> None:
+        self.home = home
+        self.clock = clock
+        self.on_work: Callable[[Work], None] = lambda _: None
+        self._path = home / LEDGER_FILE
+        self._writing = threading.Lock()  # SQLite's own wait for its lock sleeps in steps of many milliseconds
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(self._path)),
+            hide_parameters=True,
+            pool_size=16,
+            max_overflow=-1,
+            connect_args={"timeout": 30, "isolation_level": None},
+        )
+        event.listen(self._engine, "connect", _configure)
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self._path.exists():
+                self._path.touch(mode=0o600)
+            self._migrate()
+        except (OSError, DBAPIError) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error.strerror
+            raise LedgerError(f"Cannot open the ledger in TINGKE_HOME ({home}): {cause}.") from error
+
+    @contextmanager
+    def read(self) -> Iterator[Tx]:
+        """One unchanging view, which holds up no writer."""
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield Tx(connection, self.clock())
+
+    @contextmanager
+    def write(self, *, durable: bool = False) -> Iterator[Tx]:
+        """`durable` survives a power cut too. Only what cannot be done again needs to pay for that."""
+        with self._writing, self._engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            tx = Tx(connection, self.clock())
+            yield tx
+            connection.commit()
+        for work in tx.left:
+            self.on_work(work)
+
+    def scrub(self) -> bool:
+        """Rewrites the files so that nothing deleted can be read from them. False while a reader is in the way."""
+        with self._writing, self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")  # secure_delete misses copies left behind when pages were split
+            blocked = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        return not blocked
+
+    def back_up(self, target: Path) -> None:
+        target.touch(mode=0o600, exist_ok=False)
+        try:
+            with self._engine.connect() as connection:
+                connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
+        except DBAPIError as error:
+            target.unlink()
+            raise LedgerError(f"Cannot write {target}: {error.orig}.") from error
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _migrate(self) -> None:
+        config = Config()
+        config.set_main_option("script_location", "bot.ledger:migrations")
+        scripts = ScriptDirectory.from_config(config)
+        with self.read() as tx:
+            found = MigrationContext.configure(tx.sql).get_current_revision()
+        if found and found not in {script.revision for script in scripts.walk_revisions()}:
+            self.close()
+            raise LedgerError(f"The ledger in {self.home} was written by a newer tingke. Upgrade tingke to open it.")
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        if found != scripts.get_current_head():
+            with self.write(durable=True) as tx:
+                config.attributes["connection"] = tx.sql
+                command.upgrade(config, "head")
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    with closing(connection.cursor()) as cursor:
+        cursor.execute("PRAGMA foreign_keys = ON")
+        cursor.execute("PRAGMA secure_delete = ON")

@@ -1,0 +1,197 @@
+"""Entering a batch's reviews so that each counts once, and taking them back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+
+from bot.intake.candidates import Candidate
+from bot.intake.captions import Caption
+from bot.ledger import jobs
+from bot.ledger.batches import Batch
+from bot.ledger.database import Tx
+from bot.ledger.schema import batches, entries, reviews, shops
+from bot.verdicts import Dating
+from models.results import MAX_CHARACTERS
+from workers.runner import Queue
+
+LIVE_SIZE = 30  # somebody is waiting for a batch up to this size; the rest of a larger one is bulk
+_UNJUDGED = {"analysis": None, "sentiment": None, "opinions": None, "complaints": 0, "praises": 0, "failed": False}
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    read: int
+    repeats: int
+    follow_ups: int  # joined to reviews that were there already
+
+
+@dataclass(frozen=True, slots=True)
+class Retraction:
+    deleted: tuple[int, ...]  # the reviews' numbers
+    spared: int
+    follow_ups: int
+
+
+def enter(
+    tx: Tx,
+    shop_id: int,
+    batch: Batch,
+    candidates: Sequence[Candidate],
+    message_id: str,
+    *,
+    twin: Batch | None = None,
+    number: int | None = None,
+) -> None:
+    """Appends to the batch. `twin` brought the same file before; `number` is one that an edit has just freed."""
+    if not candidates:
+        return
+    size = tx.sql.execute(select(batches.c.size).where(batches.c.id == batch.id)).scalar_one()
+    known = _known(tx, shop_id, candidates)
+    by_position = _entered(tx, twin, size, len(candidates)) if twin else {}
+    first_number = last_number = tx.sql.execute(select(shops.c.last_number).where(shops.c.id == shop_id)).scalar_one()
+
+    new_rows: dict[int, dict[str, Any]] = {}  # by number, which is all that names a review until it is inserted
+    placed: list[tuple[Candidate, int, bool]] = []
+    for position, candidate in enumerate(candidates, size):
+        keys = [key for key in (candidate.source_id, candidate.likeness) if key]
+        found = by_position.get(position) or next((known[key] for key in keys if key in known), None)
+        if found is None:
+            last_number += number is None
+            new, number = number or last_number, None
+            new_rows[new] = _new_row(tx, shop_id, new, candidate)
+            known.update(dict.fromkeys(keys, new))
+        placed.append((candidate, found or new, found is not None))
+
+    queue = Queue.LIVE if size + len(candidates) <= LIVE_SIZE else Queue.BULK
+    if new_rows:
+        tx.sql.execute(insert(reviews), list(new_rows.values()))
+    if last_number != first_number:
+        tx.sql.execute(update(shops).where(shops.c.id == shop_id).values(last_number=last_number))
+    stored = _by_number(tx, shop_id, {entry[1] for entry in placed})
+    jobs.queue_reviews(tx, shop_id, [stored[new]["id"] for new in new_rows], queue)
+    rows = [
+        {
+            "batch_id": batch.id,
+            "position": position,
+            "review_id": stored[found]["id"],
+            "message_id": message_id,
+            "is_repeat": is_repeat,
+            "length_before": _complete(tx, stored[found], candidate, queue) if is_repeat else None,
+        }
+        for position, (candidate, found, is_repeat) in enumerate(placed, size)
+    ]
+    tx.sql.execute(insert(entries), rows)
+    tx.sql.execute(update(batches).where(batches.c.id == batch.id).values(size=size + len(candidates)))
+
+
+def enter_follow_up(tx: Tx, shop_id: int, batch: Batch, candidate: Candidate, message_id: str, after: Batch) -> bool:
+    """Joins a follow-up that came alone to the last review of `after`. False where that review is gone."""
+    number = _entered(tx, after, after.size - 1, 1).get(after.size - 1)
+    if number is None:
+        return False
+    review = _by_number(tx, shop_id, {number})[number]
+    entry = {"batch_id": batch.id, "position": batch.size, "review_id": review["id"], "message_id": message_id}
+    length_before = _complete(tx, review, candidate, Queue.LIVE)
+    tx.sql.execute(insert(entries).values(**entry, is_repeat=True, length_before=length_before))
+    tx.sql.execute(update(batches).where(batches.c.id == batch.id).values(size=batch.size + 1))
+    return True
+
+
+def _new_row(tx: Tx, shop_id: int, number: int, candidate: Candidate) -> dict[str, Any]:
+    copied = ("text", "source_id", "likeness", "at", "dating", "product", "store", "stars")
+    fields = {name: getattr(candidate, name) for name in copied}
+    return {"shop_id": shop_id, "number": number, "received_at": tx.now, **fields}
+
+
+def _known(tx: Tx, shop_id: int, candidates: Sequence[Candidate]) -> dict[str, int]:
+    known: dict[str, int] = {}
+    for column in (reviews.c.likeness, reviews.c.source_id):
+        if keys := {getattr(candidate, column.name) for candidate in candidates} - {None}:
+            found = select(column, reviews.c.number).where(reviews.c.shop_id == shop_id, column.in_(keys))
+            known.update(tx.sql.execute(found).all())
+    return known
+
+
+def _entered(tx: Tx, batch: Batch, first: int, count: int) -> dict[int, int]:
+    wanted = (entries.c.batch_id == batch.id) & entries.c.position.between(first, first + count - 1)
+    return dict(tx.sql.execute(select(entries.c.position, reviews.c.number).join(reviews).where(wanted)).all())
+
+
+def _by_number(tx: Tx, shop_id: int, numbers: set[int]) -> dict[int, dict[str, Any]]:
+    columns = reviews.c["id", "shop_id", "number", "text", "dating", "product", "store", "stars", "source_id", "failed"]
+    rows = tx.sql.execute(select(columns).where(reviews.c.shop_id == shop_id, reviews.c.number.in_(numbers)))
+    return {row.number: row._asdict() for row in rows}
+
+
+def _complete(tx: Tx, review: dict[str, Any], copy: Candidate, queue: Queue) -> int | None:
+    """Fills in what a later copy knows. Returns the text's earlier length if a follow-up was added."""
+    changes = {name: getattr(copy, name) for name in ("product", "store", "stars", "source_id") if review[name] is None}
+    changes = {name: value for name, value in changes.items() if value is not None}
+    if review["dating"] != Dating.OWN and copy.dating is Dating.OWN:
+        changes |= {"at": copy.at, "dating": Dating.OWN}
+    longer = f"{review['text']}\n{copy.follow_up}"
+    follows_up = copy.follow_up not in review["text"] and len(longer) <= MAX_CHARACTERS
+    length_before = len(review["text"]) if follows_up else None
+    if follows_up:
+        changes |= {"text": longer, "handled_at": None}
+    if follows_up or review["failed"]:
+        changes |= _UNJUDGED
+        jobs.queue_reviews(tx, review["shop_id"], [review["id"]], queue)
+    if changes:
+        tx.sql.execute(update(reviews).where(reviews.c.id == review["id"]).values(changes))
+        review.update(changes)
+    return length_before
+
+
+def counts(tx: Tx, batch_id: int) -> Counts:
+    tallies = select(func.count(), func.count().filter(entries.c.is_repeat), func.count(entries.c.length_before))
+    read, matched, follow_ups = tx.sql.execute(tallies.where(entries.c.batch_id == batch_id)).one()
+    return Counts(read, matched - follow_ups, follow_ups)
+
+
+def relabel(tx: Tx, batch_id: int, caption: Caption) -> None:
+    """For a caption that was edited after its batch was stored."""
+    brought = select(entries.c.review_id).where(entries.c.batch_id == batch_id, ~entries.c.is_repeat)
+    theirs = update(reviews).where(reviews.c.id.in_(brought))
+    earlier = tx.sql.scalar(select(batches.c.notes).where(batches.c.id == batch_id))
+    for column, name in ((reviews.c.product, caption.product), (reviews.c.store, caption.store)):
+        if name:  # a name from the file's own column stands
+            from_caption = column.is_(None) | (column == func.json_extract(earlier, f"$.caption.{column.name}"))
+            tx.sql.execute(theirs.where(from_caption).values({column: name}))
+    if caption.written_at:
+        undated = theirs.where(reviews.c.dating != Dating.OWN)
+        tx.sql.execute(undated.values(at=caption.written_at.timestamp(), dating=Dating.OWN))
+
+
+def retract_batch(tx: Tx, batch_id: int) -> Retraction:
+    return _retract(tx, entries.c.batch_id == batch_id)
+
+
+def retract_message(tx: Tx, chat_id: int, message_id: str) -> Retraction:
+    in_chat = entries.c.batch_id.in_(select(batches.c.id).where(batches.c.chat_id == chat_id))
+    return _retract(tx, in_chat & (entries.c.message_id == message_id))
+
+
+def _retract(tx: Tx, chosen: ColumnElement[bool]) -> Retraction:
+    """Reviews that something else also brought are spared, less any follow-up that only these entries added."""
+    brought = select(entries.c.review_id).where(chosen)
+    total = tx.sql.execute(select(func.count(entries.c.review_id.distinct())).where(chosen)).scalar_one()
+    others = exists().where(entries.c.review_id == reviews.c.id, ~chosen)
+    deleted = tx.sql.scalars(
+        delete(reviews).where(reviews.c.id.in_(brought), ~others).returning(reviews.c.number)
+    ).all()
+
+    extended = select(entries.c["batch_id", "review_id", "length_before"], reviews.c.shop_id).join(reviews)
+    follow_ups = 0
+    for batch_id, review_id, length, shop_id in tx.sql.execute(
+        extended.where(chosen, entries.c.length_before.is_not(None)).order_by(entries.c.length_before.desc())
+    ).all():
+        if not tx.sql.scalar(select(exists().where(entries.c.review_id == review_id, entries.c.batch_id > batch_id))):
+            shortened = {"text": func.substr(reviews.c.text, 1, length), **_UNJUDGED}
+            tx.sql.execute(update(reviews).where(reviews.c.id == review_id).values(shortened))
+            jobs.queue_reviews(tx, shop_id, [review_id], Queue.LIVE if total <= LIVE_SIZE else Queue.BULK)
+            follow_ups += 1
+    tx.sql.execute(delete(entries).where(chosen))
+    return Retraction(tuple(deleted), max(0, total - len(deleted) - follow_ups), follow_ups)

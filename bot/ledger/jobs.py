@@ -1,0 +1,131 @@
+"""Work for the model, and its leases. This is the only place where anything is tried again."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import delete, exists, func, insert, select, update
+
+from bot.ledger import reviews as stored_reviews
+from bot.ledger.database import Tx, Work
+from bot.ledger.schema import jobs, reviews, shops, uploads
+from models.results import Analysis
+from workers.runner import LEASE_SECONDS, Queue
+
+_MOST_FAILURES = 3  # alone in a task
+_LONGEST_TASK = 600  # seconds; a model that hangs would otherwise keep its lease for ever
+_MOST_JOBS = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    id: str
+    jobs: tuple[int, ...]
+    inputs: tuple[str, ...]  # the reviews' texts, or a picture's key
+
+
+def queue_reviews(tx: Tx, shop_id: int, review_ids: Sequence[int], queue: Queue) -> None:
+    if review_ids:
+        shared = {"shop_id": shop_id, "queue": queue, "queued_at": tx.now}
+        tx.sql.execute(insert(jobs).prefix_with("OR REPLACE"), [{**shared, "review_id": one} for one in review_ids])
+        tx.left.add(Work.JOBS)
+
+
+def queue_picture(tx: Tx, shop_id: int, upload_id: int) -> None:
+    tx.sql.execute(insert(jobs).values(shop_id=shop_id, queue=Queue.OCR, queued_at=tx.now, upload_id=upload_id))
+    tx.left.add(Work.JOBS)
+
+
+def shops_waiting(tx: Tx, queue: Queue) -> list[int]:
+    free = (jobs.c.lease.is_(None), jobs.c.queue == queue)
+    if not tx.sql.scalar(select(exists().where(*free))):
+        return []
+    return list(tx.sql.scalars(select(shops.c.id).where(exists().where(*free, jobs.c.shop_id == shops.c.id))))
+
+
+def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
+    """The shop's oldest jobs, up to that many characters."""
+    oldest = (
+        select(jobs.c.id, jobs.c.most_mates, func.coalesce(reviews.c.text, uploads.c.key))
+        .select_from(jobs.outerjoin(reviews).outerjoin(uploads))
+        .where(jobs.c.lease.is_(None), jobs.c.queue == queue, jobs.c.shop_id == shop_id)
+        .order_by(jobs.c.id)
+    )
+    taken: dict[int, str] = {}
+    room = 1 if queue is Queue.OCR else _MOST_JOBS
+    with tx.sql.execute(oldest.limit(room)) as rows:
+        for job, most_mates, text in rows:
+            room = min(room, most_mates or room)
+            characters -= len(text)
+            if taken and (characters < 0 or len(taken) >= room):
+                break
+            taken[job] = text
+    if not taken:
+        return None
+    name = uuid.uuid4().hex
+    tx.sql.execute(update(jobs).where(jobs.c.id.in_(taken)).values(lease=name, leased_until=tx.now + LEASE_SECONDS))
+    return Lease(name, tuple(taken), tuple(taken.values()))
+
+
+_LEASED = jobs.c.lease > ""  # unlike IS NOT NULL, always answered from the index
+
+
+def in_flight(tx: Tx) -> dict[Queue, int]:
+    rows = tx.sql.execute(select(jobs.c.queue, jobs.c.lease).where(_LEASED).distinct()).all()
+    return {queue: sum(row.queue == queue for row in rows) for queue in Queue}
+
+
+def renew(tx: Tx, name: str) -> None:
+    began_at = func.coalesce(jobs.c.began_at, tx.now)
+    alive = update(jobs).where(jobs.c.lease == name, began_at > tx.now - _LONGEST_TASK)
+    tx.sql.execute(alive.values(began_at=began_at, leased_until=tx.now + LEASE_SECONDS))
+
+
+def expired(tx: Tx) -> list[str]:
+    return list(tx.sql.scalars(select(jobs.c.lease).where(_LEASED, jobs.c.leased_until < tx.now).distinct()))
+
+
+def release(tx: Tx, name: str, *, blameless: bool = False) -> None:
+    """Frees a lease's jobs. If a worker began them they have failed: they are halved, or given up when alone."""
+    held = tx.sql.execute(select(jobs).where(jobs.c.lease == name)).all()
+    freed = update(jobs).where(jobs.c.lease == name).values(lease=None, leased_until=None, began_at=None)
+    tx.left.add(Work.JOBS)
+    if blameless or not held or held[0].began_at is None:
+        tx.sql.execute(freed)
+    elif len(held) > 1:
+        tx.sql.execute(freed.values(most_mates=len(held) // 2))
+    elif held[0].failures + 1 < _MOST_FAILURES:
+        tx.sql.execute(freed.values(most_mates=1, failures=jobs.c.failures + 1))
+    else:
+        tx.sql.execute(update(reviews).where(reviews.c.id == held[0].review_id).values(failed=True))
+        _finish(tx, [held[0].id])
+
+
+def store_analyses(tx: Tx, analyses: dict[int, Analysis]) -> None:
+    """By job. Only the first result for a job finds it, whichever lease that came from."""
+    rows = tx.sql.execute(select(jobs.c.review_id, jobs.c.id).where(jobs.c.id.in_(analyses)))
+    by_review = {review_id: analyses[job] for review_id, job in rows}
+    waiting = stored_reviews.by_ids(tx, list(by_review))
+    stored_reviews.judge(tx, [replace(review, analysis=by_review[review.id]) for review in waiting])
+    _finish(tx, list(analyses))
+
+
+def picture_key(tx: Tx, job: int) -> str | None:
+    return tx.sql.scalar(select(uploads.c.key).join(jobs).where(jobs.c.id == job))
+
+
+def finish_picture(tx: Tx, job: int, fault: str | None) -> None:
+    upload = select(jobs.c.upload_id).where(jobs.c.id == job).scalar_subquery()
+    tx.sql.execute(update(uploads).where(uploads.c.id == upload).values(fault=fault))
+    _finish(tx, [job])
+
+
+def _finish(tx: Tx, finished: list[int]) -> None:
+    kinds = tx.sql.scalars(delete(jobs).where(jobs.c.id.in_(finished)).returning(jobs.c.queue)).all()
+    tx.left.add(Work.UPLOADS if Queue.OCR in kinds else Work.ANSWERS)
+
+
+def backlog(tx: Tx) -> dict[Queue, tuple[int, float]]:
+    """For each queue, how many jobs it holds and how many seconds the oldest has waited."""
+    rows = tx.sql.execute(select(jobs.c.queue, func.count(), func.min(jobs.c.queued_at)).group_by(jobs.c.queue))
+    return dict.fromkeys(Queue, (0, 0.0)) | {Queue(queue): (size, tx.now - oldest) for queue, size, oldest in rows}

@@ -1,0 +1,27 @@
+"""What every engine does."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.tokens import Window
+
+Floats = NDArray[np.float32]
+
+
+class Scores(NamedTuple):
+    """The network's logits for one window, as models.networks.network.Outputs describes them."""
+
+    sentiment: Floats
+    presence: Floats
+    inside: Floats
+    edges: Floats
+
+
+class Engine(Protocol):
+    @property
+    def precision(self) -> str: ...
+
+    def run(self, windows: Sequence[Window]) -> list[Scores]: ...

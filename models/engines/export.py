@@ -1,0 +1,71 @@
+"""Compiles a model for ONNX Runtime. It runs once, in a process of its own, so that a worker never holds torch."""
+
+import logging
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
+
+from models.decoding import softmax
+from models.engines.engine import Engine
+from models.engines.onnx_engine import OnnxEngine
+from models.engines.torch_engine import TorchEngine, merged_network
+from models.networks.network import Network, Outputs
+from models.tokens import Tokeniser
+
+_PROBES = (
+    "橙子很甜，水分也足，就是发货慢了两天",
+    "箱子一打开全是霉味，客服到现在也没回我",
+    "给家里老人买的，还没拆",
+    "说是五斤，连箱子称才四斤出头，以后不来了",
+    "回购第三次了，孩子特别爱吃",
+    "东西一般，对得起这个价吧",
+)
+_TOLERANCE = 0.05  # mean change in probability; rounding gives a tenth of this, saturated sums ten times
+
+
+class _OneReview(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ids: Tensor) -> tuple[Tensor, ...]:
+        return tuple(output[0] for output in self.network(ids, torch.ones_like(ids, dtype=torch.bool)))
+
+
+def export(folder: Path, base: Path, target: Path) -> None:
+    """Writes the int8 graph if it agrees with torch on this processor, and the fp32 graph if not."""
+    network = merged_network(folder, base, "eager")
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        exact, rounded = Path(scratch, "float32.onnx"), Path(scratch, "int8.onnx")
+        torch.onnx.export(
+            _OneReview(network).eval(),
+            (torch.ones(1, 8, dtype=torch.long),),
+            exact,
+            input_names=["ids"],
+            output_names=Outputs._fields,
+            dynamic_axes={"ids": {1: "tokens"}},
+            dynamo=False,
+        )
+        # Without reduce_range, sums of 8-bit products saturate on processors that lack VNNI.
+        quantize_dynamic(exact, rounded, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
+        reference = TorchEngine(network, torch.device("cpu"))
+        chosen = rounded if _agree(reference, OnnxEngine(rounded), Tokeniser(base)) else exact
+        chosen.replace(target.with_suffix(f".{chosen.name}"))
+
+
+def _agree(reference: Engine, candidate: Engine, tokeniser: Tokeniser) -> bool:
+    windows = [window for probe in _PROBES for window in tokeniser.windows(probe)]
+    wanted, found = ([softmax(scores.sentiment) for scores in engine.run(windows)] for engine in (reference, candidate))
+    return bool(np.abs(np.subtract(wanted, found)).max(1).mean() < _TOLERANCE)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    export(*map(Path, sys.argv[1:]))

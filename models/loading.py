@@ -1,0 +1,73 @@
+"""Builds the cascade from a model's folder."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexicons.segmenting import SegmenterName
+from models.card import CARD_FILE, DICTIONARY_FILE, SHIPPED, WEIGHTS_FILE, Card
+from models.errors import ModelError
+
+if TYPE_CHECKING:
+    from models.cascade import Cascade
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSource:
+    """Where the analyser's parts are. Naming them loads nothing."""
+
+    folder: Path = SHIPPED
+    base_folder: Path | None = None
+    segmenter: SegmenterName = SegmenterName.RJIEBA
+    pkuseg_folder: Path | None = None
+    threads: int | None = None
+
+    def load(self, *, exact: bool = False) -> "Cascade":
+        """`exact` runs the network in torch at fp32, which the fast engines are measured against."""
+        from lexicons.dictionary import Dictionary, Scorer
+        from models.base import locate_base
+        from models.cascade import Cascade
+        from models.engines.choose import exact_engine, fastest_engine
+        from models.tokens import Tokeniser
+
+        card = Card.load(self.folder)
+        base = locate_base(card.shape.base, self.base_folder)
+        network = _digest(_sampled(base), card.shape.model_dump_json().encode(), self._read(WEIGHTS_FILE))
+        model = _digest(*map(self._read, (CARD_FILE, WEIGHTS_FILE, DICTIONARY_FILE)))
+        dictionary = Scorer(Dictionary.load(self.folder / DICTIONARY_FILE), self.segmenter, self.pkuseg_folder)
+        threads = self.threads or usable_cores()
+        engine = exact_engine(self.folder, base) if exact else fastest_engine(self.folder, base, network, threads)
+        parts = (model, network, engine.precision, self.segmenter, self.pkuseg_folder, version("tingke"))
+        fingerprint = _digest(repr(parts).encode())
+        cascade = Cascade(f"dict-bert-{model[:8]}", fingerprint, card, Tokeniser(base), engine, dictionary)
+        cascade.analyse(["先热一下身"])  # the first run is slow, most of all on a GPU
+        return cascade
+
+    def _read(self, name: str) -> bytes:
+        try:
+            return (self.folder / name).read_bytes()
+        except OSError as error:
+            raise ModelError(f"The model in {self.folder} is not whole: cannot read {name}.") from error
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+def _sampled(base: Path) -> bytes:
+    """Enough of the base to tell it from any other, without reading 400 MB at every start."""
+    samples = []
+    for path in sorted(base.glob("*")):
+        if path.suffix in (".safetensors", ".bin") or path.name in ("config.json", "vocab.txt"):
+            with path.open("rb") as file:
+                for sixteenth in range(16):
+                    file.seek(path.stat().st_size * sixteenth // 16)
+                    samples.append(file.read(16_384))
+    return b"".join(samples)

@@ -1,0 +1,32 @@
+"""Results in Redis, shared by all workers and all shops."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import cast
+
+from redis import Redis
+
+from models.results import Analysis
+
+_KEEP_SECONDS = 7 * 24 * 3600
+
+
+class RedisCache:
+    """The key covers the analyser's fingerprint, so a worker with another model never fills it for this one."""
+
+    def __init__(self, redis: Redis, fingerprint: str) -> None:
+        self._redis = redis
+        self._fingerprint = fingerprint
+
+    def get(self, texts: Sequence[str]) -> dict[str, Analysis]:
+        found = cast("list[bytes | None]", self._redis.mget([self._key(text) for text in texts]))
+        return {text: Analysis.from_json(entry) for text, entry in zip(texts, found, strict=True) if entry}
+
+    def put(self, analyses: dict[str, Analysis]) -> None:
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for text, analysis in analyses.items():
+                pipeline.set(self._key(text), analysis.to_json(), ex=_KEEP_SECONDS)
+            pipeline.execute()
+
+    def _key(self, text: str) -> str:
+        return "tingke:cache:" + hashlib.sha256(f"{self._fingerprint}{text}".encode()).hexdigest()
