@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from models.tokens import WINDOW
-
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
     epochs: int = 3
-    batch_size: int = 32
-    learning_rate: float = 5e-4
+    batch_size: int = 16
+    learning_rate: float = 4e-4
     gamma: float = 2.0  # of the focal loss; 0 is plain cross-entropy
-    max_tokens: int = WINDOW
+    max_tokens: int = 160
     seed: int = 0

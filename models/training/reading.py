@@ -1,0 +1,153 @@
+"""A user's labelled files, whatever their form, as examples."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lexicons.normalise import fold, has_chinese
+from models.errors import ModelError
+from models.sheets import MAX_FILE_BYTES, BadFile, Row, Sheet, decode, is_workbook, read_sheets, read_text_sheets
+from models.training.examples import Example
+from models.training.labelling import BadLabel, is_label, opinions_of, sentiment_of, spelt
+
+# For each part of an example, the names of its column, the best first.
+_TEXT = ("text", "(?:评价|评论)(?:内容|文本|正文)|(?:review|comment)(?:text|content)", "内容|文本|正文|句子|content|texta|sentence",
+         "评论|review|comment", "评价")  # fmt: skip
+_LABEL = ("sentiment", "情感(?:倾向|极性|标签|类别|分类)?|sentimentlabel", "labels?|polarity|标签|标注|倾向|极性",
+          "(?:评价|评论)(?:类型|类别)|好中?差评|类别|分类|class|target|评价")  # fmt: skip
+_OPINIONS = ("opinions|观点",)
+_TITLE_ROWS = 20
+_JSON = re.compile(r'[\s\ufeff]*(?:\[\s*)?\{\s*["}]')
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*")
+
+
+class _Record(NamedTuple):
+    place: str
+    text: str
+    label: str
+    opinions: object
+
+
+class _Columns(NamedTuple):
+    text: int
+    label: int
+    opinions: int | None = None
+
+
+def read_examples(paths: Iterable[Path]) -> list[Example]:
+    """Every labelled row, in order. Texts that cannot be judged are the caller's to leave out."""
+    return [example for path in paths for example in _read(path)]
+
+
+def _read(path: Path) -> Iterator[Example]:
+    try:
+        records = [record for record in _records(path) if record.text.strip() or record.label.strip()]
+    except BadFile as error:
+        raise ModelError(f"{path}: {error}.") from error
+    except OSError as error:
+        raise ModelError(f"Cannot read {path}: {error.strerror}.") from error
+    if not records:
+        raise ModelError(
+            f"{path} holds no labelled reviews. It needs a column called text (评价内容) and one called sentiment "
+            "(情感) or label. Stars are not sentiment."
+        )
+    labels = {spelt(record.label) for record in records}
+    for place, text, label, opinions in records:
+        try:
+            yield Example(text, sentiment_of(label, labels), opinions_of(opinions, text))
+        except BadLabel as error:
+            raise ModelError(f"{path}, {place}: {error}") from None
+
+
+def _records(path: Path) -> Iterator[_Record]:
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    if is_workbook(content):
+        sheets = read_sheets(content, path.name)
+    elif _JSON.match(text := decode(content)):
+        return _json_records(text, path)
+    else:
+        sheets = read_text_sheets(text, "")
+    return (record for sheet in sheets for record in _table_records(sheet, path))
+
+
+def _json_records(text: str, path: Path) -> Iterator[_Record]:
+    for line, fields in _objects(text, path):
+        if fields.get("error") and fields.get("sentiment") is None:  # `tingke analyze` could not judge it
+            continue
+        values = list(fields.values())
+        columns = _named_columns(list(fields), f"{path}, row {line}")
+        if columns is None or not isinstance(review := values[columns.text], str | None):
+            raise ModelError(f'{path}, row {line}: it needs a "text" and a "sentiment".')
+        label = values[columns.label]
+        yield _Record(
+            f"row {line}",
+            re.sub("[\ud800-\udfff]", "\ufffd", review or ""),  # half an emoji, which nothing can encode
+            "" if label is None else str(label),
+            None if columns.opinions is None else values[columns.opinions],
+        )
+
+
+def _objects(text: str, path: Path) -> Iterator[tuple[int, dict[str, object]]]:
+    """Of JSON Lines or of one array, each with the line on which it starts."""
+    decoder = json.JSONDecoder(strict=False)
+    line, counted, end = 1, 0, 0
+    while (gap := _BETWEEN_OBJECTS.match(text, end)) and (start := gap.end()) < len(text):
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            fields, end = decoder.raw_decode(text, start)
+            yield line, {**fields}
+        except (ValueError, TypeError, RecursionError):
+            raise ModelError(f"{path}, row {line}: it is not a JSON object.") from None
+
+
+def _table_records(sheet: Sheet, path: Path) -> Iterator[_Record]:
+    within = f"sheet {sheet.name}, " if sheet.name else ""
+    rows = list(sheet.rows)
+    for at, header in enumerate(rows[:_TITLE_ROWS]):
+        if columns := _named_columns(header.cells, f"{path}, {within}row {header.number}"):
+            rows = [row for row in rows[at:] if row.cells != header.cells]  # joined files repeat their header
+            width = len(header.cells)
+            break
+    else:
+        if (columns := _unnamed_columns(rows)) is None:
+            return  # a sheet of notes
+        width = 2
+    for row in rows:
+        place = f"{within}row {row.number}"
+        cells = [*row.cells, *[""] * width]
+        text = cells[columns.text]
+        if sheet.delimiter and any(map(str.strip, cells[width:])):  # the review's own commas cut it up
+            if columns.text != width - 1:
+                raise ModelError(f"{path}, {place}: it has too many cells. Put its text in quotation marks.")
+            text = sheet.delimiter.join(row.cells[columns.text :])
+        opinions = "" if columns.opinions is None else cells[columns.opinions].strip()
+        yield _Record(place, text if opinions else text.strip(), cells[columns.label], opinions)
+
+
+def _named_columns(headers: Sequence[str], place: str) -> _Columns | None:
+    names = [re.sub(r"[(（].*[)）]|[\W_]", "", fold(header[:40])) for header in headers]
+
+    def column(patterns: Sequence[str], taken: int | None = None) -> int | None:
+        for pattern in patterns:
+            found = [at for at, name in enumerate(names) if at != taken and re.fullmatch(pattern, name)]
+            if len(found) > 1:
+                raise ModelError(f"{place}: keep only one of {' and '.join(headers[at] for at in found)}.")
+            if found:
+                return found[0]
+        return None
+
+    text = column(_TEXT)
+    label = column(_LABEL, taken=text)
+    return None if text is None or label is None else _Columns(text, label, column(_OPINIONS))
+
+
+def _unnamed_columns(rows: Sequence[Row]) -> _Columns | None:
+    """Many data sets are just a label and a text on each line."""
+    if rows and len(first := rows[0].cells) == 2:
+        for columns in (_Columns(text=1, label=0), _Columns(text=0, label=1)):
+            if is_label(first[columns.label]) and has_chinese(first[columns.text]):
+                return columns
+    return None
