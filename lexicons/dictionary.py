@@ -15,7 +15,7 @@ from lexicons.windows import Reader
 from lexicons.wordlists import WordLists
 
 FORMAT = 1
-NEUTRAL_BAND = 1.0
+NEUTRAL_BAND = 1.0  # the weight of one common word, which alone does not overrule neutral
 _TIE = 1e-6
 
 
@@ -64,8 +64,13 @@ class Dictionary:
             "degree": sorted(self.degree),
             "produce": sorted(self.produce),
         }
+        draft = path.parent / f".{path.name}.part"  # a full disk must not cost a model its dictionary
         try:
-            path.write_text(json.dumps(content, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
+            try:
+                draft.write_text(json.dumps(content, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
         except OSError as error:
             raise LexiconError(f"{path} cannot be written: {error.strerror}.") from error
 

@@ -1,4 +1,4 @@
-"""The negation and degree around a word: 不是很甜, 一点糖心也没看到."""
+"""What changes a word's meaning: negation and degree (不是很甜, 一点糖心也没看到), a fear, an earlier order."""
 
 import re
 from collections.abc import Iterable
@@ -28,6 +28,16 @@ def with_modifiers(clause: Clause, start: int, end: int) -> Modified:
     if after and first == start and start and clause[start - 1].text.startswith(("一", "半", "连")):
         first -= 1
     return Modified(first, last, negated=(before + after) % 2 == 1)
+
+
+def this_purchase(clause: Clause) -> Clause:
+    """Leaves out fears and earlier orders, unless they are only the yardstick (比上次小)."""
+    for at, word in enumerate(clause):
+        compared = any(earlier.text in grammar()["likeness"] | grammar()["comparison"] for earlier in clause[:at])
+        if word.text in grammar()["unreal"] or (word.text in grammar()["earlier"] and not compared):
+            resumed = (later for later in range(at, len(clause)) if clause[later].text in grammar()["now"])
+            return clause[:at] + clause[next(resumed, len(clause)) :]
+    return clause
 
 
 def is_opinion_word(word: Word) -> bool:
@@ -65,11 +75,17 @@ def _look_back(clause: Clause, start: int) -> tuple[int, int]:
             break
         elif word.text in shipped_words("degree") or word.text == "好":
             first = at
-        elif not _is_bridge(word):
+        elif not (_is_bridge(word) or _is_alternative(clause, at, start)):
             break
     if not negators and (comparison := _comparison(clause, start)) is not None:
         return comparison, 1
     return first, negators
+
+
+def _is_alternative(clause: Clause, at: int, start: int) -> bool:
+    """The 烂的或 of 没有烂的或坏的."""
+    listing = any(word.text in grammar()["either"] for word in clause[at:start])
+    return listing and (clause[at].text in grammar()["either"] or is_opinion_word(clause[at]))
 
 
 def _comparison(clause: Clause, start: int) -> int | None:

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from lexicons.cues import BESIDE_A_NOUN, NOUNS, STANDING_ALONE, Cue, Role, cues_of, grammar, phrases
 from lexicons.labels import Attribute, Opinion, Polarity
-from lexicons.modifiers import is_opinion_word, leaning, with_modifiers
+from lexicons.modifiers import is_opinion_word, leaning, this_purchase, with_modifiers
 from lexicons.shipped import shipped_words
 from lexicons.tagging import Clause, Word, clauses
 
@@ -18,6 +18,7 @@ _FARTHEST_NOUN = 6  # words before its opinion word
 _SHORT_CLAUSE = 10  # characters; a clause with one opinion is quoted whole up to this length
 _A_LITTLE_MORE = re.compile("[点些更]|就好")
 _APPROVING = (Role.PRAISE, Role.GOOD, Role.FAIR)
+_FAINT = (Role.LUKEWARM, Role.FAIR, Role.MILD)
 _OF_FOOD = (Attribute.TASTE, Attribute.FRESHNESS, Attribute.RIPENESS)
 
 
@@ -37,7 +38,7 @@ def find_opinions(text: str) -> tuple[Opinion, ...]:
     review = clauses(text)
     content = leaning(review) > 0
     is_food = not any(word.text in grammar()["not-food"] for clause in review for word in clause)
-    read = [(clause, _in_clause(clause, content)) for clause in map(_this_purchase, review)]
+    read = [(clause, _in_clause(clause, content)) for clause in map(this_purchase, review)]
     if not content:
         read += [(clause, _implied(clause, stated)) for clause, stated in read]
     candidates = [(found, _quote(clause, found, in_clause)) for clause, in_clause in read for found in in_clause]
@@ -66,16 +67,6 @@ def _is_thing(word: Word) -> bool:
         return True
     vague = cues_of(word.text, Role.NAME) or word.text in grammar()["vague"] or is_opinion_word(word)
     return word.tag == "n" and len(word.text) > 1 and not vague
-
-
-def _this_purchase(clause: Clause) -> Clause:
-    """Leaves out fears and earlier orders, unless they are only the yardstick (比上次小)."""
-    for at, word in enumerate(clause):
-        compared = any(earlier.text in grammar()["likeness"] | grammar()["comparison"] for earlier in clause[:at])
-        if word.text in grammar()["unreal"] or (word.text in grammar()["earlier"] and not compared):
-            resumed = (later for later in range(at, len(clause)) if clause[later].text in grammar()["now"])
-            return clause[:at] + clause[next(resumed, len(clause)) :]
-    return clause
 
 
 def _in_clause(clause: Clause, content: bool) -> list[_Found]:
@@ -119,7 +110,7 @@ def _opinion_word(clause: Clause, at: int, content: bool) -> _Found | None:
     if noun is not None and cue.attribute in (attribute, None):
         start, end = min(start, noun), max(end, noun + 1)
     about = cue.attribute or attribute
-    return _Found(about, polarity, start, end, faint=cue.role in (Role.LUKEWARM, Role.FAIR, Role.MILD)) if about else None
+    return _Found(about, polarity, start, end, faint=cue.role in _FAINT) if about else None
 
 
 def _only_describes(clause: Clause, at: int) -> bool:
@@ -145,7 +136,8 @@ def _noun_of(clause: Clause, at: int) -> int | None:
         if (word.text in shipped_words("produce") or word.text == "东西") and not compared:
             break
     after = at + 1 + (at + 1 < len(clause) and clause[at + 1].text == "的")
-    return after if after < len(clause) and cues_of(clause[after].text, *NOUNS) and after > at + 1 else None
+    describes = after > at + 1 or len(clause[at].text) > 1  # 垃圾包装, but not 小包装
+    return after if describes and after < len(clause) and cues_of(clause[after].text, *NOUNS) else None
 
 
 def _best_cue(word: Word, attribute: Attribute | None) -> Cue | None:

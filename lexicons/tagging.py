@@ -81,7 +81,7 @@ def _known_parts(token: str) -> list[str]:
 
 @cache
 def _known() -> dict[str, str]:
-    """Our words and their tags, where rjieba's would mislead (新鲜 is a place name to it). An empty tag keeps its own."""
+    """Our words, tagged where rjieba would mislead (新鲜 is a place name to it). An empty tag keeps rjieba's."""
     lists = WordLists.shipped()
     return (
         dict.fromkeys(frozenset().union(*grammar().values(), cues(), lists.positive, lists.negative), "")

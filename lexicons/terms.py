@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lexicons.cues import Role, cues_of, grammar
 from lexicons.labels import SERIOUS, Attribute, Opinion, Polarity, Sentiment
-from lexicons.modifiers import is_opinion_word, leaning, with_modifiers
+from lexicons.modifiers import is_opinion_word, leaning, this_purchase, with_modifiers
 from lexicons.normalise import fold
 from lexicons.shipped import shipped_words
 from lexicons.tagging import Clause, clauses
@@ -24,10 +24,11 @@ class Term:
 def apply_terms(
     text: str, sentiment: Sentiment, opinions: Sequence[Opinion], terms: Iterable[Term]
 ) -> tuple[Sentiment, tuple[Opinion, ...]]:
+    """A term gives its opinion, or the opposite where denied. It turns the verdict only where that rested on it."""
     folded = fold(text)
     present = {word: term for term in terms if (word := fold(term.word).strip()) and word in folded}
     review = clauses(text) if present else []
-    taught = [opinion for clause in review for opinion in _taught(clause, present)]
+    taught = [opinion for clause in review for opinion in _taught(this_purchase(clause), present)]
     if not taught:
         return sentiment, tuple(opinions)
 
@@ -59,7 +60,8 @@ def _taught(clause: Clause, terms: dict[str, Term]) -> Iterator[Opinion]:
 def _opinion(clause: Clause, start: int, end: int, term: Term) -> Opinion | None:
     """What the term says where it stands, at these characters of the clause."""
     before, own, after = _split(clause, start, end)
-    if not own or any(word.text in grammar()["unreal"] for word in before):
+    wished_for = any(word.text in grammar()["wish"] and word.text != "再" for word in before)
+    if not own or wished_for:
         return None
     words = before + own + after
     modified = with_modifiers(words, len(before), len(before) + len(own))

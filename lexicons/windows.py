@@ -31,22 +31,36 @@ class Reader:
         for word in self._words(text):
             if _ENDS_A_CLAUSE.fullmatch(word):
                 before = []
-                continue
-            if word not in self.negators and word not in self.adverbs:
-                intensified = any(earlier in self.adverbs for earlier in before[-DEGREE_WINDOW:])
-                negations = sum(earlier in self.negators for earlier in before[-NEGATION_WINDOW:])
-                yield Mention(word, 2 if intensified else 1, (-1) ** negations)
-            before.append(word)
+            elif word.startswith("["):  # an emoji is a remark of its own: the 不 of 不甜[弱] does not reach it
+                before = []
+                yield Mention(word, degree=1, negation=1)
+            else:
+                if not self._is_modifier(word):
+                    intensified = any(earlier in self.adverbs for earlier in before[-DEGREE_WINDOW:])
+                    negations = sum(earlier in self.negators for earlier in before[-NEGATION_WINDOW:])
+                    yield Mention(word, 2 if intensified else 1, (-1) ** negations)
+                before.append(word)
 
-    def _words(self, text: str) -> Iterator[str]:
+    def _words(self, text: str) -> list[str]:
+        words: list[str] = []
         for word in self.segmenter.cut(normalise(text).text):
-            yield from self._parts(word)
+            if words and self._is_plain(words[-1]) and (parts := self._modified(words[-1] + word)):
+                words[-1:] = parts  # 不难|吃 is 不|难吃
+            elif self._is_plain(word) and (parts := self._modified(word)):
+                words += parts  # segmenters take 很甜 and 不新鲜 for single words, which would hide both halves
+            else:
+                words.append(word)
+        return words
 
-    def _parts(self, word: str) -> list[str]:
-        """Segmenters take 很甜 and 不新鲜 for single words, which would hide both halves."""
-        if word not in self.sentiment_words and word not in self.negators and word not in self.adverbs:
-            for cut in range(1, len(word)):
-                modifier, rest = word[:cut], word[cut:]
-                if rest in self.sentiment_words and (modifier in self.negators or modifier in self.adverbs):
-                    return [modifier, rest]
-        return [word]
+    def _is_plain(self, word: str) -> bool:
+        return word not in self.sentiment_words and not self._is_modifier(word)
+
+    def _is_modifier(self, word: str) -> bool:
+        return word in self.negators or word in self.adverbs
+
+    def _modified(self, text: str) -> list[str]:
+        """The text as a modifier and a sentiment word. Empty if it is not that."""
+        for cut in range(1, len(text)):
+            if self._is_modifier(text[:cut]) and text[cut:] in self.sentiment_words:
+                return [text[:cut], text[cut:]]
+        return []

@@ -16,8 +16,8 @@ _ENCODINGS = ["utf_8", "gb18030", "utf_16"]
 _LARGEST_FILE = 5_000_000  # bytes; all of HowNet is under 100 KB
 _HOWNET_TITLE = re.compile(r"[中英]文\S+词语\s+\d+")
 _HOWNET_SECTION = re.compile(r"\d+\.\s*[“{]")
-_BETWEEN_WORDS = re.compile(r"[\s,，、;；\"]+")
-_WORD = re.compile(f"[a-z0-9]*[{HAN}][{HAN}a-z0-9]*|\\[[{HAN}]+\\]")
+_GAP = re.compile(r"\w\s*(\.\.\.|…+)\s*\w")  # 对 ... 满意 is a pattern, and its 对 no word of praise
+_WORD = re.compile(f"\\[[{HAN}a-z]+\\]|[{HAN}a-z0-9]+")
 
 
 class _Kind(Enum):
@@ -44,12 +44,17 @@ class WordLists:
         return cls(*map(shipped_words, ("positive", "negative", "negators", "degree", "produce")))
 
     def merged(self, other: "WordLists") -> "WordLists":
-        """Where the two put a word on opposite sides, `other` wins."""
+        """Where the two put a word on opposite sides, `other` wins; but it cannot make a word another kind of word.
+
+        HowNet lists 好 and 坏 as adverbs of degree, and 真 as praise.
+        """
+        sideless = self.negators | self.degree | self.produce
+        taken = sideless | self.positive | self.negative
         return WordLists(
-            positive=(self.positive - other.negative) | other.positive,
-            negative=(self.negative - other.positive) | other.negative,
-            negators=self.negators | other.negators,
-            degree=self.degree | other.degree,
+            positive=(self.positive - other.negative) | (other.positive - sideless),
+            negative=(self.negative - other.positive) | (other.negative - sideless),
+            negators=self.negators | (other.negators - taken),
+            degree=self.degree | (other.degree - taken),
             produce=self.produce | other.produce,
         )
 
@@ -110,11 +115,13 @@ def _kind(file: Path, lines: list[str]) -> _Kind:
 
 
 def _words(file: Path, lines: list[str]) -> frozenset[str]:
+    uncommented = (line.partition("#")[0] for line in lines)
     entries = (
-        line for line in lines if not (line[0] == "#" or _HOWNET_TITLE.match(line) or _HOWNET_SECTION.match(line))
+        line
+        for line in uncommented
+        if not (_HOWNET_TITLE.match(line) or _HOWNET_SECTION.match(line) or _GAP.search(line))
     )
-    fields = (normalise(field).text for line in entries for field in _BETWEEN_WORDS.split(line))
-    words = frozenset(filter(_WORD.fullmatch, fields))
+    words = frozenset(word for line in entries for word in _WORD.findall(normalise(line).text) if not word.isascii())
     if not words:
         raise LexiconError(f"{file} holds no Chinese word.")
     return words
