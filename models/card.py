@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PositiveFloat
 
 from lexicons.labels import Attribute, Polarity, Sentiment
 from models.errors import ModelError
@@ -16,6 +16,7 @@ DEFAULT_BASE = "google-bert/bert-base-chinese"
 CARD_FILE = "model.json"
 WEIGHTS_FILE = "weights.safetensors"
 DICTIONARY_FILE = "dictionary.json"
+MODEL_FILES = (WEIGHTS_FILE, DICTIONARY_FILE, CARD_FILE)  # a folder is a model once the last is there
 
 # The order of the network's outputs, and so part of the format.
 SENTIMENTS = tuple(Sentiment)
@@ -29,6 +30,7 @@ class Shape(BaseModel):
 
     base: str = DEFAULT_BASE
     blocks: int = 10  # the base's lowest; its top blocks serve its pre-training task more than ours
+    adapted: int = 7  # the highest of those; a block left as it is trains in half the time
     rank: int = 32
     state_size: int = 200
     steps: int = 3
@@ -41,7 +43,7 @@ class Card(BaseModel):
     shape: Shape
     sentiments: tuple[Sentiment, ...] = SENTIMENTS  # those seen in training; no other is ever answered
     tags_opinions: bool = True  # false where training had no opinion labels: rules find them instead
-    temperature: float = 1.0
+    temperature: PositiveFloat = 1.0
     biases: dict[Sentiment, float] = {}
     ratio_threshold: float = 1.2
     complaint_thresholds: dict[Attribute, float] = {}
@@ -60,4 +62,6 @@ class Card(BaseModel):
             raise ModelError(f"{folder} holds no model made by `tingke train`: cannot read {CARD_FILE}.") from error
 
     def save(self, folder: Path) -> None:
-        (folder / CARD_FILE).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        unfinished = folder / f"{CARD_FILE}.part"
+        unfinished.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        unfinished.replace(folder / CARD_FILE)

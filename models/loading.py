@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexicons.segmenting import SegmenterName
-from models.card import CARD_FILE, DICTIONARY_FILE, SHIPPED, WEIGHTS_FILE, Card
+from models.card import DICTIONARY_FILE, MODEL_FILES, SHIPPED, WEIGHTS_FILE, Card
 from models.errors import ModelError
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class ModelSource:
         card = Card.load(self.folder)
         base = locate_base(card.shape.base, self.base_folder)
         network = _digest(_sampled(base), card.shape.model_dump_json().encode(), self._read(WEIGHTS_FILE))
-        model = _digest(*map(self._read, (CARD_FILE, WEIGHTS_FILE, DICTIONARY_FILE)))
+        model = _digest(*map(self._read, MODEL_FILES))
         dictionary = Scorer(Dictionary.load(self.folder / DICTIONARY_FILE), self.segmenter, self.pkuseg_folder)
         threads = self.threads or usable_cores()
         engine = exact_engine(self.folder, base) if exact else fastest_engine(self.folder, base, network, threads)

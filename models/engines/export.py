@@ -48,7 +48,7 @@ def export(folder: Path, base: Path, target: Path) -> None:
             (torch.ones(1, 8, dtype=torch.long),),
             exact,
             input_names=["ids"],
-            output_names=Outputs._fields,
+            output_names=list(Outputs._fields),
             dynamic_axes={"ids": {1: "tokens"}},
             dynamo=False,
         )

@@ -1,6 +1,11 @@
 """The device at hand, and the precision that is fast on it."""
 
+import ctypes
+import platform
+
 import torch
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # malloc.h
 
 
 def best_device() -> torch.device:
@@ -14,3 +19,10 @@ def training_precision(device: torch.device) -> torch.dtype:
     else:
         native = any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_bf16", "amx_bf16"))
     return torch.bfloat16 if native else torch.float32
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each large tensor back to the system, and every step then pays to fault its pages in again."""
+    if platform.libc_ver()[0] == "glibc":
+        for option in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(option, 2**30)

@@ -84,6 +84,11 @@ def _adapted_encoder(shape: Shape, base: Path, attention: str) -> transformers.B
     encoder = transformers.BertModel.from_pretrained(
         base, config=config, add_pooling_layer=False, attn_implementation=attention, dtype=torch.float32
     )
-    adapter = LoraConfig(r=shape.rank, lora_alpha=shape.rank, target_modules=["query", "key", "value", "dense"])
+    adapter = LoraConfig(
+        r=shape.rank,
+        lora_alpha=shape.rank,
+        target_modules=["query", "key", "value", "dense"],
+        layers_to_transform=list(range(config.num_hidden_layers))[-shape.adapted :],
+    )
     inject_adapter_in_model(adapter, encoder)
     return encoder

@@ -13,10 +13,19 @@ from models.training.examples import Example
 from models.training.labelling import BadLabel, is_label, opinions_of, sentiment_of, spelt
 
 # For each part of an example, the names of its column, the best first.
-_TEXT = ("text", "(?:评价|评论)(?:内容|文本|正文)|(?:review|comment)(?:text|content)", "内容|文本|正文|句子|content|texta|sentence",
-         "评论|review|comment", "评价")  # fmt: skip
-_LABEL = ("sentiment", "情感(?:倾向|极性|标签|类别|分类)?|sentimentlabel", "labels?|polarity|标签|标注|倾向|极性",
-          "(?:评价|评论)(?:类型|类别)|好中?差评|类别|分类|class|target|评价")  # fmt: skip
+_TEXT = (
+    "text",
+    "(?:评价|评论)(?:内容|文本|正文)|(?:review|comment)(?:text|content)",
+    "内容|文本|正文|句子|content|texta|sentence",
+    "评论|review|comment",
+    "评价",
+)
+_LABEL = (
+    "sentiment",
+    "情感(?:倾向|极性|标签|类别|分类)?|sentimentlabel",
+    "labels?|polarity|标签|标注|倾向|极性",
+    "(?:评价|评论)(?:类型|类别)|好中?差评|类别|分类|class|target|评价",
+)
 _OPINIONS = ("opinions|观点",)
 _TITLE_ROWS = 20
 _JSON = re.compile(r'[\s\ufeff]*(?:\[\s*)?\{\s*["}]')

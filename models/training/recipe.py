@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+GENTLE_RATE = 1e-4  # for a model that starts from another, and should not forget it
+
 
 @dataclass(frozen=True, slots=True)
 class Recipe:

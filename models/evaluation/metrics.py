@@ -1,0 +1,102 @@
+"""The figures, as plain functions of labels and answers."""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Self
+
+from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+
+Probabilities = Mapping[Sentiment, float]
+Opinions = Sequence[Sequence[Opinion]]  # for each review
+
+_CONFIDENCE_RANGES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    labelled: int
+    found: int
+    right: int
+
+    @classmethod
+    def of(cls, labelled: Set[Hashable], found: Set[Hashable]) -> Self:
+        return cls(len(labelled), len(found), len(labelled & found))
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.found, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.right / max(self.labelled, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / (self.labelled + self.found) if self.labelled or self.found else 1.0
+
+
+def sentiment_tallies(labels: Sequence[Sentiment], said: Sequence[Sentiment | None]) -> dict[Sentiment, Tally]:
+    """For each class that the labels hold."""
+
+    def places(name: Sentiment, sentiments: Sequence[Sentiment | None]) -> set[int]:
+        return {at for at, sentiment in enumerate(sentiments) if sentiment is name}
+
+    return {name: Tally.of(places(name, labels), places(name, said)) for name in Sentiment if name in labels}
+
+
+def macro_f1(labels: Sequence[Sentiment], said: Sequence[Sentiment | None]) -> float:
+    return fmean(tally.f1 for tally in sentiment_tallies(labels, said).values())
+
+
+def accuracy(labels: Sequence[Sentiment], said: Sequence[Sentiment | None]) -> float:
+    return fmean(label is answer for label, answer in zip(labels, said, strict=True))
+
+
+def within(classes: Collection[Sentiment], said: Sentiment, probabilities: Probabilities) -> Sentiment:
+    """Labels of two classes never say neutral, so there the likelier side answers for it."""
+    if said is Sentiment.NEUTRAL and said not in classes:
+        return max((Sentiment.POSITIVE, Sentiment.NEGATIVE), key=probabilities.__getitem__)
+    return said
+
+
+def calibration_error(labels: Sequence[Sentiment], probabilities: Sequence[Probabilities | None]) -> float:
+    """The mean gap between confidence and accuracy, over equal ranges of confidence."""
+    gaps = [0.0] * _CONFIDENCE_RANGES
+    for label, shares in zip(labels, probabilities, strict=True):
+        if shares:
+            likeliest = max(shares, key=shares.__getitem__)
+            place = min(int(shares[likeliest] * _CONFIDENCE_RANGES), _CONFIDENCE_RANGES - 1)
+            gaps[place] += shares[likeliest] - (likeliest is label)
+    return sum(map(abs, gaps)) / len(labels)
+
+
+@dataclass(frozen=True, slots=True)
+class OpinionFigures:
+    """An opinion is right when its review, attribute and polarity are."""
+
+    overall: Tally
+    by_attribute: dict[Attribute, Tally]
+    quote_overlap: float  # F1 over characters, averaged over the right opinions
+
+    @classmethod
+    def of(cls, labelled: Opinions, found: Opinions, polarity: Polarity) -> Self:
+        wanted, given = _quotes(labelled, polarity), _quotes(found, polarity)
+        tallies = {
+            name: Tally.of(*({key for key in side if key[1] is name} for side in (wanted, given))) for name in Attribute
+        }
+        overlaps = [Tally.of(wanted[key], given[key]).f1 for key in wanted if key in given]
+        return cls(
+            Tally.of(wanted.keys(), given.keys()),
+            {name: tally for name, tally in tallies.items() if tally.labelled or tally.found},
+            fmean(overlaps or [0.0]),
+        )
+
+
+def _quotes(reviews: Opinions, polarity: Polarity) -> dict[tuple[int, Attribute], set[int]]:
+    return {
+        (at, opinion.attribute): set(range(opinion.start, opinion.end))
+        for at, opinions in enumerate(reviews)
+        for opinion in opinions
+        if opinion.polarity is polarity
+    }

@@ -1,0 +1,116 @@
+"""Everything that `tingke evaluate` finds out."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+from lexicons.rules import find_opinions
+from models.cascade import Cascade
+from models.errors import ModelError
+from models.evaluation.curve import Point, threshold_curve
+from models.evaluation.metrics import (
+    OpinionFigures,
+    Opinions,
+    Tally,
+    accuracy,
+    calibration_error,
+    macro_f1,
+    sentiment_tallies,
+    within,
+)
+from models.results import Analysis, Decider, refusal
+from models.training.examples import Example
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    text: str
+    label: Sentiment
+    said: Sentiment
+    belief: float  # the network's, in the label
+    decided_by: Decider
+    missed: tuple[Attribute, ...]  # complaints
+    invented: tuple[Attribute, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    model: str
+    reviews: int
+    unanswered: int  # texts that cannot be judged, which count as wrong
+    accuracy: float
+    macro_f1: float
+    calibration_error: float | None  # None where the model weighs a class that the labels lack
+    by_sentiment: dict[Sentiment, Tally]
+    confusion: Counter[tuple[Sentiment, Sentiment]]  # by label and answer
+    ratio_threshold: float
+    curve: list[Point]
+    tagger: dict[Polarity, OpinionFigures]  # empty where the model has none, or the file no opinions
+    rules: dict[Polarity, OpinionFigures]
+    mistakes: list[Mistake]  # the worst first
+
+
+def judge(cascade: Cascade, examples: Sequence[Example]) -> Report:
+    judged = [example for example in examples if not refusal(example.text)]
+    if not judged:
+        raise ModelError("No review in the file can be judged: each is empty, too long or not in Chinese.")
+    analyses = cascade.analyse([example.text for example in judged])
+    by_text = {example.text: analysis for example, analysis in zip(judged, analyses, strict=True)}
+    answers = [by_text.get(example.text) for example in examples]
+    labels = [example.sentiment for example in examples]
+    classes = set(labels)
+    said = [within(classes, answer.sentiment, answer.probabilities) if answer else None for answer in answers]
+    probabilities = [answer.probabilities if answer else None for answer in answers]
+
+    tagged = [example for example in examples if example.opinions is not None]
+    by_tagger = [by_text[example.text].opinions if example.text in by_text else () for example in tagged]
+    by_rules = [find_opinions(example.text) if example.text in by_text else () for example in tagged]
+    comparable = classes.issuperset(cascade.card.sentiments)
+    return Report(
+        model=cascade.name,
+        reviews=len(examples),
+        unanswered=len(examples) - len(judged),
+        accuracy=accuracy(labels, said),
+        macro_f1=macro_f1(labels, said),
+        calibration_error=calibration_error(labels, probabilities) if comparable else None,
+        by_sentiment=sentiment_tallies(labels, said),
+        confusion=Counter((label, answer) for label, answer in zip(labels, said, strict=True) if answer),
+        ratio_threshold=cascade.card.ratio_threshold,
+        curve=threshold_curve(cascade, judged, [analysis.probabilities for analysis in analyses]),
+        tagger=_opinion_figures(tagged, by_tagger) if cascade.card.tags_opinions else {},
+        rules=_opinion_figures(tagged, by_rules),
+        mistakes=_mistakes(judged, analyses, classes),
+    )
+
+
+def _opinion_figures(tagged: Sequence[Example], found: Opinions) -> dict[Polarity, OpinionFigures]:
+    labelled = [example.opinions or () for example in tagged]
+    return {polarity: OpinionFigures.of(labelled, found, polarity) for polarity in Polarity} if tagged else {}
+
+
+def _mistakes(examples: Sequence[Example], analyses: Sequence[Analysis], classes: set[Sentiment]) -> list[Mistake]:
+    """Wrong sentiments, the surest first; then right ones, by how many complaints are wrong."""
+    sentiments, complaints = [], []
+    for example, analysis in zip(examples, analyses, strict=True):
+        found = _complaints(analysis.opinions)
+        wanted = found if example.opinions is None else _complaints(example.opinions)
+        mistake = Mistake(
+            example.text,
+            example.sentiment,
+            within(classes, analysis.sentiment, analysis.probabilities),
+            analysis.probabilities[example.sentiment],
+            analysis.decided_by,
+            missed=tuple(sorted(wanted - found)),
+            invented=tuple(sorted(found - wanted)),
+        )
+        if mistake.said is not mistake.label:
+            sentiments.append(mistake)
+        elif wanted != found:
+            complaints.append(mistake)
+    sentiments.sort(key=lambda mistake: mistake.belief)
+    return sentiments + sorted(complaints, key=lambda mistake: -len(mistake.missed + mistake.invented))
+
+
+def _complaints(opinions: Iterable[Opinion]) -> set[Attribute]:
+    return {opinion.attribute for opinion in opinions if opinion.polarity is Polarity.COMPLAINT}

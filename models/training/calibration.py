@@ -1,0 +1,110 @@
+"""Fits a card's temperature, biases and thresholds to reviews that the network did not learn from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from lexicons.labels import Attribute, Polarity, Sentiment
+from models.card import SENTIMENTS, TAGS, Card
+from models.cascade import Cascade
+from models.decoding import Scored
+from models.engines.engine import Floats
+from models.evaluation.curve import threshold_curve
+from models.evaluation.metrics import Tally, macro_f1
+from models.results import refusal
+from models.training.examples import Example
+
+FEWEST_REVIEWS = 30
+_LOWEST_RATIO, _HIGHEST_RATIO = 1.2, 3.0
+_SAFETY_PRECISION = 0.75
+_THRESHOLDS = [percent / 100 for percent in range(10, 91, 2)]
+_HALF_TRUSTED = 100  # with this many labelled complaints, a threshold moves halfway to the one that suits them best
+
+Flags = NDArray[np.bool_]
+
+
+def calibrate(cascade: Cascade, dev: Sequence[Example]) -> Card:
+    """The network runs once, on the cascade's own engine. What dev is too small to tell stays as it was."""
+    card = cascade.card
+    dev = [example for example in dev if not refusal(example.text) and example.sentiment in card.sentiments]
+    if len(dev) < FEWEST_REVIEWS:
+        return card
+    scored = cascade.score([example.text for example in dev])
+    logits = np.stack([review.sentiment_logits() for review in scored])
+    card = fit_probabilities(card, logits, [example.sentiment for example in dev])
+    curve = threshold_curve(replace(cascade, card=card), dev, [review.probabilities(card) for review in scored])
+    allowed = (point for point in curve if _LOWEST_RATIO <= point.ratio <= _HIGHEST_RATIO)
+    card = card.model_copy(update={"ratio_threshold": max(allowed, key=lambda point: point.macro_f1).ratio})
+    return _with_complaint_thresholds(card, dev, scored) if card.tags_opinions else card
+
+
+def fit_probabilities(card: Card, logits: Floats, labels: Sequence[Sentiment]) -> Card:
+    """By likelihood. Biases that would cost macro F1 are taken back, a quarter at a time, until they do not."""
+    classes = [name for name in SENTIMENTS if name in labels]
+    logits = logits[:, [SENTIMENTS.index(name) for name in classes]]
+    truth = np.arange(len(labels)), [classes.index(label) for label in labels]
+
+    def surprise(log_temperature: float, biases: Floats) -> float:
+        likelihood = log_softmax(logits / np.exp(log_temperature) + biases, axis=1)[truth].sum()
+        prior = -(log_temperature**2 + biases @ biases) / 2  # or a dev set with no error asks for certainty
+        return -float(likelihood + prior)
+
+    def temperature(biases: Floats) -> float:
+        return round(float(np.exp(minimize(lambda x: surprise(x[0], biases), [0.0]).x[0])), 3)
+
+    def f1(biases: Floats) -> float:
+        return macro_f1(labels, [classes[at] for at in (logits / temperature(biases) + biases).argmax(1)])
+
+    if set(classes) != set(card.sentiments):  # likelihood would bias the missing class out of existence
+        kept = np.array([card.biases.get(name, 0.0) for name in classes])
+        return card.model_copy(update={"temperature": temperature(kept)})
+    likeliest = minimize(lambda x: surprise(x[0], x[1:]), np.zeros(1 + len(classes))).x[1:]
+    tried = [(likeliest * share).round(3) for share in (1, 0.75, 0.5, 0.25, 0)]
+    biases = next(biases for biases in tried if f1(biases) >= f1(tried[-1]))
+    fitted = {"temperature": temperature(biases), "biases": dict(zip(classes, biases.tolist(), strict=True))}
+    return card.model_copy(update=fitted)
+
+
+def _with_complaint_thresholds(card: Card, dev: Sequence[Example], scored: Sequence[Scored]) -> Card:
+    tags = [(attribute, Polarity.COMPLAINT) for attribute in Attribute]
+    chances, labelled = [], []
+    for example, review in zip(dev, scored, strict=True):
+        if example.opinions is not None:
+            chances.append(review.presence().max(0)[[TAGS.index(tag) for tag in tags]])
+            labelled.append([any(tag == (one.attribute, one.polarity) for one in example.opinions) for tag in tags])
+    if len(labelled) < FEWEST_REVIEWS or not np.any(labelled):
+        return card
+    return card.model_copy(update={"complaint_thresholds": fit_thresholds(np.array(chances), np.array(labelled))})
+
+
+def fit_thresholds(chances: Floats, labelled: Flags) -> dict[Attribute, float]:
+    """From a row for each review and a column for each attribute. A rare attribute stays near the common value."""
+    common = _shrunk(chances, labelled, towards=0.5)
+    columns = dict(zip(Attribute, zip(chances.T, labelled.T, strict=True), strict=True))
+    thresholds = {attribute: _shrunk(*column, towards=common) for attribute, column in columns.items()}
+    thresholds[Attribute.SAFETY] = _watchful(*columns[Attribute.SAFETY]) or thresholds[Attribute.SAFETY]
+    return {attribute: round(threshold, 3) for attribute, threshold in thresholds.items()}
+
+
+def _tallies(chances: Floats, labelled: Flags) -> dict[float, Tally]:
+    found = {threshold: chances > threshold for threshold in _THRESHOLDS}
+    return {key: Tally(int(labelled.sum()), int(over.sum()), int(over[labelled].sum())) for key, over in found.items()}
+
+
+def _shrunk(chances: Floats, labelled: Flags, towards: float) -> float:
+    tallies = _tallies(chances, labelled)
+    best = max(tallies, key=lambda threshold: (tallies[threshold].f1, -abs(threshold - towards)))
+    count = int(labelled.sum())
+    return towards + (best - towards) * count / (count + _HALF_TRUSTED)
+
+
+def _watchful(chances: Floats, labelled: Flags) -> float | None:
+    """A missed safety complaint costs more than a false alarm: the middle of the thresholds that find the most."""
+    precise = {key: tally for key, tally in _tallies(chances, labelled).items() if tally.precision >= _SAFETY_PRECISION}
+    most = max((tally.right for tally in precise.values()), default=0)
+    finding_most = [threshold for threshold, tally in precise.items() if tally.right == most]
+    return finding_most[(len(finding_most) - 1) // 2] if finding_most else None

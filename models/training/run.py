@@ -1,0 +1,107 @@
+"""One run of `tingke train`, from the labelled files to a folder that can be served."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lexicons.dictionary import Dictionary
+from lexicons.wordlists import WordLists
+from models.base import locate_base
+from models.card import DICTIONARY_FILE, SENTIMENTS, Card, Shape
+from models.errors import ModelError
+from models.loading import ModelSource
+from models.tokens import Tokeniser
+from models.training.calibration import FEWEST_REVIEWS, calibrate
+from models.training.corpus import enlarged, read_corpus
+from models.training.examples import Example
+from models.training.job import Job, Watcher
+from models.training.preparation import unseen
+from models.training.workspace import workspace
+
+CHECKPOINT_FILE = "checkpoint.pt"
+
+
+def run(job: Job, source: ModelSource, watcher: Watcher) -> Card:
+    """`source` says how the model will be served: its base's folder and its segmenter."""
+    if isinstance(job.start, Path) and job.start.resolve() == job.folder.resolve():
+        raise ModelError("--from and -o name the same folder. Train into a new one, so that the old model is safe.")
+    corpus = read_corpus(job, watcher)
+    card = (
+        Card(shape=job.start, sentiments=(), tags_opinions=False)
+        if isinstance(job.start, Shape)
+        else Card.load(job.start)
+    )
+    base = locate_base(card.shape.base, source.base_folder)
+    with workspace(job.folder, overwrite=job.overwrite) as work:
+        build_dictionary(corpus.training, source, job.start).save(work / DICTIONARY_FILE)
+        teacher = replace(source, folder=job.start).load() if isinstance(job.start, Path) else None
+        training = enlarged(corpus.training, job, teacher, work, watcher)
+        del teacher  # training needs its memory
+        dev = unseen(corpus.dev, training)
+        if len(dev) < len(corpus.dev):
+            watcher.note(f"Left {len(corpus.dev) - len(dev):,} reviews out of dev, since training has their text.")
+        if len(dev) < FEWEST_REVIEWS:
+            watcher.note(f"Dev has {len(dev)} reviews, under the {FEWEST_REVIEWS} that calibration needs.")
+
+        card = _having_learned(card, training)
+        _check_shape(card.shape, work)
+        card.save(work)
+        _fit(job, card.shape, base, training, work, watcher)
+        if len(dev) >= FEWEST_REVIEWS:
+            watcher.note(f"Calibrating on {len(dev):,} reviews.")
+            card = calibrate(replace(source, folder=work).load(), dev)
+            card.save(work)
+    return card
+
+
+def build_dictionary(training: Sequence[Example], source: ModelSource, start: Shape | Path | None = None) -> Dictionary:
+    labelled = ((example.text, example.sentiment) for example in training)
+    built = Dictionary.build(labelled, WordLists.shipped(), source.segmenter, source.pkuseg_folder)
+    if not isinstance(start, Path):
+        return built
+    # A weight grows with its word's count, so the larger of two has more text behind it.
+    old = Dictionary.load(start / DICTIONARY_FILE)
+    weights = {word: max(weight, old.weights.get(word, 0.0), key=abs) for word, weight in built.weights.items()}
+    lists = (old.negators | built.negators, old.degree | built.degree, old.produce | built.produce)
+    return Dictionary({**old.weights, **weights}, *lists)
+
+
+def _having_learned(card: Card, training: Sequence[Example]) -> Card:
+    known = {*card.sentiments, *(example.sentiment for example in training)}
+    learned = {
+        "sentiments": tuple(name for name in SENTIMENTS if name in known),
+        "tags_opinions": card.tags_opinions or any(example.opinions for example in training),
+    }
+    return card.model_copy(update=learned)
+
+
+def _check_shape(shape: Shape, work: Path) -> None:
+    """The checkpoint knows its data and its first weights, but not their base."""
+    if (work / CHECKPOINT_FILE).exists() and Card.load(work).shape != shape:
+        raise ModelError(f"{work} holds a run with another base or shape. Repeat its command, or delete that folder.")
+
+
+def _fit(job: Job, shape: Shape, base: Path, training: Sequence[Example], work: Path, watcher: Watcher) -> None:
+    import torch  # not before a fault in the files has had its chance to be reported
+
+    from models.networks.hardware import keep_freed_memory
+    from models.networks.network import Network
+    from models.training.batches import encode
+    from models.training.trainer import fit
+
+    def progress(done: int, total: int, loss: float) -> None:
+        if not math.isfinite(loss):
+            (work / CHECKPOINT_FILE).unlink(missing_ok=True)
+            raise ModelError("Training diverged. Try a lower --learning-rate.")
+        watcher.advance("Training", done, total, loss)
+
+    keep_freed_memory()
+    tokeniser = Tokeniser(base)
+    encoded = [encode(example, tokeniser, job.recipe.max_tokens) for example in training]
+    torch.manual_seed(job.recipe.seed)
+    network = Network(shape, base, "eager")
+    if isinstance(job.start, Path):
+        network.load(job.start)
+    fit(network, encoded, job.recipe, work / CHECKPOINT_FILE, progress)
+    network.save(work)
