@@ -35,7 +35,7 @@ class Ocr:
     def read(self, content: bytes) -> Page:
         picture = _decode(content)
         lines = (self._read_line(picture, box) for box in self._find_lines(picture))
-        return Page(*picture.size, tuple(line for line in lines if line))
+        return Page(*picture.size, tuple(line for line in lines if line), _is_photo(picture))
 
     @cached_property
     def _engine(self) -> Any:
@@ -48,6 +48,7 @@ class Ocr:
                 "Det.model_path": str(max(shipped.glob("*_det*.onnx"))),
                 "Rec.model_path": str(max(shipped.glob("*_rec*.onnx"))),
                 "Det.limit_side_len": _STRIDE,
+                "Rec.rec_img_shape": [3, 48, 96],  # the default pads every short line to a width of 320
                 "Global.use_preprocess_img": False,
                 "Global.use_vertical_padding": False,
                 "Global.log_level": "critical",
@@ -112,6 +113,12 @@ def _decode(content: bytes) -> Image.Image:
     backdrop = Image.new("RGB", picture.size, "black" if sum(shades[128:]) > sum(shades[:128]) else "white")
     backdrop.paste(picture, mask=picture)
     return backdrop
+
+
+def _is_photo(picture: Image.Image) -> bool:
+    sample = np.asarray(picture.resize((64, 64), Image.Resampling.NEAREST)).reshape(-1, 3)
+    _, counts = np.unique(sample, axis=0, return_counts=True)
+    return bool(np.sort(counts)[-2:].sum() < 0.3 * len(sample))
 
 
 def _scale(width: int, height: int) -> float:

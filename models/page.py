@@ -34,6 +34,7 @@ class Page:
     width: int
     height: int
     lines: tuple[Line, ...]
+    is_photo: bool = False  # it lacks the wide, flat colours of a screenshot
 
 
 class PictureFault(StrEnum):

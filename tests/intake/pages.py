@@ -83,7 +83,7 @@ def _font(pixels):
 class Canvas:
     """A page that grows downwards. Lengths are in points."""
 
-    def __init__(self, *, dark=False, pixels=1080, height=6000):
+    def __init__(self, *, dark=False, pixels=1080, height=3000):
         self.dark, self.scale, self.y = dark, pixels / WIDTH, TOP_BAR + 8
         self.paper, self.box, self.ink, self.soft, self.faint = (
             ("#191919", "#2a2a2a", "#dcdcdc", "#a5a5a5", "#7c7c7c")
@@ -345,6 +345,7 @@ LAYOUTS = {layout.__name__: layout for layout in (jd, taobao, pinduoduo, wechat,
 
 def encoded(image, kind="PNG", **options):
     content = BytesIO()
+    options.setdefault("compress_level", 1)
     image.save(content, kind, **options)
     return content.getvalue()
 

@@ -1,16 +1,21 @@
 """The lines that OCR found in screenshots, read as reviews."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.intake.reading import Cause, Draft, Reading, Unreadable
+from bot.intake.reading import Cause, Reading, Unreadable
+from bot.intake.screenshots.conversation import read_conversation
+from bot.intake.screenshots.listing import read_listing
+from bot.intake.screenshots.stitching import stitch
 from models.page import Page
 
 
 def read_screenshots(pages: Sequence[Page], zone: ZoneInfo, *, today: date) -> Reading:
-    texts = [line.text for page in pages for line in page.lines if re.search(r"[一-鿿]{2}", line.text)]
-    if not texts:
+    """Shots that overlap are read as one page, so a review that is in two of them comes once."""
+    readings = [read_conversation(page, zone, today) or read_listing(page, zone, today) for page in stitch(pages)]
+    drafts = tuple(draft for reading in readings for draft in reading.drafts)
+    default_texts = sum(reading.default_texts for reading in readings)
+    if not drafts and not default_texts:
         raise Unreadable(Cause.NO_TEXT)
-    return Reading(tuple(Draft(text) for text in texts))
+    return Reading(drafts, default_texts=default_texts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from statistics import median_low
 
 from bot.intake.screenshots.kinds import Kind, kind_of
@@ -50,21 +51,16 @@ def find_column(rows: Sequence[Row], page_width: int) -> Column | None:
     if not lines:
         return None
     weights = {line: _weight(line) for line in lines}
-    kin = max(([other for other in lines if _is_kin(other, line)] for line in lines), key=lambda kin: sum(map(weights.__getitem__, kin)))
+    families = ([line for line in lines if _is_kin(line, head)] for head in nlargest(40, lines, key=_weight))
+    kin = max(families, key=lambda family: sum(weights[line] for line in family))
     model = sorted(kin, key=contrast)[len(kin) // 2]
     size = median_low(em(line) for line in kin)
-    model = replace(model, left=median_low(line.left for line in kin), bottom=model.top + size)
+    left, paper_left = median_low(line.left for line in kin), min(line.paper_left or 0 for line in kin)
+    model = replace(model, left=left, bottom=model.top + size, paper_left=paper_left or None)
     widest = max(line.right for line in kin)
     # Where no row is long, none has wrapped.
     wraps = widest > 0.8 * page_width or widest - model.left > 17 * size
     return Column(model, widest if wraps else page_width)
-
-
-def is_beside_avatar(line: Line, page_width: int) -> bool:
-    """The paper stops just short of it on the left, with room for a picture there, and not at a box of its own."""
-    if line.paper_left is None or not 1.8 * em(line) < line.paper_left < min(page_width / 3, 8 * em(line)):
-        return False
-    return line.left - line.paper_left < 2 * em(line)
 
 
 def _could_be_review(line: Line) -> bool:

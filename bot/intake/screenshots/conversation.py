@@ -1,11 +1,13 @@
 """A screenshot of a chat, read as the record of who said what. The merchant took it, so theirs is the right side."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
-from datetime import date, datetime
+from dataclasses import dataclass, replace
+from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.intake.reading import RecordLine
+from bot.intake.reading import Reading, RecordLine
+from bot.intake.records import read_record
 from bot.intake.screenshots.kinds import Kind, date_in, kind_of
 from bot.intake.screenshots.looks import (
     em,
@@ -15,12 +17,13 @@ from bot.intake.screenshots.looks import (
     is_same_paper,
     is_same_size,
     letters,
+    middle,
     rows_of,
     unwrap,
 )
 from models.page import Line, Page
 
-MERCHANT = "\0merchant"  # no name on a screen can be the same
+_VOICE = re.compile(r"\W*\d\d?\W*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,56 +33,65 @@ class _Bubble:
     right: int
 
     @property
+    def top(self) -> int:
+        return self.lines[0].top
+
+    def holds(self, line: Line) -> bool:
+        return self.top < middle(line) < self.lines[-1].bottom and self.left <= line.left < self.right
+
+    @property
     def text(self) -> str:
         wraps = self.right - self.left > 10 * em(self.lines[0])
         return unwrap(self.lines, self.right - em(self.lines[0]) * (1 if wraps else -4))
 
 
-def read_conversation(page: Page, zone: ZoneInfo, today: date) -> list[RecordLine] | None:
+def read_conversation(page: Page, zone: ZoneInfo, today: date) -> Reading | None:
     """None where the page is not a chat."""
     bubbles = _bubbles(page)
     if not bubbles:
         return None
     spoken = {line for bubble in bubbles for line in bubble.lines}
     model = max(spoken, key=lambda line: (han(line.text), line.top))
-    others = [line for line in page.lines if line not in spoken]
+    others = [line for line in page.lines if not any(bubble.holds(line) for bubble in bubbles)]
     prose = (line for line in others if _is_running_text(line, model, page))
     if sum(han(line.text) for line in prose) >= sum(han(line.text) for line in spoken):
         return None
-
-    incoming = _incoming(bubbles, page)
     clocks = [line for line in others if _is_centred(line, page) and kind_of(line.text) is Kind.DATE]
+    # A label on a crate is also text on a patch. Over a wallpaper, it takes more to make a chat.
+    if not clocks and (len(bubbles) < 3 if page.is_photo else len(bubbles) < 2 and han(bubbles[0].text) < 6):
+        return None
+
     record = []
     speaker = ""
-    for bubble in bubbles:
-        if not is_same_size(bubble.lines[0], model):
-            continue
-        shown = [clock for clock in clocks if clock.top < bubble.lines[0].top]
-        sent_at = _time_of(max(shown, key=lambda clock: clock.top), zone, today) if shown else None
-        if bubble in incoming:
+    for bubble in _incoming(bubbles, page):
+        # Smaller print is a quotation or a link's summary, and a bare number is the length of a voice message.
+        if is_same_size(bubble.lines[0], model) and not _VOICE.fullmatch(bubble.text):
+            shown = max((clock for clock in clocks if clock.top < bubble.top), key=middle, default=None)
+            moment = date_in(shown.text, zone, today) if shown else None
             speaker = _name_above(bubble, others) or speaker
-            record.append(RecordLine(speaker, bubble.text, sent_at))
-        elif page.width - bubble.right < 7 * em(model):
-            record.append(RecordLine(MERCHANT, bubble.text, sent_at))
-    return record
+            # What a buyer says on another day is another review.
+            at, day = (moment.at, moment.at.toordinal()) if moment else (None, 0)
+            record.append(RecordLine(speaker, bubble.text, at, conversation=day))
+    return read_record(record, zone, merchant="")
 
 
 def _bubbles(page: Page) -> list[_Bubble]:
     bubbles: list[_Bubble] = []
     for row in rows_of(page.lines):
-        inside = [line for line in row.lines if _is_in_bubble(line, page)]
-        # Tags and buttons come several to a row, each on a paper of its own.
-        if not inside or any(line.left > (inside[0].paper_right or 0) for line in inside):
+        first = next((line for line in row.lines if _is_in_bubble(line, page)), None)
+        if first is None:
             continue
-        first = inside[0]
-        line = Line(" ".join(part.text for part in inside), first.left, first.top, inside[-1].right, first.bottom,
-                    first.ink, first.paper, first.paper_left, inside[-1].paper_right)
-        if bubbles and line.top - bubbles[-1].lines[-1].bottom < 1.2 * em(bubbles[-1].lines[-1]):
-            above = bubbles[-1]
-            if is_same_paper(line.paper, above.lines[0].paper):
-                bubbles[-1] = _Bubble((*above.lines, line), above.left, max(above.right, line.paper_right or 0))
-                continue
-        bubbles.append(_Bubble((line,), line.paper_left or 0, line.paper_right or 0))
+        # OCR breaks a row at emoji. Tags and buttons also come several to a row, but each in a box of its own.
+        parts = [line for line in row.lines if line.left >= first.left and is_same_paper(line.paper, first.paper)]
+        if len(parts) > 1 and all(map(is_boxed, parts)) and kind_of(parts[1].text) is Kind.BUTTON:
+            continue
+        line = replace(first, text=" ".join(part.text for part in parts), right=parts[-1].right)
+        bubble = _Bubble((line,), line.paper_left or 0, parts[-1].paper_right or 0)
+        last = bubbles[-1].lines[-1] if bubbles else None
+        if last and line.top - last.bottom < 1.2 * em(last) and is_same_paper(line.paper, last.paper):
+            above = bubbles.pop()
+            bubble = _Bubble((*above.lines, line), above.left, max(above.right, bubble.right))
+        bubbles.append(bubble)
     return bubbles
 
 
@@ -122,7 +134,3 @@ def _name_above(bubble: _Bubble, lines: list[Line]) -> str | None:
         line for line in lines if 0 < first.top - line.bottom < 1.6 * em(first) and abs(line.left - bubble.left) < em(first)
     )
     return next((letters(name.text) for name in names), None)
-
-
-def _time_of(clock: Line, zone: ZoneInfo, today: date) -> datetime | None:
-    return date_in(clock.text, zone, today)

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from models.page import Line
 
+# How far the bars that stay in place can reach from the top and from the bottom, in screen widths.
+TOP_BARS, BOTTOM_BARS = 0.6, 0.35
+
 _HAN = re.compile(r"[一-鿿]")
 _PUNCTUATION = re.compile(r"[，。！？；,!?;]")
 
@@ -19,6 +22,11 @@ class Row:
     @property
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
+
+    @property
+    def first(self) -> Line:
+        """Past an avatar or an icon, which may be read as O."""
+        return next((line for line in self.lines if len(line.text) > 1 or han(line.text)), self.lines[0])
 
     @property
     def top(self) -> int:

@@ -8,11 +8,10 @@ from itertools import permutations
 from statistics import median
 
 from bot.intake.screenshots.kinds import Kind, kind_of
-from bot.intake.screenshots.looks import Row, em, han, is_boxed, is_same_paper, letters, middle, rows_of
+from bot.intake.screenshots.looks import BOTTOM_BARS, TOP_BARS, Row, em, han, is_boxed, is_same_paper, letters, middle, rows_of
 from models.page import Line, Page
 
-# How far the bars that stay in place can reach from the top and from the bottom, in screen widths.
-_TOP_BARS, _BOTTOM_BARS = 0.6, 0.35
+_RECURRING = (Kind.BUTTON, Kind.DETAIL, Kind.FOLLOW_UP, Kind.DEFAULT)
 
 
 def stitch(pages: Sequence[Page]) -> list[Page]:
@@ -34,7 +33,10 @@ def _join(upper: Page, lower: Page) -> Page | None:
         return None
     if upper == lower:
         return upper
-    shifts = Counter(one.top - other.top for one, other in _twins(upper, lower) if one.top - other.top > em(one) / 2)
+    shifts: Counter[int] = Counter()
+    for one, other in _twins(upper, lower):
+        if one.top - other.top > em(one) / 2:
+            shifts[one.top - other.top] += 1 if kind_of(one.text) in _RECURRING else 10
     for shift, _ in shifts.most_common(8):
         moved = [_moved(line, shift) for line in lower.lines]
         start, end = _between_bars(upper, lower, shift)
@@ -61,10 +63,10 @@ def _between_bars(upper: Page, lower: Page, shift: int) -> tuple[float, float]:
     # Text alone does not show where a bar ends, and some bars have none.
     start, end = shift + 0.1 * upper.width, min(upper.height, shift + lower.height) - 0.1 * upper.width
     for one, other in _twins(upper, lower):
-        if abs(one.top - other.top) <= 2 and one.bottom < _TOP_BARS * upper.width:
+        if abs(one.top - other.top) <= 2 and one.bottom < TOP_BARS * upper.width:
             start = max(start, shift + other.bottom)
         rise = upper.height - one.top
-        if abs(rise - (lower.height - other.top)) <= 2 and rise < _BOTTOM_BARS * upper.width:
+        if abs(rise - (lower.height - other.top)) <= 2 and rise < BOTTOM_BARS * upper.width:
             end = min(end, one.top, shift + other.top)
     return start, end
 
@@ -86,8 +88,7 @@ def _seam(ours: list[Row], theirs: list[Row], start: float, end: float) -> float
     # Near a bar a row may be cut or hidden. Anywhere else, a difference is another buyer's name or date.
     first, last = min(start + 3 * size, pairs[0][0].top), max(end - 4 * size, pairs[-1][0].bottom)
     disputed = [row for row in ours + theirs if row not in agreed and first < row.top and row.bottom < last]
-    telling = len(pairs) >= 4 or any(_is_telling(one) for one, _ in pairs)
-    if not telling or len(disputed) > len(pairs) // 4:
+    if sum(_evidence(one) for one, _ in pairs) < 4 or len(disputed) > len(pairs) // 4:
         return None
     return pairs[len(pairs) // 2][0].top
 
@@ -97,9 +98,11 @@ def _same_row(one: Row, other: Row) -> bool:
     return level and SequenceMatcher(None, letters(one.text), letters(other.text)).ratio() >= 0.8
 
 
-def _is_telling(row: Row) -> bool:
-    """Too long to recur by chance, unlike buttons, specifications and 好吃."""
-    return any(han(line.text) >= 8 and kind_of(line.text) is Kind.PROSE for line in row.lines)
+def _evidence(row: Row) -> float:
+    """A sentence is too long to recur by chance. A name, a date or 好吃 may, and buttons always do."""
+    if any(han(line.text) >= 8 and kind_of(line.text) is Kind.PROSE for line in row.lines):
+        return 4
+    return 0.5 if all(kind_of(line.text) in _RECURRING for line in row.lines) else 2
 
 
 def _moved(line: Line, shift: int) -> Line:

@@ -1,0 +1,103 @@
+"""What a line's words alone say about its part on the page. OCR keeps or drops spaces at random."""
+
+import re
+from datetime import date, timedelta
+from enum import Enum, auto
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from bot.intake.boilerplate import FOLLOW_UP_LABEL, is_default_text
+from bot.intake.dates import DATE_WITH_YEAR, DATE_WITHOUT_YEAR, Moment, read_date
+from bot.intake.screenshots.looks import is_punctuated
+
+
+class Kind(Enum):
+    NAME = auto()
+    DATE = auto()
+    DETAIL = auto()  # stars and specifications
+    PRODUCT = auto()
+    BUTTON = auto()  # also titles, filters, counters and the app's notices
+    REPLY = auto()
+    FOLLOW_UP = auto()
+    DEFAULT = auto()
+    PROSE = auto()
+
+
+_WEEKDAYS = "一二三四五六日"
+_CLOCK = r"(?:凌晨|早上|上午|中午|下午|晚上)? ?\d\d?[:：]\d\d"
+_DATE = rf"(?:{DATE_WITH_YEAR}|(?<![\d.]){DATE_WITHOUT_YEAR})"
+_ANY_DATE = re.compile(_DATE)
+_THIS_WEEK = re.compile(rf"(?:(?:星期|周)([{_WEEKDAYS}]) ?)?({_CLOCK})")
+_SPECIFICATION = (
+    r"(?:(?:颜色分类|(?:购买|商品)?规格|套餐(?:类型)?|尺码|净含量|型号|版本|食品口味|水果种类|订单编?号|(?i:sku))[:： ]"
+    r"|(?:已购|已选)(?!买))"
+)
+_CONTROL = (
+    r"举报|回复|有用|点?赞|评论|浏览|分享|收藏|更多|展开|收起|全文|全部|最新|有图|晒图|图/视频|追评|默认排序|店铺|客服|"
+    r"(?:查看|展开)(?:全部|更多|\d+条)(?:评价|评论|回复)?|(?:商品|宝贝|累计|用户|买家|顾客|全部)评[价论]|好评[度率]|"
+    r"[好中差]评(?= ?[(（]?\d)|加入购物车|立即购买|[上下]一页"
+)
+_NOTICE = r"已?为[你您](?:展示|折叠|过滤).*|已折叠.*|AI.{0,4}总结.*|问大家.*|没有更多.{0,3}|(?:已经)?到底[了啦].?"
+_SHOP = r"\w{0,12}(?:旗舰店|专[营卖]店)"
+
+_SELLER = re.compile(rf"{_SHOP}|(?:^|\s)(?:商家|卖家|掌柜|店家|作者)(?:\s|$)")
+_REPLY_LABEL = re.compile(
+    rf"\W*(?:(?:商家|商户|卖家|掌柜|店家|客服|官方|店铺|\w{{0,12}}店)的?(?:回复|回应|解释)"
+    rf"(?: ?[(（][^)）]*[)）][:：]?|[\]】][:：]?| ?[:：]| ?{_DATE}$|$)|(?:商家|掌柜|店家|解释|{_SHOP})[:：])"
+)
+_FOLLOW_UP_LABEL = re.compile(rf"{FOLLOW_UP_LABEL}|(?:用户|购买|收货)?\d+天后追(?:评|加评[价论])")
+_PRODUCT_LABEL = re.compile(r"(?:购买|评价)?(?:商品|宝贝|产品)(?:名称?|标题)?[:：] ?(?=[^，。！很太不]{2,}$)")
+_FOLD = re.compile(r"(?:(?<=…)|(?<=\.\.)|(?<=[。！？])) ?(?:展开|全文|收起|查看全[文部]|更多)\W?$")
+
+# The first that fits. Each is matched from the line's start.
+_PATTERNS = {
+    Kind.BUTTON: rf"[\WO0]?(?!追评$)(?:(?:{_CONTROL})(?:[\d.万+%次条()（）>|· ])*+)+$|(?:{_NOTICE})$",
+    Kind.REPLY: rf"{_REPLY_LABEL.pattern}|(?:亲+[，,~]|亲爱的|尊敬的|(?:非常)?(?:感谢|抱歉)).*您",
+    Kind.FOLLOW_UP: _FOLLOW_UP_LABEL.pattern,
+    Kind.PRODUCT: _PRODUCT_LABEL.pattern,
+    # "太**差" is a censored review, not a masked name.
+    Kind.NAME: r"(?![太真很])(?:\w{1,3}[*＊]{2,}(?![*＊]*[差烂了的吃])|匿名(?:用户|买家)|(?:jd_|tb_?)\w{5})[^，。！]{0,40}$",
+    # A date with words straight after it, as in "6月3日下的单", belongs to a review.
+    Kind.DATE: rf"(?:评[价论](?:时间|日期)[:：]|发[布表]于)? ?{_DATE}(?: ?(?:[|｜·]|IP|来自|回复|{_SPECIFICATION}).*)?$"
+    rf"|[^，。！]{{0,24}}(?<![到是至期:：])20\d\d[-/.]\d\d[-/.]\d\d[\d :：]*$|{_THIS_WEEK.pattern}$",
+    Kind.DETAIL: rf"{_SPECIFICATION}[^，。！很太不]*$|[^，。！]*[★☆⭐]{{3}}[^，。！]*$",
+}
+
+
+@lru_cache(maxsize=4096)
+def kind_of(text: str) -> Kind:
+    if is_default_text(text):
+        return Kind.DEFAULT
+    return next((kind for kind, pattern in _PATTERNS.items() if re.match(pattern, text)), Kind.PROSE)
+
+
+def could_be_name(text: str) -> bool:
+    return len(text) <= 16 and not is_punctuated(text)
+
+
+def is_seller(name: str) -> bool:
+    """A shop's own name, or a name with the seller's badge."""
+    return _SELLER.search(name) is not None
+
+
+def after_label(text: str) -> str:
+    """What follows the label of a reply, a follow-up or a product."""
+    label = _REPLY_LABEL.match(text) or _FOLLOW_UP_LABEL.match(text) or _PRODUCT_LABEL.match(text)
+    return text[label.end() :].strip() if label else text
+
+
+def without_fold(text: str) -> str:
+    """Without the link that unfolds a long review."""
+    return _FOLD.sub("", text)
+
+
+def has_date(text: str) -> bool:
+    return not is_punctuated(text) and not re.search("生产|保质|有效", text) and _ANY_DATE.search(text) is not None
+
+
+def date_in(text: str, zone: ZoneInfo, today: date) -> Moment | None:
+    if recent := _THIS_WEEK.fullmatch(text):
+        days_ago = (today.weekday() - _WEEKDAYS.index(recent[1]) - 1) % 7 + 1 if recent[1] else 0
+        return read_date(f"{today - timedelta(days_ago)} {recent[2]}", zone, today)
+    found = _ANY_DATE.search(re.sub(r"(?<=[-/.]\d\d)(?=\d\d?[:：])", " ", text))
+    return read_date(found[0], zone, today) if found else None
