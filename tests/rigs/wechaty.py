@@ -34,7 +34,8 @@ FILE, VOICE, RECORD, STICKER, PICTURE, TEXT, RECALL, LINK, VIDEO = 1, 2, 4, 5, 6
 def node_modules():
     modules = FOLDER / "node_modules"
     with FileLock(Path(tempfile.gettempdir()) / "tingke-test-gateway.lock"):
-        if not (modules / ".package-lock.json").exists():  # npm writes it last
+        installed = modules / ".package-lock.json"  # npm writes it last
+        if not installed.exists() or installed.stat().st_mtime < (FOLDER / "package-lock.json").stat().st_mtime:
             subprocess.run([program("npm"), "ci", "--ignore-scripts", "--no-audit"], cwd=FOLDER, check=True)
     return modules
 
@@ -84,8 +85,8 @@ def quoting(name, quoted, reply):
 class WechatyRig:
     tells_group_owner = True
 
-    def __init__(self, *, tls=True, logged_in=True):
-        self.tls, self._logged_in = tls, logged_in
+    def __init__(self, *, tls=True):
+        self.tls = tls
         self.port = free_port()
         self.endpoint = f"127.0.0.1:{self.port}"
         self.certificate = self._key = self._process = None
@@ -123,6 +124,10 @@ class WechatyRig:
     async def attached(self):
         """Returns once the bot has the event stream and has started the puppet, logged in or not."""
         await self._until("attached")
+
+    async def vacant(self):
+        """Returns once the gateway has seen its listener leave, and would take another."""
+        await self._until("vacant")
 
     # What people do. All of these take the options of `deliver`.
 
@@ -185,7 +190,7 @@ class WechatyRig:
         await self._order("logout")
 
     async def error(self, *, fatal=False):
-        """After a fatal one the puppet answers no ding, until `login` or `cut`."""
+        """After a fatal one the puppet answers no ding, until the bot starts it again."""
         await self._order("error", fatal=fatal)
 
     async def fail(self, method, times=1):
@@ -222,11 +227,23 @@ class WechatyRig:
         )
         self._answers = asyncio.Queue()
         self._reader = asyncio.create_task(self._read(self._process.stdout))
+        await self._populate()
+        pair = {"certificate": self.certificate.read_text(), "key": self._key.read_text()} if self.tls else {}
+        await self._order("serve", port=self.port, token=TOKEN, account="bot", **pair)
+        await self.login()
+
+    async def reset(self):
+        """Lets tests share a gateway: waits for its listener to leave, and puts back all that a test can change."""
+        await self.vacant()
+        await self._order("mend")
+        await self._populate()
+        await self.login()
+        self._sent.clear()
+
+    async def _populate(self):
         for person, name in NAMES.items():
             await self.set_contact(person, name)
         await self.set_room()
-        pair = {"certificate": self.certificate.read_text(), "key": self._key.read_text()} if self.tls else {}
-        await self._order("serve", port=self.port, token=TOKEN, account="bot", loggedIn=self._logged_in, **pair)
 
     async def _read(self, output):
         async for line in output:
@@ -252,4 +269,4 @@ class WechatyRig:
     async def _until(self, question):
         async with asyncio.timeout(120):
             while not await self._order(question):
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(0.01)

@@ -5,12 +5,13 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from bot.adapters.contract import Abilities, Forbidden, Inbox, Incoming, Outgoing, Rate, Unavailable
+from bot.adapters.contract import Abilities, Forbidden, Inbox, Incoming, Outgoing, Rate, Rejected, Unavailable
 from bot.adapters.wechaty.backlog import Backlog
 from bot.adapters.wechaty.events import Events
 from bot.adapters.wechaty.gateway import Gateway, Refused
 from bot.adapters.wechaty.messages import Translator
 from bot.adapters.wechaty.people import People
+from bot.adapters.wechaty.refusals import Refusals
 from bot.adapters.wechaty.wire import PLATFORM, Message, Patience
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ class WechatyAdapter:
         self._gateway = Gateway(endpoint, token, tls, ca, self._patience)
         self._translator = Translator(self._gateway, People(self._gateway, self._check_connection))
         self._backlog = Backlog(self._fetch, self._translate)
+        self._refusals = Refusals(self._patience.refusal)
         self._events: Events | None = None
 
     async def connect(self) -> None:
@@ -71,7 +73,10 @@ class WechatyAdapter:
         except Refused:
             if message.in_group and await self._removed_from(message.chat.id):
                 raise Forbidden("the WeChat account is no longer in the group") from None
+            if self._refusals.is_hopeless(message):
+                raise Rejected("the Wechaty puppet keeps refusing this message") from None
             raise
+        self._refusals.forget(message.chat)
 
     async def disconnect(self) -> None:
         # We never ask the gateway to stop: its puppet would drop the login.
@@ -104,5 +109,8 @@ class WechatyAdapter:
         return await self._translator.incoming(message, self._connection.account_id)
 
     async def _removed_from(self, room_id: str) -> bool:
-        members = (await self._gateway.room(room_id)).member_ids
+        try:
+            members = (await self._gateway.room(room_id)).member_ids
+        except Refused:
+            return False
         return bool(members) and self._connection.account_id not in members

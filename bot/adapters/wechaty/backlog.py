@@ -9,9 +9,12 @@ import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from bot.adapters.contract import Inbox, Incoming, Unavailable
 from bot.adapters.wechaty.wire import Message
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +51,7 @@ class Backlog:
                 lanes.create_task(self._empty_lane(chat_id, inbox))
             with suppress(Unavailable):
                 while await self._more():
-                    message = await self._fetch(self._announced[0])
+                    message = await _unless_unreadable(self._announced[0], self._fetch(self._announced[0]))
                     self._announced.popleft()
                     if message is None:
                         continue
@@ -67,13 +70,20 @@ class Backlog:
         lane = self._lanes[chat_id]
         while lane:
             try:
-                incoming = await self._translate(lane[0])
+                incoming = await _unless_unreadable(lane[0].id, self._translate(lane[0]))
             except Unavailable:
                 return
-            except Exception as error:  # anybody can write to the account, and nobody may stop the bot that way
-                log.error("Passed over WeChat message %s after a %s", lane[0].id, type(error).__name__)
-                incoming = None
             if incoming:
                 await inbox.receive(incoming)
             lane.popleft()
         del self._lanes[chat_id]
+
+
+async def _unless_unreadable(message_id: str, reading: Awaitable[T]) -> T | None:
+    try:
+        return await reading
+    except Unavailable:
+        raise
+    except Exception as error:  # anybody can write to the account, and nobody may stop the bot that way
+        log.error("Passed over WeChat message %s after a %s", message_id, type(error).__name__)
+        return None

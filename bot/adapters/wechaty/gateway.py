@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import ssl
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from urllib.parse import urlsplit
 
 from grpclib.client import Channel, Stream
 from grpclib.const import Cardinality, Status
+from grpclib.encoding.proto import ProtoCodec
 from grpclib.exceptions import GRPCError, ProtocolError, StreamTerminatedError
 from h2.exceptions import H2Error
 from wechaty_grpc.wechaty import PuppetStub, puppet
@@ -23,10 +25,21 @@ T = TypeVar("T")
 
 CHUNK_BYTES = 256 * 1024  # a gateway refuses a gRPC message over 4 MB, so files go up as a stream
 _FAILURES = (GRPCError, StreamTerminatedError, ProtocolError, H2Error, OSError)
+_HALF_CHARACTER = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
 
 
 class Refused(Unavailable):
     """The gateway is there, but its puppet failed. Puppets do not say whether trying again can help."""
+
+
+class _MendingCodec(ProtoCodec):
+    """Node writes half an emoji, as a name or a quote that was cut short may hold, in bytes that are not UTF-8."""
+
+    def decode(self, data: bytes, message_type: type[Any]) -> Any:
+        try:
+            return super().decode(data, message_type)
+        except UnicodeDecodeError:  # U+FFFD is three bytes too, so every field keeps its length
+            return super().decode(_HALF_CHARACTER.sub("\ufffd".encode(), data), message_type)
 
 
 class Gateway:
@@ -39,7 +52,8 @@ class Gateway:
         if not (self._token and self._token.isascii() and self._token.isprintable()):
             raise Misconfigured("TINGKE_WECHATY_TOKEN must be one line of ASCII characters")
         logging.getLogger("hpack").setLevel(logging.INFO)  # at DEBUG it logs every header, the token's too
-        channel = Channel(*_host_and_port(self._endpoint), ssl=_trusting(self._ca) if self._tls else None)
+        host, port = _host_and_port(self._endpoint)
+        channel = Channel(host, port, ssl=_trusting(self._ca) if self._tls else None, codec=_MendingCodec())
         self._stub = PuppetStub(channel, metadata={"authorization": f"Wechaty {self._token}"})
 
     def close(self) -> None:

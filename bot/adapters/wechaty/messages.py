@@ -25,7 +25,8 @@ _STICKER = re.compile(r"\[(?:收到|发送)了一个表情，请在手机上查�
 # What stands in a quote for a message that is not text.
 _PICTURE = "图片"
 _NOT_TEXT = re.compile(
-    r"\[?(?:图片|视频|动画表情|位置|语音|未知消息|聊天记录)\]?|\[(?:文件|链接)\].*|.{1,80}的聊天记录"
+    r"\[?(?:图片|视频|动画表情|位置|语音|未知消息|聊天记录)\]?|\[(?:文件|链接)\].*"
+    r"|(?:群聊|[^，。！？]{1,32}[与和][^，。！？]{1,32})的聊天记录"
     r"|.{1,200}\.(?:xlsx?|csv|tsv|txt|jsonl?|ods|docx?|pdf|zip|png|jpe?g)",
     re.IGNORECASE,
 )
@@ -167,7 +168,7 @@ def _label(message: Message) -> str | None:
         case Kind.PICTURE:
             return _PICTURE
         case Kind.FILE:
-            return message.file_name
+            return _file_name(message)
         case Kind.RECORD if title := re.search(
             r"<title>(?:<!\[CDATA\[)?(.{1,200}?)(?:\]\]>)?</title>", text.unescape(message.text)
         ):

@@ -18,7 +18,9 @@ MAX_CHARACTERS = 4_000_000  # WeChat merges at most 100 messages
 
 _TEXT, _NESTED = "1", "17"  # an item's datatype
 # XML forbids these, yet WeChat passes on whatever was typed.
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#x(?:0?[0-8bcef]|1[0-9a-f]);", re.I)
+_CONTROL_CHARACTERS = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#x0*(?:[0-8bcef]|1[0-9a-f]);|&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]);", re.I
+)
 
 
 def read_lines(xml: str) -> tuple[RecordLine, ...]:
@@ -48,7 +50,7 @@ def _items(holder: Element | None) -> list[Element]:
 
 
 def _parse(xml: str) -> Element | None:
-    if "</" not in xml:  # the puppet escaped all of it
+    if not re.search("</(?:msg|recordinfo)>", xml):  # the puppet escaped all of it
         xml = unescape(xml)
     xml = xml[max(xml.find("<"), 0) :]  # in a room, the sender's id may come first
     try:

@@ -9,7 +9,7 @@ from xml.sax import saxutils
 _ENTITIES = {"&quot;": '"', "&apos;": "'", "&#39;": "'", "&nbsp;": " "}
 _LINE_BREAK = re.compile(r"<br ?/?>")
 _FACE = re.compile(r'<img class="(?:qq)?emoji [^"<>]*" text="([^"<>]*?)_web"[^<>]*>')
-_EMOJI = re.compile(r'<span class="emoji emoji([0-9a-f]{4,5})"></span>')
+_EMOJI = re.compile(r'<span class="emoji emoji(1f[0-9a-f]{3}|[23e][0-9a-f]{3})"></span>')
 _QUOTE = re.compile(r"「(.*)」\n(?:- ){3,}- *(?:\n|\Z)(.*)", re.DOTALL)
 _PICKED_MENTION = re.compile(r"@[^@\u2005\n]{1,64}\u2005")  # WeChat ends a name picked from its list in U+2005
 _COMMAND = re.compile(r"[/／][^\W\d_]++(?!/)")  # not the face "/::)", nor a path

@@ -60,4 +60,5 @@ class Patience:
     transfer: float = 90  # a file, either way
     between_checks: float = 30
     between_tries: float = 1
+    refusal: float = 600  # for a puppet to take a message that it keeps refusing
     parting: float = 5  # for handing over the last messages, once listening has ended

@@ -27,9 +27,12 @@ function failIfTold (method) {
 }
 
 class ScriptedPuppet extends PuppetMock {
-  async onStart () {
-    if (settings.loggedIn) this.login(settings.account)
+  async start () {
+    broken = false
+    if (!this.state.active()) await super.start()
   }
+
+  async onStart () {}
 
   async onStop () {}
 
@@ -87,11 +90,12 @@ const orders = {
   },
   async cut () {
     await server.stop()
-    broken = false
     await orders.serve()
   },
   listening: () => puppet.isLoggedIn && orders.attached(),
   attached: () => puppet.listenerCount('message') > 0 && puppet.state.active() === true,
+  vacant: () => puppet.listenerCount('message') === 0,
+  mend: () => faults.clear(),
   contact ({ alias, ...contact }) {
     mocker.cacheContactPayload.set(contact.id, { avatar: '', gender: 0, phone: [], ...contact })
     aliases.set(contact.id, alias)
@@ -115,7 +119,6 @@ const orders = {
     puppet.emit('scan', { qrcode: code, status })
   },
   login () {
-    broken = false
     if (!puppet.isLoggedIn) puppet.login(settings.account)
   },
   logout: () => puppet.logout('kicked out'),

@@ -1,0 +1,94 @@
+"""The operators' gateway in gateway/, with Wechaty's mock puppet."""
+
+import asyncio
+import json
+import os
+import shutil
+import stat
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from bot.adapters.wechaty import WechatyAdapter
+from tests.needs import free_port, program
+from tests.rigs.bot import Bot, soon
+from tests.rigs.wechaty import FOLDER, TOKEN, make_certificate, node_modules
+
+GATEWAY = Path(__file__).parents[2] / "gateway"
+# An operator's puppet: the mock, which logs in, stores that, reports an error and hears one message.
+PUPPET = """
+import { PuppetMock } from 'wechaty-puppet-mock'
+export default class extends PuppetMock {
+  async onStart () {
+    await this.memory.set('session', 'scanned')
+    await this.memory.save()
+    const [me, buyer] = this.mocker.createContacts(2)
+    this.mocker.login(me)
+    this.emit('error', new Error('a trifle'))
+    buyer.say('桃子很甜').to(me)
+  }
+}
+"""
+
+
+@pytest.fixture
+def command(tmp_path):
+    """It borrows the rig's packages, which are the same ones and the mock."""
+    node = program("node")
+    (tmp_path / "node_modules").symlink_to(node_modules())
+    return [node, "--no-deprecation", shutil.copy(GATEWAY / "gateway.mjs", tmp_path)]
+
+
+@pytest.fixture
+def settings(tmp_path):
+    certificate, key = make_certificate(tmp_path)
+    (puppet := tmp_path / "puppet.mjs").write_text(PUPPET, encoding="utf-8")
+    return {
+        "PATH": os.environ["PATH"],
+        "HOME": str(tmp_path),
+        "TMPDIR": str(tmp_path),
+        "WECHATY_PUPPET": puppet.as_uri(),
+        "WECHATY_TOKEN": TOKEN,
+        "WECHATY_PORT": str(free_port()),
+        "WECHATY_TLS_CERT": str(certificate),
+        "WECHATY_TLS_KEY": str(key),
+    }
+
+
+async def test_it_serves_the_named_puppet_over_tls_and_keeps_its_login_private(command, settings, tmp_path):
+    endpoint = f"127.0.0.1:{settings['WECHATY_PORT']}"
+    process = await asyncio.create_subprocess_exec(
+        *command, env=settings, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    try:
+        await soon(process.stdout.readuntil(f"Listening at {endpoint} with TLS".encode()))
+        async with Bot(WechatyAdapter(endpoint, TOKEN, tls=True, ca=tmp_path / "gateway.crt")) as bot:
+            assert (await bot.next()).text == "桃子很甜"
+        process.terminate()
+        output = (await soon(process.communicate()))[0].decode()
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
+    assert process.returncode == 0
+    assert "Logged in" in output and "a trifle" in output
+    assert TOKEN not in output and "桃子" not in output
+    (login,) = (tmp_path / ".tingke-gateway").iterdir()
+    assert "scanned" in login.read_text() and stat.S_IMODE(login.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"), [("WECHATY_TOKEN", "short"), ("WECHATY_TLS_KEY", ""), ("WECHATY_PUPPET", "")]
+)
+def test_it_will_not_start_on_a_missing_or_weak_setting(command, settings, setting, value):
+    ended = subprocess.run(command, env=settings | {setting: value}, capture_output=True, text=True, timeout=60)
+    assert ended.returncode == 2 and ended.stderr.startswith(f"{setting} must")
+
+
+def test_it_locks_the_packages_that_the_tests_run_and_names_no_registry():
+    shipped, tested = (
+        json.loads((folder / "package-lock.json").read_bytes())["packages"] for folder in (GATEWAY, FOLDER)
+    )
+    assert [path for path in shipped if path and shipped[path]["version"] != tested.get(path, {}).get("version")] == []
+    assert not any("resolved" in package for package in (*shipped.values(), *tested.values()))
