@@ -14,7 +14,8 @@ from zoneinfo import ZoneInfo
 from bot.intake.reading import Reading, Unreadable
 from bot.intake.screenshots import read_screenshots
 from models.ocr import Ocr
-from tests.intake.pages import LAYOUTS, SCREEN, TODAY, WIDTH, Canvas, compressed, encoded, pair_up, some_reviews
+from tests.intake.page_layouts import LAYOUTS
+from tests.intake.pages import SCREEN, TODAY, WIDTH, Canvas, compressed, encoded, pair_up, some_reviews
 
 COLUMNS = ("drawn", "recovered", "invented", "wrong date", "defaults miscounted")
 

@@ -80,7 +80,7 @@ def _block(row: Row, above: Sequence[Block], column: Column, page_width: int) ->
     named = label is not Kind.BUTTON and first in on_the_page and (not line or could_be_name(line.text))
     if named and _is_beside_avatar(first, page_width) and not _is_under_name(row, above, size):
         return block(Kind.NAME)
-    if line:
+    if line and (han(line.text) or len(line.text) > 1):  # a lone letter is an icon
         kind = kind_of(line.text)
         return block(kind, line if kind in TEXTS else None)
     kinds = {kind_of(part.text) for part in on_the_page}

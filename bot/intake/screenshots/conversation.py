@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.intake.reading import Reading, RecordLine
 from bot.intake.records import read_record
-from bot.intake.screenshots.kinds import Kind, date_in, kind_of
+from bot.intake.screenshots.kinds import Kind, date_in, is_clock, kind_of
 from bot.intake.screenshots.looks import (
     em,
     han,
@@ -56,7 +56,9 @@ def read_conversation(page: Page, zone: ZoneInfo, today: date) -> Reading | None
     prose = (line for line in others if _is_running_text(line, model, page))
     if sum(han(line.text) for line in prose) >= sum(han(line.text) for line in spoken):
         return None
-    clocks = [line for line in others if _is_centred(line, page) and kind_of(line.text) is Kind.DATE]
+    # Some phones show the time of day in the middle of the status bar.
+    below_status = (line for line in others if line.top > 3 * em(line) or page.height < page.width)
+    clocks = [line for line in below_status if _is_centred(line, page) and is_clock(line.text)]
     # A label on a crate is also text on a patch. Over a wallpaper, it takes more to make a chat.
     if not clocks and (len(bubbles) < 3 if page.is_photo else len(bubbles) < 2 and han(bubbles[0].text) < 6):
         return None
@@ -131,6 +133,8 @@ def _is_centred(line: Line, page: Page) -> bool:
 def _name_above(bubble: _Bubble, lines: list[Line]) -> str | None:
     first = bubble.lines[0]
     names = (
-        line for line in lines if 0 < first.top - line.bottom < 1.6 * em(first) and abs(line.left - bubble.left) < em(first)
+        line
+        for line in lines
+        if 0 < first.top - line.bottom < 1.6 * em(first) and abs(line.left - bubble.left) < em(first)
     )
     return next((letters(name.text) for name in names), None)

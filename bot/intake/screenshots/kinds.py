@@ -26,7 +26,7 @@ class Kind(Enum):
 _WEEKDAYS = "一二三四五六日"
 _CLOCK = r"(?:凌晨|早上|上午|中午|下午|晚上)? ?\d\d?[:：]\d\d"
 _DATE = rf"(?:{DATE_WITH_YEAR}|(?<![\d.]){DATE_WITHOUT_YEAR})"
-_ANY_DATE = re.compile(_DATE)
+_ANY_DATE = re.compile(rf"{_DATE}(?:(?<![今昨前][天日]|刚刚)|(?![一-鿿]))")  # 今天也要加油 is a nickname
 _THIS_WEEK = re.compile(rf"(?:(?:星期|周)([{_WEEKDAYS}]) ?)?({_CLOCK})")
 _SPECIFICATION = (
     r"(?:(?:颜色分类|(?:购买|商品)?规格|套餐(?:类型)?|尺码|净含量|型号|版本|食品口味|水果种类|订单编?号|(?i:sku))[:： ]"
@@ -59,7 +59,7 @@ _PATTERNS = {
     Kind.NAME: r"(?![太真很])(?:\w{1,3}[*＊]{2,}(?![*＊]*[差烂了的吃])|匿名(?:用户|买家)|(?:jd_|tb_?)\w{5})[^，。！]{0,40}$",
     # A date with words straight after it, as in "6月3日下的单", belongs to a review.
     Kind.DATE: rf"(?:评[价论](?:时间|日期)[:：]|发[布表]于)? ?{_DATE}(?: ?(?:[|｜·]|IP|来自|回复|{_SPECIFICATION}).*)?$"
-    rf"|[^，。！]{{0,24}}(?<![到是至期:：])20\d\d[-/.]\d\d[-/.]\d\d[\d :：]*$|{_THIS_WEEK.pattern}$",
+    rf"|[^，。！]{{0,24}}(?<![到是至期:：])20\d\d[-/.]\d\d[-/.]\d\d[\d :：]*$",
     Kind.DETAIL: rf"{_SPECIFICATION}[^，。！很太不]*$|[^，。！]*[★☆⭐]{{3}}[^，。！]*$",
 }
 
@@ -93,6 +93,11 @@ def without_fold(text: str) -> str:
 
 def has_date(text: str) -> bool:
     return not is_punctuated(text) and not re.search("生产|保质|有效", text) and _ANY_DATE.search(text) is not None
+
+
+def is_clock(text: str) -> bool:
+    """The time that a chat shows between messages, which for this week has no date."""
+    return kind_of(text) is Kind.DATE or _THIS_WEEK.fullmatch(text) is not None
 
 
 def date_in(text: str, zone: ZoneInfo, today: date) -> Moment | None:

@@ -8,7 +8,18 @@ from itertools import permutations
 from statistics import median
 
 from bot.intake.screenshots.kinds import Kind, kind_of
-from bot.intake.screenshots.looks import BOTTOM_BARS, TOP_BARS, Row, em, han, is_boxed, is_same_paper, letters, middle, rows_of
+from bot.intake.screenshots.looks import (
+    BOTTOM_BARS,
+    TOP_BARS,
+    Row,
+    em,
+    han,
+    is_boxed,
+    is_same_paper,
+    letters,
+    middle,
+    rows_of,
+)
 from models.page import Line, Page
 
 _RECURRING = (Kind.BUTTON, Kind.DETAIL, Kind.FOLLOW_UP, Kind.DEFAULT)
@@ -98,11 +109,11 @@ def _same_row(one: Row, other: Row) -> bool:
     return level and SequenceMatcher(None, letters(one.text), letters(other.text)).ratio() >= 0.8
 
 
-def _evidence(row: Row) -> float:
+def _evidence(row: Row) -> int:
     """A sentence is too long to recur by chance. A name, a date or 好吃 may, and buttons always do."""
     if any(han(line.text) >= 8 and kind_of(line.text) is Kind.PROSE for line in row.lines):
         return 4
-    return 0.5 if all(kind_of(line.text) in _RECURRING for line in row.lines) else 2
+    return 1 if all(kind_of(line.text) in _RECURRING for line in row.lines) else 2
 
 
 def _moved(line: Line, shift: int) -> Line:

@@ -1,0 +1,245 @@
+"""The rules, on pages laid out here without OCR. A review's text is 30 pixels tall, and a row holds 22 characters."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from itertools import permutations
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.intake.reading import Cause, Unreadable
+from bot.intake.screenshots import read_screenshots
+from models.page import Line, Page
+
+ZONE, TODAY = ZoneInfo("Asia/Shanghai"), date(2025, 6, 18)  # a Wednesday
+BLACK, GREY, RED, WHITE, BACKDROP, GREEN = 0x1A1A1A, 0x999999, 0xFA2C19, 0xFFFFFF, 0xEDEDED, 0x95EC69
+LONG = "等了八天才到，箱子压扁了，里面的桃子全是磕碰，问了半天只肯赔五块钱。"
+OTHER = "物流挺快，可是烂了三个"
+
+
+class Screen:
+    def __init__(self):
+        self.lines, self.y = [], 200
+
+    def put(self, text, left=24, size=30, ink=BLACK, paper=WHITE, **edges):
+        width = sum(size // 2 if character.isascii() else size for character in text)
+        self.lines.append(Line(text, left, self.y, left + width, self.y + size, ink, paper, **edges))
+        return self
+
+    def down(self, pixels=44):
+        self.y += pixels
+        return self
+
+    def text(self, text, length=22, **look):
+        for paragraph in text.split("\n"):
+            for start in range(0, len(paragraph), length):
+                self.put(paragraph[start : start + length], **look).down()
+            self.down(0 if paragraph else 44)
+        return self
+
+    def name(self, name="风轻云淡", when=""):
+        self.down(50).put(name, 110, paper_left=90)
+        return (self.put(when, 580, 22, GREY) if when else self).down(60)
+
+    def review(self, text, name="风轻云淡", when=""):
+        return self.name(name, when).text("规格：5斤装", size=24, ink=GREY).text(text)
+
+    def clock(self, text):
+        self.put(text, 0, 22, GREY, BACKDROP)
+        width = self.lines[-1].right
+        self.lines[-1] = replace(self.lines[-1], left=375 - width // 2, right=375 + width // 2)
+        return self.down(60)
+
+    def bubble(self, text, name="", *, mine=False):
+        if name:
+            self.put(name, 124, 22, GREY, BACKDROP, paper_left=100).down(50)
+        width = min(len(text), 15) * 30 + 48
+        left = 630 - width if mine else 120
+        paper = GREEN if mine else WHITE
+        return self.text(text, 15, left=left + 24, paper=paper, paper_left=left, paper_right=left + width).down(60)
+
+    def page(self, **look):
+        return Page(750, self.y + 200, tuple(self.lines), **look)
+
+    def shot(self, top, height=1300):
+        """Scrolled to `top`, between bars that stay in place."""
+        shown = [line for line in self.lines if top + 160 < line.top and line.bottom < top + height - 120]
+        moved = [replace(line, top=line.top - top, bottom=line.bottom - top) for line in shown]
+        bars = Line("商品评价", 310, 110, 440, 144), Line("立即购买", 560, height - 80, 680, height - 50, WHITE, RED)
+        return Page(750, height, (*moved, *bars))
+
+
+def read(*pages):
+    return read_screenshots([p.page() if isinstance(p, Screen) else p for p in pages], ZONE, today=TODAY)
+
+
+def texts(*pages):
+    return [draft.text for draft in read(*pages).drafts]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LONG,
+        "好",
+        "好评",
+        "6月3日下的单",
+        "昨天到的",
+        "太**差了",
+        "商家回复很慢",
+        "已购买多次",
+        "追评再说吧",
+        "包装：很用心\n口感：脆甜",
+        "保质期到2025-06-20",
+        "先说优点，很甜\n\n再说缺点，太小",
+        "等了八天才到，箱子也压扁了，问客服一直都没有回复",
+    ],
+)
+def test_whatever_a_buyer_writes_is_kept(text):
+    assert texts(Screen().review(OTHER).review(text).review(LONG)) == [OTHER, text.replace("\n\n", "\n"), LONG]
+
+
+@pytest.mark.parametrize(
+    ("text", "look"),
+    [
+        ("回复 有用3", {}),
+        ("浏览128次", {}),
+        ("没有更多了", {}),
+        ("颜色分类：红心大果", {}),
+        ("推荐菜：烤鱼，拍黄瓜", {"ink": GREY}),
+        ("产地直供", {"left": 40, "paper": 0xF4F1E8, "paper_left": 30, "paper_right": 170}),
+        ("商家回复：亲，非常抱歉，我们已经反馈给仓库，请联系在线客服。", {}),
+        ("商家回复(2天后)\n我们已经反馈给仓库，请联系客服。", {}),
+        ("鲜果旗舰店：已经补发，请查收。", {}),
+        ("亲，给您添麻烦了，我们马上补发。", {}),
+    ],
+)
+def test_what_the_app_or_the_seller_wrote_is_left_out(text, look):
+    assert texts(Screen().review(OTHER).text(text, **look).review(LONG)) == [OTHER, LONG]
+
+
+def test_a_seller_who_answers_under_a_name_is_left_out():
+    assert texts(Screen().review(OTHER).name("果园直供 商家").text("已经补发，请查收").review(LONG)) == [OTHER, LONG]
+
+
+def test_the_link_that_unfolds_a_review_is_left_out():
+    assert texts(Screen().review("箱子压扁了，桃子全是…展开").review(LONG)) == ["箱子压扁了，桃子全是…", LONG]
+
+
+@pytest.mark.parametrize(
+    ("shown", "at"),
+    [
+        ("2025-06-03", (2025, 6, 3)),
+        ("2025.06.0314:05", (2025, 6, 3, 14, 5)),
+        ("3天前·广东", (2025, 6, 15)),
+        ("12月30日", (2024, 12, 30)),
+        ("昨天", (2025, 6, 17)),
+    ],
+)
+def test_a_review_has_its_own_date(shown, at):
+    drafts = read(Screen().review(OTHER, when=shown).review(LONG, "今天也要加油")).drafts
+    assert [draft.written_at for draft in drafts] == [datetime(*at, tzinfo=ZONE), None]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda screen: screen.text(f"3天后追评：{LONG}"),
+        lambda screen: screen.text("用户3天后追加评价", ink=RED).text(LONG),
+        lambda screen: screen.down(300).text("追评", ink=RED).text(LONG, ink=GREY),
+        lambda screen: screen.text("商家回复：抱歉").text(f"购买2天后追评{LONG}"),
+    ],
+)
+def test_a_follow_up_joins_its_review(write):
+    drafts = read(write(Screen().review(OTHER)).review("好吃，很甜")).drafts
+    assert [(draft.text, draft.follow_up) for draft in drafts] == [(OTHER, LONG), ("好吃，很甜", "")]
+
+
+def test_default_text_is_counted_apart_unless_a_follow_up_comes():
+    reading = read(Screen().review("此用户未填写评价内容").review("此用户未填写评价内容").text(f"追评：{OTHER}"))
+    assert (reading.default_texts, [(d.text, d.follow_up) for d in reading.drafts]) == (1, [("", OTHER)])
+
+
+def card(screen, title):
+    screen.down(20).put(title, 160, 26, paper_left=140).down()
+    return screen.put("¥29.9", 160, 26, RED, paper_left=140).down(60)
+
+
+def test_products_are_kept_where_the_page_shows_them():
+    def products(screen):
+        return {draft.text: draft.product for draft in read(screen).drafts}
+
+    each = card(Screen().review(OTHER).text("商品：赣南脐橙", ink=GREY).review(LONG), "阳山水蜜桃")
+    assert products(each) == {OTHER: "赣南脐橙", LONG: "阳山水蜜桃"}
+    assert products(card(Screen(), "赣南脐橙").review(OTHER).review(LONG)) == {OTHER: "赣南脐橙", LONG: "赣南脐橙"}
+    unclear = card(card(Screen(), "赣南脐橙").review(OTHER), "阳山水蜜桃").review(LONG)
+    assert products(unclear) == {OTHER: None, LONG: None}
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda s, text, day: s.text("风轻云淡").text(day).text(text),
+        lambda s, text, day: s.put(day, 560).text("风轻云淡").text(text),
+        lambda s, text, day: s.text(f"风轻云淡 {day}").text(text),
+        lambda s, text, day: s.text("j***8").text(text).text(day),
+        lambda s, text, day: s.text("风轻云淡", ink=GREY).text(text).text(day, ink=GREY),
+        lambda s, text, day: s.text(text).text(day, ink=GREY),
+    ],
+)
+def test_pages_without_avatars(write):
+    screen, written = Screen(), [(OTHER, "2025-06-01"), ("好吃", "2025-06-02"), (LONG, "2025-06-03")]
+    for text, day in written:
+        write(screen, text, day).down(40)
+    assert [(draft.text, str(draft.written_at.date())) for draft in read(screen).drafts] == written
+
+
+def test_a_crop_of_text_alone_is_read():
+    assert texts(Screen().text(LONG).down(40).text(OTHER)) == [LONG, OTHER]
+    assert texts(Page(300, 80, (Line("太酸了", 20, 25, 110, 55),))) == ["太酸了"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        Page(800, 600, (), is_photo=True),
+        Screen().text("产地直供，新鲜到家，坏果包赔").page(is_photo=True),
+        Screen().bubble("产地直供，新鲜到家").page(is_photo=True),
+        Screen().text("赣南脐橙\n产地直供，新鲜到家，坏果包赔", left=110, paper_left=60, paper_right=540).page(),
+        Screen().text("全部 好评(20)").down(400).text("没有更多了").page(),
+        Screen().clock("下午3:10").bubble("在吗").bubble("在的，请讲", mine=True).page(),
+    ],
+)
+def test_a_picture_with_no_review_is_refused(page):
+    with pytest.raises(Unreadable) as refusal:
+        read(page)
+    assert refusal.value.cause is Cause.NO_TEXT
+
+
+def test_overlapping_shots_give_each_review_once_in_any_order():
+    screen, written = Screen(), [LONG, "好吃", OTHER, "好吃", "一般", LONG[5:], "太酸了", "好吃", OTHER[2:], "不甜"]
+    for place, text in enumerate(written):
+        screen.review(text, f"买家{'甲乙丙丁戊己庚辛壬癸'[place]}", f"2025-06-1{place}")
+    shots = [screen.shot(top) for top in (0, 600, 1200)]
+    for order in permutations([*shots, shots[1]]):
+        assert texts(*order) == written
+
+
+def test_shots_of_two_buyers_who_wrote_the_same_are_not_joined():
+    one = Screen().review(OTHER, "阿芳").review("好吃", "小李", "2025-06-01").shot(0, 900)
+    other = Screen().review("好吃", "大海", "2025-05-02").review(LONG, "阿芳").shot(0, 900)
+    assert texts(one, other) == [OTHER, "好吃", "好吃", LONG]
+
+
+def test_a_buyers_bubbles_on_one_day_are_one_review():
+    chat = Screen().clock("星期一 下午3:10").bubble("在吗").bubble(LONG).bubble("抱歉，马上补发", mine=True)
+    chat.bubble('12"').bubble("还少了一个").clock("09:30").bubble("补发的很新鲜")
+    assert [(draft.text, draft.written_at) for draft in read(chat).drafts] == [
+        (f"{LONG}\n还少了一个", datetime(2025, 6, 16, 15, 10, tzinfo=ZONE)),
+        ("补发的很新鲜", datetime(2025, 6, 18, 9, 30, tzinfo=ZONE)),
+    ]
+
+
+def test_each_buyer_in_a_group_has_a_review():
+    chat = Screen().bubble(OTHER, "阿芳").bubble("太酸了", "小李").bubble("不推荐", "小李").bubble(LONG, "果园客服")
+    assert texts(chat) == texts(chat.page(is_photo=True)) == [OTHER, "太酸了\n不推荐"]
