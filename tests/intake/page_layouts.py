@@ -5,13 +5,14 @@ from dataclasses import replace
 from tests.intake.pages import BOTTOM_BAR, TODAY, WIDTH, Drawing
 
 
-def _finish(c, title, buttons, reviews):
+def _finish(c, title, buttons, reviews, prompt=""):
     c.write(28, 24, "9:41", 15, c.ink)
     c.write(366, 24, "5G 86%", 12, c.ink, "rm")
     c.write(14, 66, "<", 20, c.ink)
     c.write(WIDTH / 2, 66, title, 17, c.ink, "mm")
     c.y += 10
     c.rect(0, c.y, WIDTH, BOTTOM_BAR, c.box)
+    c.write(28, c.y + 24, prompt, 15, c.faint)
     if buttons:
         for place, label in enumerate(("店铺", "客服", "收藏")):
             c.icon(22 + place * 44, c.y + 18)
@@ -146,4 +147,72 @@ def wechat_group(c, reviews):
     return wechat(c, reviews, group=True)
 
 
-LAYOUTS = {layout.__name__: layout for layout in (jd, taobao, pinduoduo, wechat, wechat_group)}
+def meituan(c, reviews):
+    """Scores at the top, the text indented under the name, and a verdict and dishes in a review's own colour."""
+    c.write(20, c.y + 22, "4.8", 32, "#ff8000")
+    c.write(76, c.y + 12, "商家评分", 12, c.ink)
+    c.stars(74, c.y + 32, "#ff8000")
+    for x, score, label in ((200, "4.8", "口味"), (256, "4.7", "包装"), (335, "98%", "配送满意度")):
+        c.write(x, c.y + 8, label, 12, c.soft, "mm")
+        c.write(x, c.y + 32, score, 20, c.ink, "mm")
+    c.y += 60
+    c.chips(12, ["全部", "最新", "好评 862", "差评 31", "有图 120"], c.box, c.ink)
+    for place, review in enumerate(reviews):
+        c.rule()
+        c.picture(12, c.y, 40, circle=True)
+        c.write(c.write(62, c.y + 9, review.name, 14, c.ink) + 8, c.y + 9, f"Lv{place + 1}", 10, "#ff8000")
+        c.write(378, c.y + 9, f"{review.day:%Y.%m.%d}", 12, c.faint, "rm")
+        end = c.write(62, c.y + 31, ("非常满意", "一般", "很差")[place % 3], 13, c.ink)
+        c.write(c.stars(end + 6, c.y + 31, "#ff8000"), c.y + 31, "口味 5星 包装 4星", 11, c.faint)
+        c.y += 46
+        c.paragraph(62, 316, review.text or "该用户没有填写评价", 14, c.ink)
+        c.photos(62, review.photos, 100)
+        if place % 2:
+            c.y += 4
+            c.paragraph(62, 316, "推荐：鲜切哈密瓜，麒麟西瓜半个", 13, c.ink)
+        if review.follow_up:
+            c.y += 8
+            c.paragraph(62, 316, review.follow_up, 14, c.ink, lead="[用户2天后追评] ", lead_fill="#ff8000")
+        c.y += 8
+        if review.reply:
+            c.boxed(62, 316, f"商家回复（1天后）：{review.reply}", 12, c.soft)
+        c.write(62, c.y + 8, "用户消费后评价", 11, c.faint)
+        c.write(378, c.y + 8, "有用", 12, c.soft, "rm")
+        c.y += 18
+    return _finish(c, "点菜   评价   商家", [], reviews)
+
+
+def douyin(c, reviews):
+    """Comments under a video: a pale name, the date below the text, and the seller's answer as another comment."""
+
+    def comment(x, side, name, text, when, badge=""):
+        c.picture(x, c.y, side, circle=True)
+        x += side + 10
+        end = c.write(x, c.y + 8, name, 13, c.faint)
+        if badge:
+            c.rect(end + 5, c.y, 30, 16, "#fe2c55", 3)
+            c.write(end + 9, c.y + 8, badge, 11, "white")
+        c.y += 20
+        c.paragraph(x, 374 - x, text, 15, c.ink, spacing=1.4)
+        c.write(c.write(x, c.y + 13, f"{when}·广东", 13, c.faint) + 14, c.y + 13, "回复", 13, c.soft)
+        c.icon(304, c.y + 13)
+        c.write(321, c.y + 13, "26", 13, c.soft)
+        c.y += 36
+
+    c.paragraph(16, 358, "赣南脐橙什么时候最甜", 14, "#164d8c", lead="大家都在搜：", lead_fill=c.soft)
+    c.y += 16
+    comments = [replace(review, follow_up="") for review in reviews if review.text]
+    for review in comments:
+        days = (TODAY - review.day).days
+        when = f"{days}天前" if days < 7 else f"{review.day:%m-%d}"
+        comment(16, 36, review.name, review.text, when)
+        if review.reply:
+            comment(62, 22, "老张家的果园", review.reply, when, "作者")
+        elif review.photos:
+            c.write(62, c.y + 4, f"—— 展开{review.photos}条回复", 13, c.soft)
+            c.y += 24
+        c.y += 8
+    return _finish(c, "128条评论", [], comments, prompt="善语结善缘，恶言伤人心")
+
+
+LAYOUTS = {layout.__name__: layout for layout in (jd, taobao, pinduoduo, wechat, wechat_group, meituan, douyin)}

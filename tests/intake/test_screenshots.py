@@ -106,7 +106,9 @@ def test_whatever_a_buyer_writes_is_kept(text):
         ("浏览128次", {}),
         ("没有更多了", {}),
         ("颜色分类：红心大果", {}),
-        ("推荐菜：烤鱼，拍黄瓜", {"ink": GREY}),
+        ("推荐：烤鱼，拍黄瓜", {}),
+        ("口味5星 包装4星", {}),
+        ("用户消费后评价", {"ink": GREY}),
         ("产地直供", {"left": 40, "paper": 0xF4F1E8, "paper_left": 30, "paper_right": 170}),
         ("商家回复：亲，非常抱歉，我们已经反馈给仓库，请联系在线客服。", {}),
         ("商家回复(2天后)\n我们已经反馈给仓库，请联系客服。", {}),
@@ -120,6 +122,11 @@ def test_what_the_app_or_the_seller_wrote_is_left_out(text, look):
 
 def test_a_seller_who_answers_under_a_name_is_left_out():
     assert texts(Screen().review(OTHER).name("果园直供 商家").text("已经补发，请查收").review(LONG)) == [OTHER, LONG]
+
+
+def test_the_apps_word_for_the_stars_is_left_out():
+    screen = Screen().name().put("★★★★★", 100, 22, RED).text("很差").text(OTHER)
+    assert texts(screen.review(LONG)) == [OTHER, LONG]
 
 
 def test_the_link_that_unfolds_a_review_is_left_out():
@@ -147,6 +154,7 @@ def test_a_review_has_its_own_date(shown, at):
         lambda screen: screen.text(f"3天后追评：{LONG}"),
         lambda screen: screen.text("用户3天后追加评价", ink=RED).text(LONG),
         lambda screen: screen.down(300).text("追评", ink=RED).text(LONG, ink=GREY),
+        lambda screen: screen.down(300).text("已参加评价有礼").text(f"追评：{LONG}"),
         lambda screen: screen.text("商家回复：抱歉").text(f"购买2天后追评{LONG}"),
     ],
 )
@@ -181,6 +189,8 @@ def test_products_are_kept_where_the_page_shows_them():
     [
         lambda s, text, day: s.text("风轻云淡").text(day).text(text),
         lambda s, text, day: s.put(day, 560).text("风轻云淡").text(text),
+        lambda s, text, day: s.put("★★★★☆", 560, ink=RED).text("风轻云淡").text(text).text(day, ink=GREY),
+        lambda s, text, day: s.put("小***李", 760).put(day, 900).text(text),
         lambda s, text, day: s.text(f"风轻云淡 {day}").text(text),
         lambda s, text, day: s.text("j***8").text(text).text(day),
         lambda s, text, day: s.text("风轻云淡", ink=GREY).text(text).text(day, ink=GREY),

@@ -25,6 +25,7 @@ class Block:
     bottom: int
     lines: list[Line] = field(default_factory=list)  # a review's, a follow-up's or a product's words
     when: str = ""  # the words that hold a date
+    marked: bool = False  # a date, stars or a masked name share its row
 
 
 def without_replies(rows: Sequence[Row], page_width: int) -> list[Row]:
@@ -61,11 +62,13 @@ def _block(row: Row, above: Sequence[Block], column: Column, page_width: int) ->
     size, line, first = em(column.model), column.text_in(row), row.first
     last = above[-1] if above and row.top - above[-1].bottom < 1.1 * size else None
     on_the_page = [part for part in row.lines if is_same_paper(part.paper, column.model.paper)]
+    kinds = {kind_of(part.text) for part in on_the_page}
+    marked = any(kind_of(part.text) in HEADINGS for part in on_the_page if line and part.left > line.right)
     dates = (part.text for part in on_the_page if has_date(part.text) and not (line and part.text in line.text))
 
     def block(kind: Kind, words: Line | None = None) -> Block:
         when = next(dates, first.text if kind in (Kind.NAME, Kind.DATE) and has_date(first.text) else "")
-        return Block(kind, row.top, row.bottom, [words] if words else [], when)
+        return Block(kind, row.top, row.bottom, [words] if words else [], when, bool(when) or marked)
 
     label = kind_of(first.text)
     if label is Kind.PRODUCT and not (line and last and last.kind is Kind.PROSE):
@@ -80,10 +83,11 @@ def _block(row: Row, above: Sequence[Block], column: Column, page_width: int) ->
     named = label is not Kind.BUTTON and first in on_the_page and (not line or could_be_name(line.text))
     if named and _is_beside_avatar(first, page_width) and not _is_under_name(row, above, size):
         return block(Kind.NAME)
-    if line and (han(line.text) or len(line.text) > 1):  # a lone letter is an icon
+    # The app's word for the stars, such as 很差, stands beside them.
+    is_verdict = line and len(line.text) <= 4 and last and last.kind is Kind.NAME and Kind.DETAIL in kinds
+    if line and not is_verdict and (han(line.text) or len(line.text) > 1):  # a lone letter is an icon
         kind = kind_of(line.text)
         return block(kind, line if kind in TEXTS else None)
-    kinds = {kind_of(part.text) for part in on_the_page}
     if any(has_date(part.text) for part in on_the_page):
         kinds.add(Kind.DATE)
     # Whatever else is written on the page's own paper still parts the text above it from the text below.
@@ -94,7 +98,7 @@ def _continuation(last: Block, line: Line | None, first: Line, column: Column) -
     """The rest of a sentence, even where it reads like a button: "客服一直不 / 回复"."""
     wrapped = bool(last.lines) and last.kind is not Kind.PRODUCT and reaches(last.lines[-1], column.margin)
     if line:
-        is_heading = kind_of(line.text) in (Kind.NAME, Kind.DATE) and len(line.text) > 4
+        is_heading = kind_of(line.text) in HEADINGS and len(line.text) > 4
         return line if wrapped and not is_heading and last.lines[-1].text[-1] not in "。！？!?" else None
     # A follow-up may be set apart, in grey or in a box.
     set_apart = wrapped and (last.kind is Kind.FOLLOW_UP or column.text_in(Row((last.lines[-1],))) is None)
@@ -134,9 +138,9 @@ def _mark_bare_names(blocks: Sequence[Block], size: int) -> None:
     openers: list[Block] = []
     for place, block in enumerate(blocks):
         headings = list(takewhile(lambda other: other.kind in (Kind.DATE, Kind.DETAIL), blocks[place + 1 : place + 5]))
-        if block.kind is Kind.PROSE and (block.when or (headings and headings[0].top - block.bottom < 1.5 * size)):
+        if block.kind is Kind.PROSE and (block.marked or (headings and headings[0].top - block.bottom < 1.5 * size)):
             after = blocks[place + 1 + len(headings) :][:1]
-            if after and after[0].kind in TEXTS and not after[0].when:
+            if after and after[0].kind in TEXTS and not after[0].marked:
                 openers.append(block)
     names = [block for block in openers if could_be_name(block.lines[0].text)]
     if len(names) >= 0.8 * len(openers):
@@ -150,7 +154,7 @@ def _paragraphs(blocks: Sequence[Block], size: int) -> list[Block]:
     joined: list[Block] = []
     for block in blocks:
         last = joined[-1] if joined and joined[-1].kind in (Kind.PROSE, Kind.FOLLOW_UP) else None
-        if last and block.kind is Kind.PROSE and not block.when and block.top - last.bottom < widest_gap:
+        if last and block.kind is Kind.PROSE and not block.marked and block.top - last.bottom < widest_gap:
             last.lines += block.lines
             last.bottom = block.bottom
         else:

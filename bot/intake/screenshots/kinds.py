@@ -14,7 +14,7 @@ from bot.intake.screenshots.looks import is_punctuated
 class Kind(Enum):
     NAME = auto()
     DATE = auto()
-    DETAIL = auto()  # stars and specifications
+    DETAIL = auto()  # stars, scores, specifications and dishes
     PRODUCT = auto()
     BUTTON = auto()  # also titles, filters, counters and the app's notices
     REPLY = auto()
@@ -35,9 +35,12 @@ _SPECIFICATION = (
 _CONTROL = (
     r"举报|回复|有用|点?赞|评论|浏览|分享|收藏|更多|展开|收起|全文|全部|最新|有图|晒图|图/视频|追评|默认排序|店铺|客服|"
     r"(?:查看|展开)(?:全部|更多|\d+条)(?:评价|评论|回复)?|(?:商品|宝贝|累计|用户|买家|顾客|全部)评[价论]|好评[度率]|"
-    r"[好中差]评(?= ?[(（]?\d)|加入购物车|立即购买|[上下]一页"
+    r"[好中差]评(?= ?[(（]?\d)|加入购物车|立即购买|[上下]一页|(?:评[价论]|追评)内容"
 )
 _NOTICE = r"已?为[你您](?:展示|折叠|过滤).*|已折叠.*|AI.{0,4}总结.*|问大家.*|没有更多.{0,3}|(?:已经)?到底[了啦].?"
+_SCORES = r"(?:(?:口味|包装|配送|质量|服务|环境|物流|描述)[:： ]?[1-5](?:\.\d)?[星分]? ?){2,}"
+_DISHES = r"\W?(?:推荐(?:菜品?|商品)?|[赞踩]了?|已点)[:：][^。！很太不了]+"
+_MASKED_NAME = r"(?![太真很])\w{1,3}[*＊]{2,}(?![*＊]*[差烂了的吃])"  # "太**差" is a censored review
 _SHOP = r"\w{0,12}(?:旗舰店|专[营卖]店)"
 
 _SELLER = re.compile(rf"{_SHOP}|(?:^|\s)(?:商家|卖家|掌柜|店家|作者)(?:\s|$)")
@@ -51,16 +54,15 @@ _FOLD = re.compile(r"(?:(?<=…)|(?<=\.\.)|(?<=[。！？])) ?(?:展开|全文|�
 
 # The first that fits. Each is matched from the line's start.
 _PATTERNS = {
-    Kind.BUTTON: rf"[\WO0]?(?!追评$)(?:(?:{_CONTROL})(?:[\d.万+%次条()（）>|· ])*+)+$|(?:{_NOTICE})$",
+    Kind.BUTTON: rf"(?=.{{1,30}}$)[\WO0]?(?!追评$)(?:(?:{_CONTROL})(?:[\d.万+%次条()（）>|· ])*+)+$|(?:{_NOTICE})$",
     Kind.REPLY: rf"{_REPLY_LABEL.pattern}|(?:亲+[，,~]|亲爱的|尊敬的|(?:非常)?(?:感谢|抱歉)).*您",
     Kind.FOLLOW_UP: _FOLLOW_UP_LABEL.pattern,
     Kind.PRODUCT: _PRODUCT_LABEL.pattern,
-    # "太**差" is a censored review, not a masked name.
-    Kind.NAME: r"(?![太真很])(?:\w{1,3}[*＊]{2,}(?![*＊]*[差烂了的吃])|匿名(?:用户|买家)|(?:jd_|tb_?)\w{5})[^，。！]{0,40}$",
+    Kind.NAME: rf"(?:{_MASKED_NAME}|匿名(?:用户|买家)|(?:jd_|tb_?)\w{{5}})[^，。！]{{0,40}}$",
     # A date with words straight after it, as in "6月3日下的单", belongs to a review.
     Kind.DATE: rf"(?:评[价论](?:时间|日期)[:：]|发[布表]于)? ?{_DATE}(?: ?(?:[|｜·]|IP|来自|回复|{_SPECIFICATION}).*)?$"
     rf"|[^，。！]{{0,24}}(?<![到是至期:：])20\d\d[-/.]\d\d[-/.]\d\d[\d :：]*$",
-    Kind.DETAIL: rf"{_SPECIFICATION}[^，。！很太不]*$|[^，。！]*[★☆⭐]{{3}}[^，。！]*$",
+    Kind.DETAIL: rf"{_SPECIFICATION}[^，。！很太不]*$|[^，。！]*[★☆⭐]{{3}}[^，。！]*$|{_SCORES}$|{_DISHES}$",
 }
 
 

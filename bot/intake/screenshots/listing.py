@@ -53,27 +53,30 @@ def _groups(blocks: Sequence[Block]) -> Iterator[Sequence[Block]]:
     starts = {0, *(place for place, block in enumerate(blocks) if block.kind is Kind.NAME)}
     for one, other in pairwise(place for place, block in enumerate(blocks) if block.kind in TEXTS):
         between = range(other, one, -1)
-        if starts.isdisjoint(between):
+        # Under a name, a second text with no heading of its own is an aside of the app's.
+        named = blocks[max(start for start in starts if start <= one)].kind is Kind.NAME
+        is_aside = named and not any(blocks[place].kind in HEADINGS or blocks[place].marked for place in between)
+        if starts.isdisjoint(between) and not is_aside:
             starts.add(max(between, key=break_before))
     for start, end in pairwise([*sorted(starts), len(blocks)]):
         yield blocks[start:end]
 
 
 def _entry(blocks: Sequence[Block], column: Column) -> _Entry:
-    def words(kind: Kind) -> str:
-        paragraphs = (unwrap(block.lines, column.margin) for block in blocks if block.kind is kind and block.lines)
-        return "\n".join(map(without_fold, paragraphs))
+    def paragraphs(kind: Kind) -> Iterator[str]:
+        written = (block.lines for block in blocks if block.kind is kind and block.lines)
+        return (without_fold(unwrap(lines, column.margin)) for lines in written)
 
-    text = words(Kind.PROSE)
+    text = next(paragraphs(Kind.PROSE), "")
     by_default = is_default_text(text) or any(block.kind is Kind.DEFAULT for block in blocks)
     return _Entry(
         top=next((block.top for block in blocks if block.lines), 0),
         text="" if by_default else text,
-        follow_up=words(Kind.FOLLOW_UP),
+        follow_up="\n".join(paragraphs(Kind.FOLLOW_UP)),
         by_default=by_default,
         when=next((block.when for block in blocks if block.when), ""),
-        product=words(Kind.PRODUCT).partition("\n")[0],
-        headed=any(block.kind in HEADINGS or block.when for block in blocks),
+        product=next(paragraphs(Kind.PRODUCT), ""),
+        headed=any(block.kind in HEADINGS or block.marked for block in blocks),
     )
 
 

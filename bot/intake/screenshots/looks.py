@@ -40,7 +40,7 @@ class Row:
 def rows_of(lines: Iterable[Line]) -> list[Row]:
     rows: list[list[Line]] = []
     for line in sorted(lines, key=middle):
-        if rows and middle(line) - middle(rows[-1][0]) < min(em(line), em(rows[-1][0])) * 0.6:
+        if rows and middle(line) - middle(rows[-1][0]) < (em(line) + em(rows[-1][0])) * 0.3:
             rows[-1].append(line)
         else:
             rows.append([line])
