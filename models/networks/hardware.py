@@ -24,5 +24,6 @@ def training_precision(device: torch.device) -> torch.dtype:
 def keep_freed_memory() -> None:
     """glibc hands each large tensor back to the system, and every step then pays to fault its pages in again."""
     if platform.libc_ver()[0] == "glibc":
-        for option in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(option, 2**30)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_TRIM_THRESHOLD, 2**30)
+        mallopt(_M_MMAP_THRESHOLD, 2**25)  # the most that every version accepts

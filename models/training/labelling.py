@@ -67,16 +67,22 @@ def opinions_of(listed: object, text: str) -> tuple[Opinion, ...] | None:
 
 
 def _opinion(fields: dict[str, object], text: str) -> Opinion:
+    named = {name: spelt(str(fields.get(name, ""))) for name in ("attribute", "polarity")}
     for name, choices in (("attribute", list(Attribute)), ("polarity", list(Polarity))):
-        if fields.get(name) not in choices:
-            raise BadLabel(f"the {name} {fields.get(name)!r:.30} is not one of {', '.join(choices)}.")
-    start, end, quote = fields.get("start"), fields.get("end"), fields.get("quote")
+        if named[name] not in choices:
+            raise BadLabel(f"the {name} {named[name][:30]!r} is not one of {', '.join(choices)}.")
+    start, end, quote = _offset(fields.get("start")), _offset(fields.get("end")), fields.get("quote")
     if start is None and end is None and isinstance(quote, str):
         if quote not in text:
             raise BadLabel("an opinion's quote is not in the text.")
         start, end = text.index(quote), text.index(quote) + len(quote)
-    if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
+    if start is None or end is None or not 0 <= start < end <= len(text):
         raise BadLabel("an opinion needs a quote, or a start and an end within the text.")
     if quote not in (None, text[start:end]):
         raise BadLabel("an opinion's quote is not the text between its start and end. Give only one of the two.")
-    return Opinion(Attribute(str(fields["attribute"])), Polarity(str(fields["polarity"])), start, end)
+    return Opinion(Attribute(named["attribute"]), Polarity(named["polarity"]), start, end)
+
+
+def _offset(value: object) -> int | None:
+    whole = re.fullmatch(r"(\d{1,9})(?:\.0*)?", str(value))
+    return int(whole[1]) if whole else None

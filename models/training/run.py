@@ -17,7 +17,7 @@ from models.training.corpus import enlarged, read_corpus
 from models.training.examples import Example
 from models.training.job import Job, Watcher
 from models.training.preparation import unseen
-from models.training.workspace import workspace
+from models.training.workspace import check_free, workspace
 
 CHECKPOINT_FILE = "checkpoint.pt"
 
@@ -26,6 +26,8 @@ def run(job: Job, source: ModelSource, watcher: Watcher) -> Card:
     """`source` says how the model will be served: its base's folder and its segmenter."""
     if isinstance(job.start, Path) and job.start.resolve() == job.folder.resolve():
         raise ModelError("--from and -o name the same folder. Train into a new one, so that the old model is safe.")
+    if not job.overwrite:
+        check_free(job.folder)
     corpus = read_corpus(job, watcher)
     card = (
         Card(shape=job.start, sentiments=(), tags_opinions=False)
@@ -33,7 +35,7 @@ def run(job: Job, source: ModelSource, watcher: Watcher) -> Card:
         else Card.load(job.start)
     )
     base = locate_base(card.shape.base, source.base_folder)
-    with workspace(job.folder, overwrite=job.overwrite) as work:
+    with workspace(job.folder) as work:
         build_dictionary(corpus.training, source, job.start).save(work / DICTIONARY_FILE)
         teacher = replace(source, folder=job.start).load() if isinstance(job.start, Path) else None
         training = enlarged(corpus.training, job, teacher, work, watcher)

@@ -13,14 +13,17 @@ from models.errors import ModelError
 WORKSPACE = "tingke-unfinished"
 
 
+def check_free(folder: Path) -> None:
+    guarded = [CARD_FILE] if (folder / WORKSPACE).exists() else MODEL_FILES  # a killed run may have moved the others
+    if taken := [name for name in guarded if (folder / name).exists()]:
+        raise ModelError(f"{folder} already holds {taken[-1]}. Choose another folder, or add --overwrite.")
+
+
 @contextmanager
-def workspace(folder: Path, *, overwrite: bool) -> Iterator[Path]:
+def workspace(folder: Path) -> Iterator[Path]:
     """A folder inside `folder`. The model that is left in it moves up, once the block ends without an error."""
     work = folder / WORKSPACE
     try:
-        guarded = [CARD_FILE] if work.exists() else MODEL_FILES  # a run that was killed may have moved the others
-        if not overwrite and (taken := [name for name in guarded if (folder / name).exists()]):
-            raise ModelError(f"{folder} already holds {taken[-1]}. Choose another folder, or add --overwrite.")
         work.mkdir(parents=True, exist_ok=True)
         with FileLock(work / "lock", timeout=0):
             yield work
