@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+from lexicons.labels import SERIOUS, Attribute, Opinion, Polarity, Sentiment
 from lexicons.terms import Term, apply_terms
 from models.results import Analysis
 
@@ -34,6 +34,11 @@ class Verdict:
     def complaint(self, attribute: Attribute) -> Opinion | None:
         return next((opinion for opinion in self.side(Polarity.COMPLAINT) if opinion.attribute is attribute), None)
 
+    @property
+    def is_serious(self) -> bool:
+        grave = self.sentiment is Sentiment.NEGATIVE and any(map(self.complaint, SERIOUS))
+        return grave or self.complaint(Attribute.SAFETY) is not None
+
 
 @dataclass(frozen=True, slots=True)
 class Correction:
@@ -60,6 +65,19 @@ def standing_verdict(text: str, analysis: Analysis, terms: Sequence[Term], corre
     return Verdict(correction.sentiment or sentiment, tuple(sorted(kept + added, key=lambda opinion: opinion.start)))
 
 
+class Fact(NamedTuple):
+    """A review without its text, light enough to count a hundred thousand of."""
+
+    number: int
+    at: float
+    dating: str
+    product: str | None
+    sentiment: str | None
+    complaints: int
+    praises: int
+    failed: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Review:
     id: int
@@ -72,20 +90,13 @@ class Review:
     store: str | None
     stars: int | None
     analysis: Analysis | None
-    correction: Correction | None
     verdict: Verdict | None  # none while it waits, and for good where it `failed`
     failed: bool
-    handled: bool
+    correction: Correction | None = None
+    handled: bool = False
 
-
-class Fact(NamedTuple):
-    """A review without its text, light enough to count a hundred thousand of."""
-
-    number: int
-    at: float
-    dating: str
-    product: str | None
-    sentiment: str | None
-    complaints: int
-    praises: int
-    failed: bool
+    def fact(self) -> Fact:
+        verdict = self.verdict
+        complaints, praises = (bits(o.attribute for o in verdict.side(side)) if verdict else 0 for side in Polarity)
+        sentiment = verdict.sentiment if verdict else None
+        return Fact(self.number, self.at, self.dating, self.product, sentiment, complaints, praises, self.failed)

@@ -40,7 +40,12 @@ def open_requests(tx: Tx, platforms: Collection[str]) -> dict[int, Request]:
 
 
 def close_request(tx: Tx, request_id: int) -> bool:
+    tx.left.add(Work.REQUESTS)  # its chat may have asked for more
     return tx.sql.execute(delete(requests).where(requests.c.id == request_id)).rowcount > 0
+
+
+def is_open(tx: Tx, request_id: int) -> bool:
+    return bool(tx.sql.scalar(select(exists().where(requests.c.id == request_id))))
 
 
 def has_request(tx: Tx, chat_id: int) -> bool:

@@ -14,6 +14,8 @@ from bot.ledger.database import Tx, Work
 from bot.ledger.schema import batches, chats, entries, jobs, uploads
 from models.results import Refusal
 
+LIVE_SIZE = 30  # somebody is waiting for a batch up to this size; a larger one is bulk, and gets a workbook
+
 
 class Kind(StrEnum):
     MESSAGE = "message"
@@ -38,11 +40,16 @@ class Notes:
     empty: int = 0
     default_texts: int = 0
     skipped: int = 0
+    chatter: int = 0
+    bad_pictures: int = 0
     unread_dates: int = 0
     refused: dict[Refusal, int] = field(default_factory=dict)
     doubt: Doubt | None = None
     unreadable: Cause | None = None
     details: tuple[str, ...] = ()
+    attempts: int = 0  # at reading its uploads
+    edited: bool = False  # it is a message as edited
+    superseded: bool = False  # one of its messages has since been edited
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +68,16 @@ class Batch:
     digest: str | None
     told_at: float | None
 
+    @property
+    def is_text(self) -> bool:
+        return self.kind in (Kind.MESSAGE, Kind.BURST)
+
 
 @dataclass(frozen=True, slots=True)
 class Upload:
     name: str
     key: str
-    fault: str | None
+    fault: str | None = None
 
 
 _NOTES = TypeAdapter(Notes)
@@ -91,13 +102,18 @@ def last_of(tx: Tx, chat_id: int, person_id: int) -> Batch | None:
 
 
 def last_with_reviews(tx: Tx, chat_id: int, person_id: int) -> Batch | None:
-    """Something that was refused whole left nothing to take back."""
-    substantial = (batches.c.size > 0) | (batches.c.stage == Stage.UNREAD)
+    """Something that was refused whole, or edited since, left nothing to take back."""
+    substantial = exists().where(entries.c.batch_id == batches.c.id) | batches.c.stage.in_([Stage.UNREAD, Stage.ASKING])
     return _first(tx, batches.c.chat_id == chat_id, batches.c.person_id == person_id, substantial)
 
 
 def of_message(tx: Tx, chat_id: int, message_id: str) -> Batch | None:
     return _first(tx, batches.c.chat_id == chat_id, batches.c.message_id == message_id)
+
+
+def asking(tx: Tx, chat_id: int, person_id: int) -> Batch | None:
+    theirs = (batches.c.chat_id == chat_id, batches.c.person_id == person_id)
+    return _first(tx, *theirs, batches.c.stage == Stage.ASKING)
 
 
 def twin_of(tx: Tx, batch: Batch, shop_id: int) -> Batch | None:
@@ -126,9 +142,9 @@ def remove(tx: Tx, batch_id: int) -> None:
     tx.sql.execute(delete(batches).where(batches.c.id == batch_id))
 
 
-def unanswered(tx: Tx, platforms: Collection[str], stage: Stage) -> list[Batch]:
+def unanswered(tx: Tx, platforms: Collection[str], stage: Stage, *conditions: ColumnElement[bool]) -> list[Batch]:
     ours = select(batches).join(chats).where(batches.c.stage == stage, chats.c.platform.in_(platforms))
-    return [_batch(row) for row in tx.sql.execute(ours.order_by(batches.c.id))]
+    return [_batch(row) for row in tx.sql.execute(ours.where(*conditions).order_by(batches.c.id))]
 
 
 def is_busy(tx: Tx, chat_id: int) -> bool:
@@ -136,13 +152,15 @@ def is_busy(tx: Tx, chat_id: int) -> bool:
     return bool(tx.sql.scalar(select(exists().where(*open_here))))
 
 
-def _jobs_of(batch_id: int) -> ColumnElement[bool]:
+def _jobs_of(batch_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     return (entries.c.batch_id == batch_id) & (jobs.c.review_id == entries.c.review_id)
 
 
-def is_analysed(tx: Tx, batch_id: int) -> bool:
-    last_waiting = select(entries.c.position).where(_jobs_of(batch_id)).order_by(entries.c.position.desc())
-    return tx.sql.scalar(last_waiting.limit(1)) is None
+def analysed(tx: Tx, platforms: Collection[str], *, large: bool) -> list[Batch]:
+    """Unanswered batches with no review left waiting. A batch's last review is the likeliest to wait."""
+    waiting = select(entries.c.position).where(_jobs_of(batches.c.id)).order_by(entries.c.position.desc()).limit(1)
+    of_size = batches.c.size > LIVE_SIZE if large else batches.c.size <= LIVE_SIZE
+    return unanswered(tx, platforms, Stage.STORED, of_size, waiting.scalar_subquery().is_(None))
 
 
 def count_waiting(tx: Tx, batch_id: int) -> int:
@@ -163,9 +181,8 @@ def uploads_of(tx: Tx, batch_id: int) -> list[Upload]:
     return [Upload(*row) for row in tx.sql.execute(listed.order_by(uploads.c.id))]
 
 
-def drop_uploads(tx: Tx, batch_id: int) -> list[str]:
-    """Returns their keys, for the files to be deleted once this is committed."""
-    return list(tx.sql.scalars(delete(uploads).where(uploads.c.batch_id == batch_id).returning(uploads.c.key)))
+def drop_uploads(tx: Tx, batch_id: int) -> None:
+    tx.sql.execute(delete(uploads).where(uploads.c.batch_id == batch_id))
 
 
 def upload_keys(tx: Tx) -> set[str]:

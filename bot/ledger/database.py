@@ -1,5 +1,6 @@
 """Opens the ledger, and runs transactions on it."""
 
+import logging
 import sqlite3
 import threading
 import time
@@ -8,6 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
+from typing import cast
 
 from alembic import command
 from alembic.config import Config
@@ -16,15 +18,15 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError, OperationalError
 
+from bot.errors import OperatorError
+
+log = logging.getLogger(__name__)
+
 Clock = Callable[[], float]
 LEDGER_FILE = "ledger.sqlite3"
 
 # A full disk or a lock held too long: the same transaction may well succeed later.
 LedgerBusy = OperationalError
-
-
-class LedgerError(Exception):
-    """The ledger cannot be opened. The message is written for the operator."""
 
 
 class Work(Enum):
@@ -52,6 +54,9 @@ class Ledger:
         self.home = home
         self.clock = clock
         self.on_work: Callable[[Work], None] = lambda _: None
+        self.is_writable = True
+        self.deletions = 0  # a reply worded from a view older than the last deletion might quote what is gone
+        self._is_open = False
         self._path = home / LEDGER_FILE
         self._writing = threading.Lock()  # SQLite's own wait for its lock sleeps in steps of many milliseconds
         self._engine = create_engine(
@@ -67,9 +72,10 @@ class Ledger:
             if not self._path.exists():
                 self._path.touch(mode=0o600)
             self._migrate()
+            self._is_open = True
         except (OSError, DBAPIError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error.strerror
-            raise LedgerError(f"Cannot open the ledger in TINGKE_HOME ({home}): {cause}.") from error
+            raise OperatorError(f"Cannot open the ledger in TINGKE_HOME ({home}): {cause}.") from error
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
@@ -81,12 +87,22 @@ class Ledger:
     @contextmanager
     def write(self, *, durable: bool = False) -> Iterator[Tx]:
         """`durable` survives a power cut too. Only what cannot be done again needs to pay for that."""
-        with self._writing, self._engine.connect() as connection:
-            connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            tx = Tx(connection, self.clock())
-            yield tx
-            connection.commit()
+        try:
+            with self._writing, self._engine.connect() as connection:
+                connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                tx = Tx(connection, self.clock())
+                changes = _changes(connection)
+                yield tx
+                connection.commit()
+                self.is_writable |= _changes(connection) > changes  # one that wrote nothing proves nothing
+                self.deletions += Work.SCRUB in tx.left
+        except (LedgerBusy, OSError) as error:
+            if self.is_writable and self._is_open:
+                cause = error.orig if isinstance(error, LedgerBusy) else error.strerror
+                log.error("Cannot write to TINGKE_HOME (%s). Messages wait until that is mended.", cause)
+            self.is_writable = False
+            raise
         for work in tx.left:
             self.on_work(work)
 
@@ -98,13 +114,16 @@ class Ledger:
         return not blocked
 
     def back_up(self, target: Path) -> None:
-        target.touch(mode=0o600, exist_ok=False)
+        try:
+            target.touch(mode=0o600, exist_ok=False)
+        except OSError as error:
+            raise OperatorError(f"Cannot write {target}: {error.strerror}.") from error
         try:
             with self._engine.connect() as connection:
-                connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
+                connection.exec_driver_sql("VACUUM INTO ?", (str(target.resolve()),))
         except DBAPIError as error:
             target.unlink()
-            raise LedgerError(f"Cannot write {target}: {error.orig}.") from error
+            raise OperatorError(f"Cannot write {target}: {error.orig}.") from error
 
     def close(self) -> None:
         self._engine.dispose()
@@ -117,13 +136,17 @@ class Ledger:
             found = MigrationContext.configure(tx.sql).get_current_revision()
         if found and found not in {script.revision for script in scripts.walk_revisions()}:
             self.close()
-            raise LedgerError(f"The ledger in {self.home} was written by a newer tingke. Upgrade tingke to open it.")
+            raise OperatorError(f"The ledger in {self.home} was written by a newer tingke. Upgrade tingke to open it.")
         with self._engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         if found != scripts.get_current_head():
             with self.write(durable=True) as tx:
                 config.attributes["connection"] = tx.sql
                 command.upgrade(config, "head")
+
+
+def _changes(connection: Connection) -> int:
+    return cast("sqlite3.Connection", connection.connection.dbapi_connection).total_changes
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, false, func, insert, select, update
 
 from bot.intake.candidates import Candidate
 from bot.intake.captions import Caption
 from bot.ledger import jobs
-from bot.ledger.batches import Batch
+from bot.ledger.batches import LIVE_SIZE, Batch
 from bot.ledger.database import Tx
 from bot.ledger.schema import batches, entries, reviews, shops
 from bot.verdicts import Dating
 from models.results import MAX_CHARACTERS
 from workers.runner import Queue
 
-LIVE_SIZE = 30  # somebody is waiting for a batch up to this size; the rest of a larger one is bulk
 _UNJUDGED = {"analysis": None, "sentiment": None, "opinions": None, "complaints": 0, "praises": 0, "failed": False}
 
 
@@ -151,17 +150,17 @@ def counts(tx: Tx, batch_id: int) -> Counts:
     return Counts(read, matched - follow_ups, follow_ups)
 
 
-def relabel(tx: Tx, batch_id: int, caption: Caption) -> None:
+def relabel(tx: Tx, batch_id: int, caption: Caption, earlier: Caption) -> None:
     """For a caption that was edited after its batch was stored."""
     brought = select(entries.c.review_id).where(entries.c.batch_id == batch_id, ~entries.c.is_repeat)
     theirs = update(reviews).where(reviews.c.id.in_(brought))
-    earlier = tx.sql.scalar(select(batches.c.notes).where(batches.c.id == batch_id))
-    for column, name in ((reviews.c.product, caption.product), (reviews.c.store, caption.store)):
+    for field in ("product", "store"):
+        column, name = reviews.c[field], getattr(caption, field)
         if name:  # a name from the file's own column stands
-            from_caption = column.is_(None) | (column == func.json_extract(earlier, f"$.caption.{column.name}"))
-            tx.sql.execute(theirs.where(from_caption).values({column: name}))
+            tx.sql.execute(theirs.where(column.is_(None) | (column == getattr(earlier, field))).values({field: name}))
     if caption.written_at:
-        undated = theirs.where(reviews.c.dating != Dating.OWN)
+        by_caption = reviews.c.at == earlier.written_at.timestamp() if earlier.written_at else false()
+        undated = theirs.where((reviews.c.dating != Dating.OWN) | by_caption)
         tx.sql.execute(undated.values(at=caption.written_at.timestamp(), dating=Dating.OWN))
 
 

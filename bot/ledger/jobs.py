@@ -40,7 +40,11 @@ def shops_waiting(tx: Tx, queue: Queue) -> list[int]:
     free = (jobs.c.lease.is_(None), jobs.c.queue == queue)
     if not tx.sql.scalar(select(exists().where(*free))):
         return []
-    return list(tx.sql.scalars(select(shops.c.id).where(exists().where(*free, jobs.c.shop_id == shops.c.id))))
+    return list(
+        tx.sql.scalars(
+            select(shops.c.id).where(exists().where(*free, jobs.c.shop_id == shops.c.id)).order_by(shops.c.id)
+        )
+    )
 
 
 def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
@@ -85,12 +89,12 @@ def expired(tx: Tx) -> list[str]:
     return list(tx.sql.scalars(select(jobs.c.lease).where(_LEASED, jobs.c.leased_until < tx.now).distinct()))
 
 
-def release(tx: Tx, name: str, *, blameless: bool = False) -> None:
+def release(tx: Tx, name: str) -> None:
     """Frees a lease's jobs. If a worker began them they have failed: they are halved, or given up when alone."""
     held = tx.sql.execute(select(jobs).where(jobs.c.lease == name)).all()
     freed = update(jobs).where(jobs.c.lease == name).values(lease=None, leased_until=None, began_at=None)
     tx.left.add(Work.JOBS)
-    if blameless or not held or held[0].began_at is None:
+    if not held or held[0].began_at is None:
         tx.sql.execute(freed)
     elif len(held) > 1:
         tx.sql.execute(freed.values(most_mates=len(held) // 2))
@@ -122,7 +126,7 @@ def finish_picture(tx: Tx, job: int, fault: str | None) -> None:
 
 def _finish(tx: Tx, finished: list[int]) -> None:
     kinds = tx.sql.scalars(delete(jobs).where(jobs.c.id.in_(finished)).returning(jobs.c.queue)).all()
-    tx.left.add(Work.UPLOADS if Queue.OCR in kinds else Work.ANSWERS)
+    tx.left.update((Work.JOBS, Work.UPLOADS if Queue.OCR in kinds else Work.ANSWERS))
 
 
 def backlog(tx: Tx) -> dict[Queue, tuple[int, float]]:

@@ -63,22 +63,27 @@ def size(tx: Tx) -> int:
 
 def leave_text(tx: Tx, message: int, text: str) -> None:
     """What is still to be sent of a message; with none, the message is done."""
-    if text:
-        tx.sql.execute(
-            update(outbox).where(outbox.c.id == message).values(text=text, document_name=None, document=None)
-        )
-    else:
-        tx.sql.execute(delete(outbox).where(outbox.c.id == message))
+    this = outbox.c.id == message
+    tx.sql.execute(update(outbox).where(this).values(text=text) if text else delete(outbox).where(this))
+
+
+def substitute(tx: Tx, message: int, text: str) -> None:
+    """Plain words in place of a message that the platform will not take."""
+    plain = {"buttons": "[]", "document_name": None, "document": None, "reply_to": None}
+    tx.sql.execute(update(outbox).where(outbox.c.id == message).values(plain))
+    leave_text(tx, message, text)
 
 
 def drop_all(tx: Tx, chat: Address) -> None:
     tx.sql.execute(delete(outbox).where(_to(chat)))
 
 
-def drop_mentions(tx: Tx, chat: Address, number: int) -> None:
-    """Unsent replies that quote a review which is being forgotten."""
-    for message, text in tx.sql.execute(select(outbox.c.id, outbox.c.text).where(_to(chat))).all():
-        if re.search(rf"#{number}\b", text, re.ASCII):
+def drop_mentions(tx: Tx, chat: Address, mention: re.Pattern[str]) -> None:
+    """Unsent replies that may quote a review which is being forgotten."""
+    is_table = outbox.c.document_name.is_not(None) & ~outbox.c.is_picture
+    unsent = select(outbox.c.id, outbox.c.text, is_table).where(_to(chat), ~outbox.c.after_scrub)
+    for message, text, holds_reviews in tx.sql.execute(unsent).all():
+        if holds_reviews or mention.search(text):
             leave_text(tx, message, "")
 
 

@@ -12,6 +12,7 @@ from bot.ledger.schema import batches, entries, reviews, shops
 from bot.ledger.vocabulary import terms_of
 from bot.verdicts import BITS, Correction, Dating, Fact, Review, Verdict, bits, standing_verdict
 from lexicons.labels import SERIOUS, Attribute, Opinion, Polarity, Sentiment
+from lexicons.normalise import fold
 from models.results import Analysis
 
 _OPINIONS = TypeAdapter(tuple[Opinion, ...])
@@ -106,8 +107,9 @@ def _fetch(tx: Tx, query: Select[Any]) -> Iterator[Review]:
     return map(_review, tx.sql.execute(query))
 
 
-def every_review(tx: Tx) -> Iterator[Review]:
-    return _fetch(tx, select(reviews).order_by(reviews.c.id))
+def every_review(tx: Tx, shop_id: int | None = None) -> Iterator[Review]:
+    chosen = () if shop_id is None else (reviews.c.shop_id == shop_id,)
+    return _fetch(tx, select(reviews).where(*chosen).order_by(reviews.c.id))
 
 
 def by_ids(tx: Tx, ids: Sequence[int]) -> list[Review]:
@@ -120,6 +122,12 @@ def one(tx: Tx, selection: Selection, number: int) -> Review | None:
 
 def in_order(tx: Tx, selection: Selection) -> Iterator[Review]:
     return _fetch(tx, select(reviews).where(*selection.conditions()).order_by(reviews.c.number))
+
+
+def as_entered(tx: Tx, batch_id: int) -> Iterator[tuple[Review, bool]]:
+    """A batch's rows in their own order, each with whether it was a repeat."""
+    rows = select(reviews, entries.c.is_repeat).join(entries).where(entries.c.batch_id == batch_id)
+    return ((_review(row), row.is_repeat) for row in tx.sql.execute(rows.order_by(entries.c.position)))
 
 
 def newest(tx: Tx, selection: Selection, limit: int, skip: int = 0) -> list[Review]:
@@ -167,8 +175,10 @@ def judge(tx: Tx, changed: Sequence[Review]) -> None:
 
 def judge_again(tx: Tx, shop_id: int, word: str) -> int:
     """After a term is taught or removed. Returns how many reviews hold the word."""
-    holding = select(reviews).where(reviews.c.shop_id == shop_id, reviews.c.text.contains(word, autoescape=True))
-    found = list(_fetch(tx, holding))
+    texts = tx.sql.execute(select(reviews.c.id, reviews.c.text).where(reviews.c.shop_id == shop_id))
+    folded = fold(word)  # as terms are matched: in either script
+    holding = [review_id for review_id, text in texts if folded in fold(text)]
+    found = [review for start in range(0, len(holding), 1_000) for review in by_ids(tx, holding[start : start + 1_000])]
     judge(tx, found)
     return len(found)
 

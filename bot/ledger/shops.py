@@ -1,6 +1,7 @@
 """Shops, their chats and people, and the codes that let a chat in."""
 
 import hashlib
+import re
 import secrets
 import zlib
 from dataclasses import dataclass
@@ -11,11 +12,13 @@ from sqlalchemy.dialects.sqlite import insert as upsert
 
 from bot.adapters.contract import Address, Person
 from bot.ledger.database import Tx
+from bot.ledger.outbox import Destination, readdress
 from bot.ledger.schema import chats, deliveries, invites, people, shops
 
 INVITE_HOURS = 24
-CODE_LENGTH = 10
+_CODE_LENGTH = 10
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that can be mistaken for another
+CODE = re.compile(f"[{_CODE_LETTERS}]{{{_CODE_LENGTH}}}", re.IGNORECASE | re.ASCII)
 _CONFIRM_SECONDS = 300
 
 
@@ -36,10 +39,14 @@ class Chat:
     takes_forwards: bool
     joined_at: float
 
+    def destination(self, reply_to: str | None = None, thread: str | None = None) -> Destination:
+        return Destination(self.address, self.is_group, reply_to, thread)
+
 
 @dataclass(frozen=True, slots=True)
 class Member:
     id: int
+    platform: str
     name: str
     is_admin: bool
     chat_id: int | None
@@ -51,7 +58,7 @@ class Invite:
 
 
 _CHATS = select(chats, shops.c.timezone, shops.c.keep_days).join(shops).order_by(chats.c.id)
-_MEMBERS = select(people.c.id, people.c.name, people.c.is_admin, people.c.chat_id).order_by(people.c.id)
+_MEMBERS = select(people.c["id", "platform", "name", "is_admin", "chat_id"]).order_by(people.c.id)
 
 
 def _chat(row: Row[Any]) -> Chat:
@@ -77,8 +84,9 @@ def active_chats(tx: Tx, platform: str, since: float) -> list[Chat]:
     return [_chat(row) for row in rows]
 
 
-def any_shop(tx: Tx) -> bool:
-    return tx.sql.scalar(select(shops.c.id).limit(1)) is not None
+def zones(tx: Tx) -> dict[int, str]:
+    """Of the shops that have set one."""
+    return dict(tx.sql.execute(select(shops.c.id, shops.c.timezone).where(shops.c.timezone.is_not(None))).all())
 
 
 def create_shop(tx: Tx) -> int:
@@ -112,24 +120,18 @@ def move_chat(tx: Tx, old: Address, new: Address) -> None:
     chat = find_chat(tx, old)
     if chat and not find_chat(tx, new):
         tx.sql.execute(update(chats).where(chats.c.id == chat.id).values(address=new.id))
-
-
-def delivery_key(chat: Chat, message_id: str) -> str:
-    """A chat that moves numbers its messages anew, so the address is part of the key."""
-    return f"{chat.address.id}/{message_id}"
+    readdress(tx, old, new)
 
 
 def was_delivered(tx: Tx, chat: Chat, message_id: str, text: str, *, edited: bool) -> bool:
-    this = (deliveries.c.chat_id == chat.id) & (deliveries.c.message_id == delivery_key(chat, message_id))
+    this = (deliveries.c.chat_id == chat.id) & (deliveries.c.message_id == message_id)
     checksum = tx.sql.scalar(select(deliveries.c.checksum).where(this))
     return checksum is not None and (not edited or checksum == _checksum(text))
 
 
 def note_delivery(tx: Tx, chat: Chat, message_id: str, text: str) -> None:
     noted = upsert(deliveries).prefix_with("OR REPLACE")
-    tx.sql.execute(
-        noted, {"chat_id": chat.id, "message_id": delivery_key(chat, message_id), "checksum": _checksum(text)}
-    )
+    tx.sql.execute(noted, {"chat_id": chat.id, "message_id": message_id, "checksum": _checksum(text)})
     tx.sql.execute(update(chats).where(chats.c.id == chat.id).values(active_at=tx.now))
 
 
@@ -148,7 +150,7 @@ def meet(tx: Tx, chat: Chat, person: Person) -> Member:
     reached_in = row.chat_id if chat.is_group and row.chat_id else chat.id
     if (row.name, row.chat_id) != (person.name, reached_in):
         tx.sql.execute(update(people).where(people.c.id == row.id).values(name=person.name, chat_id=reached_in))
-    return Member(row.id, person.name, row.is_admin, reached_in)
+    return Member(row.id, row.platform, person.name, row.is_admin, reached_in)
 
 
 def member_by_id(tx: Tx, member_id: int) -> Member:
@@ -174,16 +176,20 @@ def confirms(tx: Tx, member_id: int, act: str) -> bool:
 
 
 def create_invite(tx: Tx, shop_id: int | None = None, hours: float = INVITE_HOURS) -> str:
-    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(CODE_LENGTH))
+    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
     tx.sql.execute(delete(invites).where(invites.c.expires_at <= tx.now))
     tx.sql.execute(insert(invites).values(digest=_digest(code), shop_id=shop_id, expires_at=tx.now + hours * 3600))
     return code
 
 
-def redeem_invite(tx: Tx, code: str) -> Invite | None:
+def find_invite(tx: Tx, code: str) -> Invite | None:
     valid = (invites.c.digest == _digest(code)) & (invites.c.expires_at > tx.now)
-    row = tx.sql.execute(delete(invites).where(valid).returning(invites.c.shop_id)).first()
+    row = tx.sql.execute(select(invites.c.shop_id).where(valid)).first()
     return Invite(row.shop_id) if row else None
+
+
+def use_invite(tx: Tx, code: str) -> None:
+    tx.sql.execute(delete(invites).where(invites.c.digest == _digest(code)))
 
 
 def _digest(code: str) -> str:

@@ -1,0 +1,116 @@
+"""Each line is a message, and the next is read once it is answered. Files from the bot are saved in a folder."""
+
+import asyncio
+import itertools
+import os
+import threading
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import Future
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from bot.adapters.contract import Abilities, Address, Attachment, Document, Inbox, Incoming, Outgoing, Person, Rejected
+from bot.intake.reading import MAX_FILE_BYTES, Cause
+from bot.replies.unreadable import explain
+from bot.replies.voice import Voice, printable
+from models.sheets import BadFile, decode
+
+CHAT = Address("terminal", "local")
+_USER = Person("local", "terminal")
+
+
+class TerminalAdapter:
+    platform = CHAT.platform
+    abilities = Abilities(text_limit=2**20, file_limit=2**30, slash_commands=True, keeps_messages=True, trusted=True)
+    sees_group_forwards = False
+
+    def __init__(self, keyboard: BinaryIO, screen: TextIO, folder: Path, voice: Voice) -> None:
+        """`keyboard` must be unbuffered: Python cannot exit while a thread waits inside a buffered read."""
+        self._keyboard, self._screen = keyboard, screen
+        self._folder = folder
+        self._voice = voice
+        self._lines = self._read_lines()
+
+    async def connect(self) -> None:
+        if self._keyboard.isatty():
+            self._show(self._voice.say("terminal.welcome"))
+
+    async def listen(self, inbox: Inbox) -> None:
+        while True:
+            await inbox.settled(CHAT)
+            if self._keyboard.isatty():
+                print("> ", end="", file=self._screen, flush=True)
+            if (line := await self._next_line()) is None:
+                return
+            if line.strip() and (message := self._message(line.strip())):
+                await inbox.receive(message)
+
+    async def send(self, message: Outgoing) -> None:
+        text = (
+            self._voice.say("terminal.saved", path=self._save(message.document)) if message.document else message.text
+        )
+        self._show(text)
+
+    async def disconnect(self) -> None:
+        """A terminal has nothing to close."""
+
+    async def _next_line(self) -> str | None:
+        """In a thread of its own: the executor's threads are waited for at exit, and this one may never return."""
+        line: Future[str | None] = Future()
+
+        def read() -> None:
+            if line.set_running_or_notify_cancel():
+                line.set_result(next(self._lines, None))
+
+        threading.Thread(target=read, daemon=True).start()
+        return await asyncio.wrap_future(line)
+
+    def _read_lines(self) -> Iterator[str]:
+        """A redirected file is decoded whole, as any other file would be."""
+        is_file = self._keyboard.seekable() and not self._keyboard.isatty()
+        for chunk in [self._keyboard.read()] if is_file else iter(self._keyboard.readline, b""):
+            try:
+                yield from decode(chunk).replace("\r", "\n").split("\n") if is_file else [decode(chunk)]
+            except BadFile:
+                self._show(explain(self._voice, Cause.UNKNOWN_ENCODING))
+
+    def _message(self, line: str) -> Incoming | None:
+        message = partial(Incoming, CHAT, uuid.uuid4().hex, _USER, datetime.now(UTC))
+        command, _, rest = line.partition(" ")
+        if command != "/file":
+            return message(line)
+        path, caption = _path_and_caption(rest.strip())
+        try:
+            with path.open("rb") as file:
+                content = file.read(MAX_FILE_BYTES + 1)
+        except (OSError, ValueError):
+            self._show(self._voice.say("terminal.no_file", path=rest.strip()))
+            return None
+        return message(caption, attachments=(Attachment(path.name, partial(asyncio.sleep, 0, content)),))
+
+    def _save(self, document: Document) -> Path:
+        name = Path(document.name)
+        paths = (self._folder / (name.with_stem(f"{name.stem}-{n}") if n > 1 else name) for n in itertools.count(1))
+        try:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            path = next(path for path in paths if not path.exists())
+            path.write_bytes(document.content)
+        except OSError as error:
+            raise Rejected(f"cannot write to {self._folder}") from error
+        return path
+
+    def _show(self, text: str) -> None:
+        print(printable(text), end="\n\n", file=self._screen, flush=True)
+
+
+def _path_and_caption(words: str) -> tuple[Path, str]:
+    """The longest opening that names a file, typed plainly or as a terminal quotes a dropped one."""
+    ends = [len(words), *(at for at in range(len(words) - 1, 0, -1) if words[at] == " ")]
+    for end in ends:
+        for name in (words[:end], words[:end].strip("'\"").replace("\\ ", " ")):
+            if os.path.isfile(path := os.path.expanduser(name)):  # noqa: PTH111, PTH113  # these never raise
+                return Path(path), words[end:].strip()
+    return Path(words), ""

@@ -1,0 +1,95 @@
+"""Puts what was read into a batch, and so into the ledger."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from bot.intake.candidates import Candidate, candidates
+from bot.intake.captions import Caption
+from bot.intake.reading import Draft, Reading
+from bot.ledger import batches, entries
+from bot.ledger.batches import Batch, Kind, Notes, Stage
+from bot.ledger.database import Tx
+from bot.ledger.shops import Chat, Member
+from bot.verdicts import Dating, Review
+
+QUIET_SECONDS = 1.0  # a burst is over once nothing has come for so long
+_LONGEST_BURST = 15.0  # or a chat that never pauses would never be answered
+_FOLLOWS_WITHIN = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Who sent something, and where its answer goes."""
+
+    chat: Chat
+    member: Member
+    message_id: str
+    thread: str | None
+
+
+def open_batch(tx: Tx, origin: Origin, kind: Kind, *, more_may_follow: bool = False) -> Batch:
+    """A new batch, or the burst or album that its sender is in the middle of. The caller saves it."""
+    batch = running_batch(tx, origin, kind) if more_may_follow else None
+    batch = batch or batches.create(tx, origin.chat.id, origin.member.id, origin.message_id, origin.thread, kind)
+    return replace(batch, closes_at=tx.now + QUIET_SECONDS) if more_may_follow else batch
+
+
+def running_batch(tx: Tx, origin: Origin, kind: Kind) -> Batch | None:
+    last = batches.last_of(tx, origin.chat.id, origin.member.id)
+    if last is None or last.kind is not kind or tx.now > last.opened_at + _LONGEST_BURST:
+        return None
+    is_open = last.stage is Stage.STORED if last.is_text else last.stage is Stage.UNREAD and not last.notes.attempts
+    return last if is_open else None
+
+
+def prepared(batch: Batch, reading: Reading, now: float, *, undated: Dating) -> tuple[list[Candidate], Notes]:
+    """The reviews to enter, and the batch's notes with all that was skipped added to them."""
+    notes = batch.notes
+    accepted, refused = candidates(reading.drafts, notes.caption, now, undated=undated)
+    is_first = not batch.size or not batch.is_text
+    return accepted, replace(
+        notes,
+        column=reading.column,
+        empty=notes.empty + reading.empty,
+        default_texts=notes.default_texts + reading.default_texts,
+        skipped=notes.skipped + reading.skipped,
+        unread_dates=notes.unread_dates + reading.unread_dates,
+        refused=dict(Counter(notes.refused) + refused),
+        doubt=reading.doubt if is_first and accepted else None,  # /split and /merge act on a whole batch
+    )
+
+
+def admit(tx: Tx, origin: Origin, batch: Batch, reading: Reading, *, number: int | None = None) -> None:
+    """One undated review is taken to be today's. Several at once are an import, and may be of any age."""
+    undated = Dating.ARRIVAL if len(reading.drafts) == 1 else Dating.UNKNOWN
+    accepted, notes = prepared(batch, reading, tx.now, undated=undated)
+    entries.enter(tx, origin.chat.shop.id, batch, accepted, origin.message_id, number=number)
+    batches.save(tx, replace(batch, notes=notes))
+
+
+def review_followed_up(tx: Tx, origin: Origin) -> Batch | None:
+    """The batch whose last review a lone follow-up would belong to."""
+    last = batches.last_with_reviews(tx, origin.chat.id, origin.member.id)
+    is_recent = last is not None and tx.now - last.opened_at < _FOLLOWS_WITHIN
+    return last if last and is_recent and (last.kind is Kind.BURST or last.size == 1) else None
+
+
+def admit_follow_up(tx: Tx, origin: Origin, batch: Batch, words: str, after: Batch) -> bool:
+    accepted, _ = candidates([Draft("", words)], Caption(), tx.now, undated=Dating.ARRIVAL)
+    if not (
+        accepted and entries.enter_follow_up(tx, origin.chat.shop.id, batch, accepted[0], origin.message_id, after)
+    ):
+        return False
+    batches.save(tx, batch)
+    return True
+
+
+def read_again(tx: Tx, origin: Origin, earlier: Batch, drafts: Sequence[Draft], like: Review) -> None:
+    """Replaces a batch with another reading of the same text, under the date and the names that it had."""
+    entries.retract_batch(tx, earlier.id)
+    batches.remove(tx, earlier.id)
+    written_at = datetime.fromtimestamp(like.at, UTC) if like.dating is Dating.OWN else None
+    kept = tuple(replace(draft, written_at=written_at, product=like.product, store=like.store) for draft in drafts)
+    admit(tx, origin, open_batch(tx, origin, Kind.MESSAGE), Reading(kept))

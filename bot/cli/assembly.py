@@ -1,0 +1,52 @@
+"""Builds the bot's parts from the settings."""
+
+from bot.adapters.contract import Adapter
+from bot.replies.voice import Voice
+from bot.settings import Settings
+from models.loading import usable_cores
+from workers.performer import Scanner
+from workers.runner import Runner
+
+
+def default_voice(settings: Settings) -> Voice:
+    return Voice(settings.language, settings.timezone)
+
+
+def platforms(settings: Settings) -> list[Adapter]:
+    """Those that have settings. The others' libraries are never imported."""
+    built: list[Adapter] = []
+    if settings.telegram_token:
+        from bot.adapters.telegram import TelegramAdapter
+        from bot.commands.registry import menu
+
+        proxy = settings.telegram_proxy.get_secret_value() if settings.telegram_proxy else None
+        token, commands = settings.telegram_token.get_secret_value(), menu(default_voice(settings))
+        built.append(TelegramAdapter(token, api_url=settings.telegram_api_url, proxy=proxy, menu=commands))
+    if settings.wechaty_endpoint and settings.wechaty_token:
+        from bot.adapters.wechaty import WechatyAdapter
+
+        token = settings.wechaty_token.get_secret_value()
+        built.append(WechatyAdapter(settings.wechaty_endpoint, token, tls=settings.wechaty_tls, ca=settings.wechaty_ca))
+    if settings.wecom_bot_id and settings.wecom_secret:
+        from bot.adapters.wecom import WecomAdapter
+
+        secret = settings.wecom_secret.get_secret_value()
+        built.append(WecomAdapter(settings.wecom_bot_id, secret, url=settings.wecom_url, name=settings.wecom_bot_name))
+    return built
+
+
+def scanner(settings: Settings) -> Scanner:
+    from models.ocr import Ocr
+
+    return Ocr(settings.threads or usable_cores())
+
+
+def runner(settings: Settings) -> Runner:
+    if settings.redis_url:
+        from workers.remote import CeleryRunner
+
+        return CeleryRunner(settings.redis_url.get_secret_value())
+    from workers.local import LocalRunner
+    from workers.performer import Performer
+
+    return LocalRunner(Performer(settings.model_source().load(), scanner(settings)))

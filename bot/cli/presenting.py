@@ -1,0 +1,69 @@
+"""The three forms of `tingke analyze`'s result."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from bot.cli.sources import Row
+from bot.errors import OperatorError
+from bot.insights.tally import Tally
+from bot.replies import json_lines
+from bot.replies.findings import shares
+from bot.replies.review import praise_name
+from bot.replies.voice import Voice, clip, printable
+from bot.replies.workbook import workbook
+from lexicons.labels import Polarity, Sentiment
+
+_STYLES = {Sentiment.POSITIVE: "green", Sentiment.NEUTRAL: "yellow", Sentiment.NEGATIVE: "red"}
+_LONGEST_SHOWN = 120
+
+
+def printed_as_json(rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        error = {"error": row.error} if row.error else {}
+        sys.stdout.write(json_lines.line({"id": row.id, **json_lines.result(row.review), **error}))
+        yield row
+
+
+def save_workbook(rows: Iterable[Row], voice: Voice, path: Path) -> None:
+    book = workbook(voice, ((row.review, row.error) for row in rows), voice.local(time.time()).date())
+    try:
+        path.write_bytes(book.content)
+    except OSError as error:
+        raise OperatorError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def print_table(rows: Iterable[Row], voice: Voice) -> None:
+    headers = voice.say("workbook.headers").split("|")
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for place, width in ((0, None), (6, 4), (5, None), (7, None), (8, None)):
+        table.add_column(headers[place], min_width=width, overflow="fold")
+    facts = []
+    for row in rows:
+        table.add_row(*_cells(row, voice))
+        facts.append(row.review.fact())
+    console, tally = Console(), Tally.of(facts)
+    console.print(table)
+    if tally.judged > 1:
+        console.print(Text(shares(voice, tally)))
+
+
+def _cells(row: Row, voice: Voice) -> list[Text]:
+    """As Text, since rich would read a buyer's [brackets] as markup."""
+    review, verdict = row.review, row.review.verdict
+    opening = [Text(str(review.number)), Text("—"), Text(printable(clip(review.text, _LONGEST_SHOWN)))]
+    if verdict is None:
+        return [*opening, Text(row.error, "dim")]
+    opening[1] = Text(voice.name(verdict.sentiment), _STYLES[verdict.sentiment])
+    complaints = [
+        voice.say("workbook.opinion", attribute=voice.name(opinion.attribute), quote=opinion.quote(review.text))
+        for opinion in verdict.side(Polarity.COMPLAINT)
+    ]
+    praises = [praise_name(voice, opinion.attribute) for opinion in verdict.side(Polarity.PRAISE)]
+    return [*opening, Text(printable("\n".join(complaints))), Text(voice.series(praises))]

@@ -1,0 +1,87 @@
+"""Runs the service as a process: alone on its ledger, watched, and stopped by a signal."""
+
+import asyncio
+import gc
+import importlib
+import logging
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock, Timeout
+
+from bot.adapters.contract import Adapter
+from bot.cli import assembly
+from bot.errors import OperatorError
+from bot.ledger import shops
+from bot.ledger.database import Ledger
+from bot.service.monitor import monitor
+from bot.service.service import Service
+from bot.settings import Access, Settings
+
+log = logging.getLogger(__name__)
+
+
+def run_bot(settings: Settings, platforms: Sequence[Adapter], role: Literal["serve", "chat"]) -> None:
+    with ExitStack() as stack:
+        ledger = stack.enter_context(closing(Ledger(settings.home)))
+        stack.enter_context(_alone(settings.home, role))
+        voice, is_open = assembly.default_voice(settings), settings.access is Access.OPEN
+        service = Service(ledger, assembly.runner(settings), platforms, voice, open_access=is_open)
+        if role == "serve":
+            _watch(stack, service, settings)
+            _offer_first_code(ledger, service, is_open)
+            threading.Thread(target=_warm_up, daemon=True).start()
+        sys.setswitchinterval(0.001)  # a thread that reads a large file must not hold up each step of another's reply
+        gc.freeze()  # or every full collection would walk all that was imported
+        asyncio.run(_until_signalled(service))
+
+
+@contextmanager
+def _alone(home: Path, role: str) -> Iterator[None]:
+    try:
+        lock = FileLock(home / f"{role}.lock").acquire(blocking=False)
+    except Timeout:
+        raise OperatorError(f"Another `tingke {role}` is running on the ledger in TINGKE_HOME ({home}).") from None
+    with lock:
+        yield
+
+
+def _watch(stack: ExitStack, service: Service, settings: Settings) -> None:
+    if settings.monitor == "off":
+        return
+    host, _, port = settings.monitor.rpartition(":")
+    try:
+        stack.enter_context(monitor(service, host, int(port)))
+    except OSError as error:
+        problem = f"Cannot listen on TINGKE_MONITOR ({settings.monitor}): {error.strerror}."
+        if "monitor" in settings.model_fields_set:
+            raise OperatorError(problem) from None
+        log.warning("%s There is no /healthz or /metrics.", problem)
+
+
+def _offer_first_code(ledger: Ledger, service: Service, is_open: bool) -> None:
+    with ledger.read() as tx:
+        if is_open or any(shops.active_chats(tx, platform, since=0) for platform in service.context.platforms):
+            return
+    if sys.stdout.isatty():
+        with ledger.write(durable=True) as tx:
+            print(f"No chat has joined yet. Send the bot:  /join {shops.create_invite(tx)}", flush=True)
+    else:
+        log.info("No chat has joined yet. `tingke invite` prints a code.")
+
+
+def _warm_up() -> None:
+    """So that the first summary is as quick as the rest."""
+    importlib.import_module("bot.replies.chart").prepare()
+
+
+async def _until_signalled(service: Service) -> None:
+    events = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: events.call_soon_threadsafe(service.stop))
+    await service.run()

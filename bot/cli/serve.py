@@ -1,0 +1,38 @@
+"""`tingke serve` and `tingke chat`: the same bot, on the platforms or in the terminal."""
+
+import sys
+from pathlib import Path
+
+from bot.cli.logs import set_up_logging
+from bot.errors import OperatorError
+
+_FILES_FOLDER = Path("tingke-files")
+
+
+def chat() -> None:
+    """Talk to the bot in this terminal. No token is needed; /file PATH sends a table or a screenshot."""
+    from bot.adapters.terminal import TerminalAdapter
+    from bot.cli.assembly import default_voice
+    from bot.cli.running import run_bot
+    from bot.settings import Settings
+
+    settings = Settings.load()
+    set_up_logging(settings.log_level if "log_level" in settings.model_fields_set else "warning", stamped=False)
+    keyboard = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
+    run_bot(settings, [TerminalAdapter(keyboard, sys.stdout, _FILES_FOLDER, default_voice(settings))], "chat")
+
+
+def serve() -> None:
+    """Run the bot on every platform that has settings."""
+    from bot.cli.assembly import platforms
+    from bot.cli.running import run_bot
+    from bot.settings import Settings
+
+    settings = Settings.load()
+    set_up_logging(settings.log_level, stamped=True)
+    if not (configured := platforms(settings)):
+        raise OperatorError(
+            "No platform is set up. Set TINGKE_TELEGRAM_TOKEN, TINGKE_WECOM_BOT_ID or TINGKE_WECHATY_ENDPOINT, "
+            "or try `tingke chat`, which needs none."
+        )
+    run_bot(settings, configured, "serve")

@@ -1,0 +1,78 @@
+"""/digest: this chat's daily or weekly summary."""
+
+import re
+from functools import partial
+
+from bot.commands.command import Action, Call, Command, NotUnderstood, Permission
+from bot.commands.words import OFF
+from bot.insights.periods import with_digits
+from bot.ledger import agenda
+from bot.ledger.agenda import Digest
+from bot.replies.reply import Reply
+from bot.replies.voice import Voice
+
+_DEFAULT_HOUR = 9
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_SCHEDULE = re.compile(
+    r"(?:(?P<daily>每天|每日|天天|daily)|每?(?:周|星期|礼拜) ?(?:周|星期)?(?P<day>[一二三四五六日天])|"
+    rf"(?:weekly )?(?P<english>{'|'.join(_WEEKDAYS)})[a-z]*|每周|weekly) ?(?P<time>.*)"
+)
+_TIME = re.compile(
+    r"(?:at )?(?:早上|早晨|上午|早|(?P<late>中午|下午|晚上|晚))? ?(?P<hour>\d{1,2})"
+    r"(?:[:点时](?:(?P<minute>\d{1,2})分?|(?P<half>半))?)? ?(?:am|(?P<pm>pm))?"
+)
+
+
+def _prepare(call: Call, words: list[str]) -> Action:
+    phrase = " ".join(words).lower()
+    if not phrase:
+        return partial(_show, call)
+    if phrase in OFF:
+        return partial(_stop, call)
+    found = _SCHEDULE.fullmatch(phrase)
+    if found is None:
+        raise NotUnderstood
+    if found["english"]:
+        weekday = _WEEKDAYS.index(found["english"])
+    else:
+        weekday = min("一二三四五六日天".index(found["day"] or "一"), 6)
+    return partial(_start, call, None if found["daily"] else weekday, _minute_of_day(found["time"]))
+
+
+def _minute_of_day(phrase: str) -> int:
+    found = _TIME.fullmatch(with_digits(phrase) or str(_DEFAULT_HOUR))
+    if found is None:
+        raise NotUnderstood
+    hour, minute = int(found["hour"]), 30 if found["half"] else int(found["minute"] or 0)
+    if (found["late"] or found["pm"]) and hour < (6 if found["late"] == "中午" else 12):
+        hour += 12
+    if hour > 23 or minute > 59:
+        raise NotUnderstood
+    return 60 * hour + minute
+
+
+def _start(call: Call, weekday: int | None, minute: int) -> Reply:
+    digest = Digest(call.chat.id, call.member.id, call.origin.thread, weekday, minute, sent_at=call.tx.now)
+    agenda.save_digest(call.tx, digest)
+    return Reply(_described(call.voice, digest))
+
+
+def _stop(call: Call) -> Reply:
+    agenda.remove_digest(call.tx, call.chat.id)
+    return call.reply("digest.stopped")
+
+
+def _show(call: Call) -> Reply:
+    digest = agenda.digest_of(call.tx, call.chat.id)
+    state = _described(call.voice, digest) if digest else call.voice.say("digest.off")
+    return Reply(f"{state}\n\n{call.voice.say('usage.digest')}")
+
+
+def _described(voice: Voice, digest: Digest) -> str:
+    when = {"time": "{}:{:02}".format(*divmod(digest.minute, 60)), "zone": voice.zone.key}
+    if digest.weekday is None:
+        return voice.say("digest.daily", **when)
+    return voice.say("digest.weekly", weekday=voice.say("digest.weekdays").split("|")[digest.weekday], **when)
+
+
+COMMAND = Command("digest", _prepare, Permission.SHOP_ADMIN, twins=("定时汇总",), near_misses=("日报", "周报", "订阅"))

@@ -1,0 +1,106 @@
+"""Every command, and how a message is recognised as one."""
+
+import difflib
+import re
+from dataclasses import dataclass
+
+from bot.commands import (
+    admin,
+    alias,
+    column,
+    complaints,
+    digest,
+    done,
+    export,
+    fix,
+    forget,
+    help,
+    invite,
+    join,
+    merge,
+    review,
+    settings,
+    split,
+    start,
+    summary,
+    teach,
+    todo,
+    undo,
+)
+from bot.commands.command import Command
+from bot.commands.words import split_words
+from bot.replies.voice import Language, Voice, catalogue
+
+_WITH_USAGE = (
+    *(summary, complaints, todo, done, review, undo, fix, split, merge, column, join),
+    *(export, digest, teach, alias, invite, admin, settings, forget, start),
+)
+COMMANDS: tuple[Command, ...] = (
+    help.command(lambda: COMMANDS, lambda name: _BY_NAME.get(name)),
+    *(module.COMMAND for module in _WITH_USAGE),
+)
+
+_BY_NAME: dict[str, Command] = {
+    name: command
+    for command in COMMANDS
+    for name in (command.name, catalogue(Language.CHINESE)[f"word.{command.name}"], *command.twins)
+}
+_NAMES = "|".join(sorted(_BY_NAME, key=len, reverse=True))
+_NAME_FIRST = re.compile(rf"[\s「“]*([/／]?)({_NAMES})(?![a-z])([\s:：,，]*)(.*)", re.IGNORECASE | re.ASCII | re.DOTALL)
+_NAME_LAST = re.compile(rf"(.{{1,20}}?)的?({_NAMES})[\s。！!]*")
+_SLASHED = re.compile(r"[/／]([a-z_]+)", re.IGNORECASE | re.ASCII)
+_POLITE = re.compile(r"请|麻烦|帮我|帮忙|给我|我要|我想|看看|看一?下|查看|一下|这[个条张份些]|评价|谢谢|[下吧呗啊\W]")
+
+
+@dataclass(frozen=True, slots=True)
+class Spoken:
+    """A message that names a command. It is one only if its words parse, too."""
+
+    command: Command
+    rest: str
+    slashed: bool = False
+    set_apart: bool = False  # the name does not run into the rest
+
+    @property
+    def words(self) -> list[str]:
+        return split_words(self.rest)
+
+    @property
+    def cannot_be_a_review(self) -> bool:
+        is_terse = len(self.rest) <= 16 and not re.search("[，。！？,!?]", self.rest)
+        return self.slashed or (not self.command.everyday and is_terse and (self.set_apart or not self.rest))
+
+
+def recognise(text: str) -> Spoken | None:
+    text = re.sub(r"[^\S\n]", " ", text).strip()
+    if found := _NAME_FIRST.fullmatch(text):
+        slash, name, gap, rest = found.groups()
+        return Spoken(_BY_NAME[name.lower()], rest, bool(slash), bool(gap))
+    if (found := _NAME_LAST.fullmatch(text)) and not _BY_NAME[found[2]].everyday and not is_only_polite(found[1]):
+        return Spoken(_BY_NAME[found[2]], found[1])  # 上周汇总, 128已处理
+    return None
+
+
+def near_miss(text: str) -> Command | None:
+    if slashed := _SLASHED.match(text.strip()):
+        word = slashed[1]
+    elif len(text) > 20:
+        return None
+    else:
+        word = _POLITE.sub("", text)
+    if not word.isascii():
+        return _BY_NAME.get(word) or next((command for command in COMMANDS if word in command.near_misses), None)
+    close = difflib.get_close_matches(word.lower(), _BY_NAME, n=1, cutoff=0.7 if slashed else 0.8)
+    return _BY_NAME[close[0]] if close else None
+
+
+def looks_like_a_command(text: str) -> bool:
+    return _SLASHED.match(text.strip()) is not None
+
+
+def is_only_polite(text: str) -> bool:
+    return not _POLITE.sub("", text)
+
+
+def menu(voice: Voice) -> list[tuple[str, str]]:
+    return [(command.name, voice.say(f"about.{command.name}")) for command in COMMANDS if command.name != "start"]

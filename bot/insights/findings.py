@@ -1,0 +1,74 @@
+"""What a set of reviews comes to: its counts, and each leading complaint with a quote and a product."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.insights.products import Products
+from bot.insights.tally import Tally
+from bot.ledger import reviews, vocabulary
+from bot.ledger.database import Tx
+from bot.ledger.reviews import Selection
+from bot.verdicts import BITS, Fact, Review
+from lexicons.labels import Attribute
+
+_LEADING = 3
+_QUOTES_COMPARED = 60
+_READABLE = range(4, 17)  # characters: enough to stand alone, and short enough for a line
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    number: int
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Complaint:
+    attribute: Attribute
+    count: int
+    example: Example
+    product: tuple[str | None, int] | None  # the one most hit and its count, where there are several
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    facts: Sequence[Fact]
+    tally: Tally
+    unsafe: Complaint | None
+    leading: tuple[Complaint, ...]
+
+
+def find(tx: Tx, selection: Selection) -> Findings:
+    facts = reviews.facts(tx, selection)
+    tally = Tally.of(facts)
+    products = Products(vocabulary.aliases_of(tx, selection.shop_id))
+    names = {name: name and products.canonical(name) for name in {fact.product for fact in facts}}
+
+    def complaint(attribute: Attribute) -> Complaint:
+        bit = BITS[attribute]
+        hit = Counter(names[fact.product] for fact in facts if fact.complaints & bit)
+        product = hit.most_common(1)[0] if len(set(names.values())) > 1 else None
+        example = typical(reviews.newest(tx, replace(selection, complaint=attribute), _QUOTES_COMPARED), attribute)
+        return Complaint(attribute, tally.complaints[attribute], example, product)
+
+    ranked = [attribute for attribute, _ in tally.complaints.most_common() if attribute is not Attribute.SAFETY]
+    unsafe = complaint(Attribute.SAFETY) if tally.complaints[Attribute.SAFETY] else None
+    return Findings(facts, tally, unsafe, tuple(map(complaint, ranked[:_LEADING])))
+
+
+def examples(complaining: Sequence[Review], attribute: Attribute) -> list[Example]:
+    found = [(review, review.verdict and review.verdict.complaint(attribute)) for review in complaining]
+    return [Example(review.number, opinion.quote(review.text)) for review, opinion in found if opinion]
+
+
+def typical(complaining: Sequence[Review], attribute: Attribute) -> Example:
+    """The quote that shares most with the others."""
+    candidates = examples(complaining, attribute)
+    popularity = Counter(character for example in candidates for character in set(example.quote))
+
+    def merit(example: Example) -> tuple[bool, float]:
+        shared = sum(popularity[character] - 1 for character in set(example.quote) if character.isalpha())
+        return len(example.quote) in _READABLE, shared / (len(example.quote) + 4)
+
+    return max(candidates, key=merit)

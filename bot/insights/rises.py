@@ -1,0 +1,46 @@
+"""Finds a sudden rise in one complaint. benchmarks/alerts.py measures its false alarms and its misses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.verdicts import BITS
+from lexicons.labels import Attribute
+
+HISTORY = 1_000  # reviews
+_WINDOWS = (30, 60, 100)  # a steep rise shows in the short one, a slow one in the long
+_FEWEST_BEFORE = 50
+_FEWEST_COMPLAINTS = 5
+_LEAST_FACTOR = 2  # a busy shop could prove a rise too small to act on
+_SIGNIFICANCE = 2e-4  # small, because every attribute is tested again after every review
+
+
+@dataclass(frozen=True, slots=True)
+class Rise:
+    attribute: Attribute
+    count: int
+    reviews: int
+    usual_share: float
+
+
+def find_rises(complaints: Sequence[int], fresh: int, attributes: Iterable[Attribute]) -> Iterator[Rise]:
+    """`complaints` has each review's bits, newest first. Only the first `fresh` are new enough to be news."""
+    masks = np.asarray(complaints)
+    windows = sorted({min(size, fresh) for size in _WINDOWS if len(masks) - min(size, fresh) >= _FEWEST_BEFORE} - {0})
+    for attribute in attributes if windows else ():
+        running = (masks & BITS[attribute] != 0).cumsum()
+        for window in windows:
+            count, total = int(running[window - 1]), int(running[-1])
+            usual = (total - count) / (len(masks) - window)
+            is_large = count >= max(_FEWEST_COMPLAINTS, _LEAST_FACTOR * usual * window)
+            if is_large and _chance(count, window, total, len(masks)) < _SIGNIFICANCE:
+                yield Rise(attribute, count, window, usual)
+                break
+
+
+def _chance(count: int, window: int, total: int, reviews: int) -> float:
+    """Fisher's exact test, one-sided: that so many of all the complaints fall in the window by luck."""
+    from scipy.stats import hypergeom  # a second to import, which most replies need not wait for
+
+    return float(hypergeom.sf(count - 1, reviews, total, window))

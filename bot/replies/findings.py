@@ -1,0 +1,57 @@
+"""The lines that a batch's answer and a summary share."""
+
+from bot.insights.findings import Complaint, Findings
+from bot.insights.tally import Tally
+from bot.insights.trends import FEWEST_FOR_A_TREND
+from bot.replies.review import LONGEST_PRODUCT, praise_name
+from bot.replies.voice import Voice, clip
+from lexicons.labels import Sentiment
+
+_LONGEST_QUOTE = 20
+_PRAISES = 2
+
+
+def shares(voice: Voice, tally: Tally) -> str:
+    """A handful of reviews is counted, since 33% of three says more than is known."""
+    if tally.judged < FEWEST_FOR_A_TREND:
+        parts = [voice.say("mark.count", name=voice.name(name), count=tally.sentiments[name]) for name in Sentiment]
+    else:
+        parts = [f"{voice.name(name)} {share}%" for name, share in tally.percentages().items()]
+    return " · ".join(parts)
+
+
+def unsafe(voice: Voice, findings: Findings) -> str | None:
+    if findings.unsafe is None:
+        return None
+    example = findings.unsafe.example
+    quote = voice.quote(example.quote, _LONGEST_QUOTE)
+    return voice.say("summary.unsafe", count=findings.unsafe.count, quote=quote, number=example.number)
+
+
+def complaint(voice: Voice, place: int, found: Complaint, change: int = 0) -> str:
+    count = voice.say("mark.count", name=voice.name(found.attribute), count=found.count)
+    parts = (
+        f"{place}. {count} {arrow(change)}".rstrip(),
+        _product(voice, found),
+        voice.quote(found.example.quote, _LONGEST_QUOTE),
+    )
+    return f"{' · '.join(filter(None, parts))} → {voice.say(f'owner.{found.attribute}')}"
+
+
+def praised(voice: Voice, tally: Tally) -> str | None:
+    leading = tally.praises.most_common(_PRAISES)
+    praises = [voice.say("mark.count", name=praise_name(voice, attribute), count=n) for attribute, n in leading]
+    return voice.say("summary.praised", praises=voice.series(praises)) if praises else None
+
+
+def arrow(change: int) -> str:
+    return f"{'↑' if change > 0 else '↓'}{abs(change)}" if change else ""
+
+
+def _product(voice: Voice, found: Complaint) -> str | None:
+    if found.product is None:
+        return None
+    name, count = found.product
+    product = clip(name, LONGEST_PRODUCT) if name else voice.say("summary.no_product")
+    is_most = 2 * count > found.count > 1
+    return voice.say("summary.mostly" if is_most else "summary.most_hit", product=product, count=count)

@@ -1,0 +1,16 @@
+"""How to use the bot in this chat, from what its platform can do."""
+
+from bot.adapters.contract import Adapter
+from bot.ledger.shops import Chat
+from bot.replies.voice import Voice, lines
+
+
+def first_screen(voice: Voice, chat: Chat, platform: Adapter) -> str:
+    return "\n\n".join(filter(None, (voice.say("help.first"), chat.is_group and in_groups(voice, chat, platform))))
+
+
+def in_groups(voice: Voice, chat: Chat, platform: Adapter) -> str:
+    if platform.sees_group_forwards:
+        return lines(voice.say("help.in_group"), None if chat.takes_forwards else voice.say("help.forwards"))
+    # Where forwards are marked and yet unseen, a setting hides them; elsewhere only mentions are ever delivered.
+    return voice.say("help.in_group_unseen" if platform.abilities.marks_forwards else "help.in_group_mention")

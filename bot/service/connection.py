@@ -1,0 +1,102 @@
+"""Keeps one platform connected, and owns up to the gaps in which it was not."""
+
+import asyncio
+import logging
+import random
+import time
+from contextlib import suppress
+
+from bot.adapters.contract import Adapter, Misconfigured, Unavailable, Wait
+from bot.ledger import agenda, outbox, shops
+from bot.replies.reply import Reply
+from bot.service.context import PASSING, Context
+from bot.service.reception import Reception
+from bot.service.sender import Sender
+
+log = logging.getLogger(__name__)
+
+_FIRST_BACK_OFF, _LONGEST_BACK_OFF = 0.5, 15.0
+_STEADY_AFTER = 30.0
+_PULSE_SECONDS = 10.0
+_DAY = 86_400
+# A long gap is told to every chat in use, and a blink only to those in mid-conversation.
+_BLINK, _MID_CONVERSATION, _IN_USE = 60, 600, 7 * _DAY
+
+
+class Connection:
+    def __init__(self, context: Context, platform: Adapter) -> None:
+        self.platform = platform
+        self.sender = Sender(context, platform)
+        self._context = context
+        self._reception = Reception(context, platform, self.sender.sent)
+
+    @property
+    def is_up(self) -> bool:
+        return self.sender.connected.is_set()
+
+    async def run(self) -> None:
+        """Returns if the platform has no more to say, as a terminal at its end. Raises Misconfigured."""
+        sending = asyncio.create_task(self.sender.run())
+        try:
+            await self._stay_connected()
+        finally:
+            sending.cancel()
+            await asyncio.wait([sending])
+
+    async def _stay_connected(self) -> None:
+        back_off, last_reason = _FIRST_BACK_OFF, ""
+        while True:
+            began = time.monotonic()
+            try:
+                return await self._serve()
+            except Misconfigured:
+                raise
+            except Unavailable as failure:
+                reason, asked = str(failure), failure.seconds if isinstance(failure, Wait) else 0
+            except Exception:
+                log.exception("The connection to %s failed", self.platform.platform)
+                reason, asked = "an error of ours", 0
+            if time.monotonic() - began > _STEADY_AFTER:
+                back_off, last_reason = _FIRST_BACK_OFF, ""
+            if reason != last_reason:
+                log.warning("%s is offline: %s. Trying again.", self.platform.platform, reason.rstrip("."))
+            await asyncio.sleep(max(asked, back_off * random.uniform(0.8, 1)))
+            back_off, last_reason = min(2 * back_off, _LONGEST_BACK_OFF), reason
+
+    async def _serve(self) -> None:
+        try:
+            await self.platform.connect()
+            log.info("%s is connected.", self.platform.platform)
+            await asyncio.to_thread(self._note_online, returning=True)
+            self.sender.connected.set()
+            pulse = asyncio.create_task(self._pulse())
+            try:
+                await self.platform.listen(self._reception)
+            finally:
+                self.sender.connected.clear()
+                pulse.cancel()
+                await asyncio.to_thread(self._note_online, returning=False)
+        finally:
+            await self.platform.disconnect()
+
+    async def _pulse(self) -> None:
+        while True:
+            await asyncio.sleep(_PULSE_SECONDS)
+            await asyncio.to_thread(self._note_online, returning=False)
+
+    def _note_online(self, *, returning: bool) -> None:
+        abilities = self.platform.abilities
+        with suppress(*PASSING), self._context.ledger.write() as tx:
+            since = agenda.note_online(tx, self.platform.platform)
+            if (
+                not returning
+                or since is None
+                or abilities.trusted
+                or (abilities.keeps_messages and tx.now - since < _DAY)
+            ):
+                return
+            lately = _MID_CONVERSATION if tx.now - since < _BLINK else _IN_USE
+            for chat in shops.active_chats(tx, self.platform.platform, since - lately):
+                voice = self._context.voice(chat)
+                left, back = (voice.say("period.moment", at=voice.local(at)) for at in (since, tx.now))
+                outbox.post(tx, chat.destination(), Reply(voice.say("notice.offline", since=left, until=back)))

@@ -1,0 +1,32 @@
+"""What every part of the service is given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from bot.adapters.contract import Adapter
+from bot.ledger.database import Ledger, LedgerBusy
+from bot.ledger.shops import Chat
+from bot.replies.voice import Voice
+from bot.service.attachments import Attachments
+from bot.service.metrics import Metrics
+
+# A full disk, or a lock held too long. Whatever failed with one of these is tried again, and is nobody's fault.
+PASSING = (LedgerBusy, OSError)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    ledger: Ledger
+    attachments: Attachments
+    metrics: Metrics
+    platforms: Mapping[str, Adapter]
+    default_voice: Voice
+    open_access: bool
+
+    def voice(self, chat: Chat) -> Voice:
+        zone = ZoneInfo(chat.shop.timezone) if chat.shop.timezone else self.default_voice.zone
+        return Voice(self.default_voice.language, zone, chat.slash_commands)
+
+    def voice_on(self, platform: Adapter) -> Voice:
+        return Voice(self.default_voice.language, self.default_voice.zone, platform.abilities.slash_commands)

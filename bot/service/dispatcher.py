@@ -1,0 +1,116 @@
+"""Leases jobs to the runner, shop by shop in turn, and stores what comes back."""
+
+import logging
+from bisect import bisect_right
+from contextlib import suppress
+
+from bot.intake.reading import Cause
+from bot.ledger import jobs
+from bot.ledger.database import Tx
+from bot.ledger.jobs import Lease
+from bot.service.context import PASSING, Context
+from models.results import Decider
+from workers.runner import Analysed, Failed, Queue, Report, Runner, Scanned, Task, Working
+
+log = logging.getLogger(__name__)
+
+# A live review waits for the task in hand, so tasks are short. A second one is queued so that no worker idles.
+_TASK_SECONDS = 0.4
+_IN_FLIGHT = {Queue.LIVE: 2, Queue.OCR: 1, Queue.BULK: 2}  # for each worker
+_TASK_CHARACTERS = range(100, 100_000)
+_SMOOTHING = 0.3
+
+
+class Dispatcher:
+    def __init__(self, context: Context, runner: Runner) -> None:
+        self._context = context
+        self._ledger = context.ledger
+        self._runner = runner
+        self._characters_a_second = 500.0
+        self._last_served = dict.fromkeys(Queue, 0)
+        self._sent: dict[str, int] = {}  # the characters in each lease that this process awaits
+        self._queues = tuple(Queue)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._sent)
+
+    def wind_down(self) -> None:
+        self._queues = (Queue.LIVE,)
+
+    def step(self) -> None:
+        with self._ledger.read() as tx:
+            expired, in_flight = jobs.expired(tx), jobs.in_flight(tx)
+        if expired:
+            with self._ledger.write() as tx:
+                for name in jobs.expired(tx):
+                    jobs.release(tx, name)
+                    self._sent.pop(name, None)
+            return
+        for queue in self._queues:
+            room = _IN_FLIGHT[queue] * self._runner.workers(queue) - in_flight[queue]
+            for lease in self._lease(queue, room) if room > 0 else ():
+                self._submit(queue, lease)
+
+    def hear(self, report: Report) -> None:
+        """A report that cannot be stored is dropped: its lease runs out, and the work is done again."""
+        try:
+            with suppress(*PASSING), self._ledger.write() as tx:
+                self._store(tx, report)
+        except Exception:
+            log.exception("A worker's report could not be stored")
+
+    def _lease(self, queue: Queue, tasks: int) -> list[Lease]:
+        with self._ledger.read() as tx:
+            waiting = jobs.shops_waiting(tx, queue)
+        if not waiting:
+            return []
+        size = min(max(int(self._characters_a_second * _TASK_SECONDS), _TASK_CHARACTERS.start), _TASK_CHARACTERS.stop)
+        leases: list[Lease] = []
+        with self._ledger.write() as tx:
+            while waiting and len(leases) < tasks:
+                shop_id = self._last_served[queue] = waiting[
+                    bisect_right(waiting, self._last_served[queue]) % len(waiting)
+                ]
+                if lease := jobs.lease(tx, queue, shop_id, size):
+                    leases.append(lease)
+                else:
+                    waiting.remove(shop_id)
+        return leases
+
+    def _submit(self, queue: Queue, lease: Lease) -> None:
+        self._sent[lease.id] = sum(map(len, lease.inputs))
+        if queue is not Queue.OCR:
+            self._runner.submit(Task(lease.id, queue, lease.jobs, texts=lease.inputs))
+        elif picture := self._context.attachments.content(lease.inputs[0]):
+            self._runner.submit(Task(lease.id, queue, lease.jobs, picture=picture))
+        else:
+            self.hear(Scanned(lease.id, lease.jobs[0]))
+
+    def _store(self, tx: Tx, report: Report) -> None:
+        if isinstance(report, Working):
+            return jobs.renew(tx, report.lease)
+        characters = self._sent.pop(report.lease, 0)
+        match report:
+            case Failed():
+                log.warning("A task failed with %s; its reviews are tried again in smaller ones.", report.reason)
+                jobs.release(tx, report.lease)
+            case Scanned() if key := jobs.picture_key(tx, report.job):
+                if report.page:
+                    self._context.attachments.keep_page(tx, key, report.page)
+                jobs.finish_picture(tx, report.job, report.fault and Cause(report.fault))
+            case Analysed():
+                jobs.store_analyses(tx, dict(zip(report.jobs, report.analyses, strict=True)))
+                self._measure(report, characters)
+        return None
+
+    def _measure(self, report: Analysed, characters: int) -> None:
+        metrics = self._context.metrics
+        metrics.analysed.inc(len(report.jobs))
+        metrics.cache_hits.inc(report.cached)
+        metrics.by_dictionary.inc(sum(analysis.decided_by is Decider.DICTIONARY for analysis in report.analyses))
+        # Cached texts cost nothing, and a lone review leaves cores idle: neither shows the workers' pace.
+        computed = characters * (1 - report.cached / len(report.jobs))
+        is_telling = len(report.jobs) - report.cached > 1 or computed >= self._characters_a_second * _TASK_SECONDS / 4
+        if computed and is_telling and report.seconds > 0:
+            self._characters_a_second += _SMOOTHING * (computed / report.seconds - self._characters_a_second)

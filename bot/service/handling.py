@@ -1,0 +1,118 @@
+"""Within the transaction that accepts a message: is it a command, good manners, a file or a review?"""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot import admission
+from bot.adapters.contract import Incoming
+from bot.commands import column
+from bot.commands.command import Call
+from bot.commands.registry import looks_like_a_command, near_miss
+from bot.commands.words import split_words
+from bot.intake.chatter import is_greeting, is_thanks
+from bot.intake.pasted import follow_up_of, read_pasted
+from bot.intake.reading import Doubt, Draft, Reading, Unreadable
+from bot.intake.records import read_record
+from bot.ledger import batches, entries
+from bot.ledger.batches import Kind
+from bot.replies.guidance import first_screen
+from bot.replies.reply import Reply
+from bot.replies.unreadable import explain
+from bot.service.attachments import Attachments
+from bot.service.meaning import Meaning
+from bot.service.obeying import answer, obey
+from bot.service.uploading import Download, accept_uploads, edit_caption
+
+
+def handle(call: Call, message: Incoming, meaning: Meaning, downloads: Sequence[Download], folder: Attachments) -> None:
+    content = meaning.content
+    if message.edited and message.attachments:
+        return edit_caption(call, content.text)
+    if downloads:
+        return accept_uploads(call, content.text, downloads, folder, more_may_follow=message.more_may_follow)
+    if content.record_withheld:
+        return answer(call, call.reply("refusal.record_withheld"))
+    if content.unsupported and not content.text.strip():
+        return _skip(call, message, "skipped", call.reply("refusal.unsupported"))
+
+    freed = _retract(call) if message.edited else ()
+    if not (meaning.is_review or content.record):
+        if meaning.spoken and obey(call, meaning.spoken):
+            return None
+        if reply := _no_review(call, content.text):
+            return answer(call, reply)
+    if not content.record and (message.forward or not meaning.is_review) and (key := _manners(content.text)):
+        return _skip(call, message, "chatter", call.reply(key))
+    try:
+        return _admit(call, message, content, freed)
+    except Unreadable as refusal:
+        return answer(call, Reply(explain(call.voice, refusal.cause, refusal.details)))
+
+
+def _no_review(call: Call, text: str) -> Reply | None:
+    if chosen := column.answer(call, split_words(text[:200])):
+        return chosen()
+    if not text.strip() and call.chat.is_group:  # a bare mention
+        return Reply(first_screen(call.voice, call.chat, call.platform))
+    if not _manners(text) and (command := near_miss(text)):
+        return call.reply("command.near_miss", command=call.voice.command(command.name))
+    return call.reply("command.unknown") if looks_like_a_command(text) else None
+
+
+def _manners(text: str) -> str | None:
+    return "help.greeting" if is_greeting(text) else "help.thanks" if is_thanks(text) else None
+
+
+def _skip(call: Call, message: Incoming, counter: str, alone: Reply) -> None:
+    """In a burst it is counted in the burst's one answer."""
+    in_burst = message.more_may_follow and (
+        message.forward or admission.running_batch(call.tx, call.origin, Kind.BURST)
+    )
+    if not in_burst:
+        return answer(call, alone)
+    batch = admission.open_batch(call.tx, call.origin, Kind.BURST, more_may_follow=True)
+    notes = replace(batch.notes, **{counter: getattr(batch.notes, counter) + 1})
+    return batches.save(call.tx, replace(batch, notes=notes))
+
+
+def _retract(call: Call) -> tuple[int, ...]:
+    """What an edited message first said no longer counts. Returns the numbers that this frees."""
+    if earlier := batches.of_message(call.tx, call.chat.id, call.origin.message_id):
+        batches.save(call.tx, replace(earlier, notes=replace(earlier.notes, superseded=True)))
+    return entries.retract_message(call.tx, call.chat.id, call.origin.message_id).deleted
+
+
+def _admit(call: Call, message: Incoming, content: Incoming, freed: tuple[int, ...]) -> None:
+    tx, origin = call.tx, call.origin
+    follow_up = None if content.record else follow_up_of(content.text)
+    followed = admission.review_followed_up(tx, origin) if follow_up else None
+    reading = _read(call, content, is_quoted=content.message_id != message.message_id)
+    in_burst = message.more_may_follow and not message.edited
+    batch = admission.open_batch(tx, origin, Kind.BURST if in_burst else Kind.MESSAGE, more_may_follow=in_burst)
+    batch = replace(batch, notes=replace(batch.notes, edited=bool(freed)))
+    if not (follow_up and followed and admission.admit_follow_up(tx, origin, batch, follow_up, followed)):
+        admission.admit(tx, origin, batch, reading, number=freed[0] if len(freed) == 1 else None)
+
+
+def _read(call: Call, content: Incoming, *, is_quoted: bool) -> Reading:
+    zone, forward = call.voice.zone, content.forward
+    if content.record:
+        reading = read_record(content.record, zone, merchant=content.sender.name)
+    else:
+        reading = read_pasted(content.text, zone, today=call.today)
+        if not (reading.drafts or reading.default_texts or reading.empty):
+            reading = Reading((Draft(content.text),))  # to be refused, with its reason
+    if forward and len(reading.drafts) > 1:
+        reading = Reading((Draft(content.text),), doubt=Doubt.READ_AS_ONE)
+
+    # Two members may hand in one message, and it counts once.
+    source = (forward and forward.source_id) or f"{content.chat.platform}:{content.chat.id}:{content.message_id}"
+    source += f":{zlib.crc32(content.text.encode())}"
+    written_at = forward.written_at if forward else content.sent_at if is_quoted else None
+    drafts = []
+    for place, draft in enumerate(reading.drafts):
+        if written_at and not draft.written_at and len(reading.drafts) == 1:
+            draft = replace(draft, written_at=written_at, timed=forward is not None)
+        drafts.append(replace(draft, source_id=draft.source_id or f"{source}:{place}"))
+    return replace(reading, drafts=tuple(drafts))

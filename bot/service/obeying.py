@@ -1,0 +1,57 @@
+"""Runs a command: its words are read first, then its permission is checked, and then it acts."""
+
+from bot.commands.command import Action, Call, Command, Declined, NotUnderstood, Permission
+from bot.commands.registry import Spoken
+from bot.ledger import agenda, outbox, shops
+from bot.ledger.agenda import Request
+from bot.replies.reply import Reply
+from bot.replies.voice import lines
+
+
+def obey(call: Call, spoken: Spoken) -> bool:
+    """False if the message is no command after all."""
+    command = spoken.command
+    try:
+        action: Action | NotUnderstood = command.prepare(call, spoken.words)
+    except NotUnderstood as failure:
+        if not spoken.cannot_be_a_review:
+            return False
+        action = failure
+
+    if not command.permission.allows(call):
+        to_owners = command.permission is Permission.GROUP_ADMIN and call.chat.is_group
+        key = "command.admins_and_owners_only" if to_owners else "command.admins_only"
+        answer(call, call.reply(key, command=call.voice.command(command.name)))
+    elif isinstance(action, NotUnderstood):
+        answer(call, usage(call, spoken, action))
+    elif command.slow:
+        origin, text = call.origin, " ".join((f"/{command.name}", *spoken.words))
+        agenda.add_request(call.tx, Request(call.chat.id, call.member.id, text, origin.message_id, origin.thread))
+    else:
+        deliver(call, command, perform(action))
+    return True
+
+
+def usage(call: Call, spoken: Spoken, failure: NotUnderstood) -> Reply:
+    opening = failure.hint or (call.voice.say("command.not_understood") if spoken.words else None)
+    return Reply(lines(opening, call.voice.say(f"usage.{spoken.command.name}")))
+
+
+def perform(action: Action) -> Reply:
+    try:
+        return action()
+    except Declined as declined:
+        return Reply(declined.why)
+
+
+def deliver(call: Call, command: Command, reply: Reply) -> None:
+    if command.confidential and call.chat.is_group and call.member.chat_id:
+        own_chat = shops.chat_by_id(call.tx, call.member.chat_id)
+        if not own_chat.is_group:
+            outbox.post(call.tx, own_chat.destination(), reply)
+            reply = call.reply("command.sent_privately")
+    answer(call, reply)
+
+
+def answer(call: Call, reply: Reply) -> None:
+    outbox.post(call.tx, call.chat.destination(call.origin.message_id or None, call.origin.thread), reply)

@@ -1,0 +1,130 @@
+"""One platform's inbox: decides whether a message counts, fetches what it carries, and commits it."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from bot.adapters.contract import Adapter, Address, Attachment, Incoming, Unavailable
+from bot.admission import Origin
+from bot.commands.command import Call, Permission
+from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.ledger import agenda, batches, outbox, shops
+from bot.ledger.outbox import Destination
+from bot.ledger.shops import Chat
+from bot.replies.reply import Reply
+from bot.service.context import PASSING, Context
+from bot.service.door import Door
+from bot.service.handling import handle
+from bot.service.meaning import Meaning, meaning_of
+from bot.service.uploading import Download
+
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 1.0
+_LOOK_AGAIN_SECONDS = 0.1
+
+
+class Reception:
+    def __init__(self, context: Context, platform: Adapter, sent: asyncio.Event) -> None:
+        self._context = context
+        self._ledger = context.ledger
+        self._platform = platform
+        self._door = Door(context, platform)
+        self._sent = sent
+
+    async def receive(self, message: Incoming) -> None:
+        downloads: list[Download] = []  # kept across tries: a link may expire while the disk is full
+        while True:
+            try:
+                return await self._receive(message, downloads)
+            except PASSING:
+                await asyncio.sleep(_RETRY_SECONDS)
+            except Exception:
+                log.exception("A message on %s could not be handled", self._platform.platform)
+                with suppress(*PASSING):
+                    await asyncio.to_thread(self._apologise, message)
+                return None
+
+    async def moved(self, old: Address, new: Address) -> None:
+        while True:
+            with suppress(*PASSING):
+                return await asyncio.to_thread(self._move, old, new)
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def settled(self, chat: Address) -> None:
+        while True:
+            self._sent.clear()
+            with self._ledger.read() as tx:
+                known = shops.find_chat(tx, chat)
+                is_busy = known and (batches.is_busy(tx, known.id) or agenda.has_request(tx, known.id))
+                if not (is_busy or outbox.has_mail(tx, chat)):
+                    return
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._sent.wait(), _LOOK_AGAIN_SECONDS)
+
+    async def _receive(self, message: Incoming, downloads: list[Download]) -> None:
+        with self._ledger.read() as tx:
+            chat = shops.find_chat(tx, message.chat)
+            if not self._counts(message, chat):
+                return
+            if chat and shops.was_delivered(tx, chat, message.message_id, message.text, edited=message.edited):
+                return
+        if chat is None and not await asyncio.to_thread(self._door.knock, message):
+            return
+        meaning = meaning_of(message)
+        if not (downloads or (message.edited and message.attachments)):
+            downloads += [await _download(attachment) for attachment in meaning.content.attachments]
+        await asyncio.to_thread(self._commit, message, meaning, downloads, await _runs_group(message, meaning))
+
+    def _counts(self, message: Incoming, chat: Chat | None) -> bool:
+        if chat is None:
+            return message.meant_for_me
+        may_be_old = self._platform.abilities.personal_account or message.edited
+        if may_be_old and message.sent_at.timestamp() < chat.joined_at:
+            return False
+        is_forward = bool(message.forward or message.record or message.record_withheld)
+        return message.meant_for_me or (message.in_group and chat.takes_forwards and is_forward)
+
+    def _commit(self, message: Incoming, meaning: Meaning, downloads: list[Download], runs_group: bool) -> None:
+        with self._ledger.write(durable=True) as tx:
+            chat = shops.find_chat(tx, message.chat)
+            if chat is None or shops.was_delivered(tx, chat, message.message_id, message.text, edited=message.edited):
+                return
+            shops.note_delivery(tx, chat, message.message_id, message.text)
+            member = shops.meet(tx, chat, message.sender)
+            if self._platform.abilities.trusted and not member.is_admin:
+                shops.set_admin(tx, member.id, True)
+                member = shops.member_by_id(tx, member.id)
+            replied_to = [message.quoted.sender] if message.quoted and message.quoted.sender != message.sender else []
+            pointed_at = tuple(person for person in message.mentions or replied_to if person.id)
+            origin = Origin(chat, member, message.message_id, message.thread)
+            call = Call(tx, origin, self._context.voice(chat), self._platform, runs_group, pointed_at)
+            handle(call, message, meaning, downloads, self._context.attachments)
+
+    def _move(self, old: Address, new: Address) -> None:
+        with self._ledger.write(durable=True) as tx:
+            shops.move_chat(tx, old, new)
+
+    def _apologise(self, message: Incoming) -> None:
+        with self._ledger.write() as tx:
+            if chat := shops.find_chat(tx, message.chat):
+                to = Destination(message.chat, message.in_group, message.message_id, message.thread)
+                outbox.post(tx, to, Reply(self._context.voice(chat).say("command.failed")))
+
+
+async def _download(attachment: Attachment) -> Download:
+    try:
+        content = await attachment.download()
+    except Unreadable as refusal:
+        return Download(attachment.name, fault=refusal.cause)
+    except Unavailable as failure:
+        log.warning("A file could not be fetched (%s); its sender is asked to send it again.", failure)
+        return Download(attachment.name, fault=Cause.NOT_READ)
+    return Download(attachment.name, content, Cause.TOO_LARGE if len(content) > MAX_FILE_BYTES else None)
+
+
+async def _runs_group(message: Incoming, meaning: Meaning) -> bool:
+    if message.sender_runs_group and meaning.spoken and meaning.spoken.command.permission is Permission.GROUP_ADMIN:
+        with suppress(Unavailable):
+            return await message.sender_runs_group()
+    return False

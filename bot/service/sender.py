@@ -1,0 +1,125 @@
+"""Empties one platform's outbox: each chat in order and at its own pace, so that a flood slows only itself."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.adapters.contract import Adapter, Address, Forbidden, Moved, Outgoing, Rejected, Unavailable, Wait
+from bot.ledger import outbox, shops
+from bot.ledger.database import Tx
+from bot.service.context import PASSING, Context
+from bot.service.limits import Pace, first_piece
+
+log = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 1.0
+_LONGEST_BACK_OFF = 10.0
+
+
+class Sender:
+    def __init__(self, context: Context, platform: Adapter) -> None:
+        self.woken = asyncio.Event()
+        self.connected = asyncio.Event()
+        self.sent = asyncio.Event()
+        self._context = context
+        self._platform = platform
+        self._chats: dict[Address, asyncio.Task[None]] = {}
+        self._paces: dict[Address, Pace] = {}
+        self._overall = Pace(platform.abilities.overall_rates)
+        self._turnstile = asyncio.Lock()
+
+    @property
+    def busy(self) -> bool:
+        return self.connected.is_set() and (self.woken.is_set() or bool(self._chats))
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                await self.connected.wait()
+                self.woken.clear()
+                with suppress(*PASSING), self._context.ledger.read() as tx:
+                    for chat in outbox.chats_waiting(tx, self._platform.platform):
+                        if chat not in self._chats:
+                            self._chats[chat] = tasks.create_task(self._drain(chat))
+                now = time.monotonic()
+                self._paces = {c: pace for c, pace in self._paces.items() if c in self._chats or not pace.is_idle(now)}
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_IDLE_SECONDS):
+                        await self.woken.wait()
+
+    async def _drain(self, chat: Address) -> None:
+        back_off = 0.0
+        try:
+            with suppress(*PASSING):
+                while waiting := self._first(chat):
+                    try:
+                        await self._send_next(waiting[1])
+                        back_off = 0.0
+                    except Unavailable as failure:
+                        self._count(failure)
+                        back_off = min(2 * back_off or 0.5, _LONGEST_BACK_OFF)
+                        await asyncio.sleep(failure.seconds if isinstance(failure, Wait) else back_off)
+        finally:
+            del self._chats[chat]
+            self.sent.set()
+
+    def _first(self, chat: Address) -> tuple[int, Outgoing] | None:
+        with self._context.ledger.read() as tx:
+            return outbox.first(tx, chat)
+
+    async def _send_next(self, like: Outgoing) -> None:
+        abilities = self._platform.abilities
+        pace = self._paces.setdefault(
+            like.chat, Pace(abilities.group_rates if like.in_group else abilities.private_rates)
+        )
+        await self._wait_for_turn(pace)
+        if not (waiting := self._first(like.chat)):  # read anew: /forget may have withdrawn it while we waited
+            return
+        number, message = waiting
+        piece, rest = first_piece(message.text, abilities)
+        try:
+            await self._platform.send(replace(message, text=piece, buttons=() if rest else message.buttons))
+        except Unavailable:
+            raise
+        except Exception as failure:
+            await self._settle(self._remedy(number, message, failure))
+        else:
+            await self._settle(lambda tx: outbox.leave_text(tx, number, rest))
+        finally:
+            pace.note(time.monotonic())
+
+    async def _wait_for_turn(self, pace: Pace) -> None:
+        await self.connected.wait()
+        await asyncio.sleep(pace.delay(time.monotonic()))
+        async with self._turnstile:
+            await asyncio.sleep(self._overall.delay(time.monotonic()))
+            self._overall.note(time.monotonic())
+
+    def _remedy(self, number: int, message: Outgoing, failure: Exception) -> Callable[[Tx], None]:
+        self._count(failure)
+        if isinstance(failure, Moved):
+            return lambda tx: shops.move_chat(tx, message.chat, failure.to)
+        if isinstance(failure, Forbidden):
+            log.info("A chat on %s has blocked or removed the bot; its replies are dropped.", message.chat.platform)
+            return lambda tx: outbox.drop_all(tx, message.chat)
+        log.error("%s will not take a reply", message.chat.platform, exc_info=not isinstance(failure, Rejected))
+        notice = self._context.voice_on(self._platform).say("notice.undelivered")
+        return lambda tx: outbox.substitute(tx, number, "" if message.text == notice else notice)
+
+    async def _settle(self, change: Callable[[Tx], None]) -> None:
+        """Waits out a full disk, or the same reply would go again and again."""
+
+        def commit() -> None:
+            with self._context.ledger.write() as tx:
+                change(tx)
+
+        while True:
+            with suppress(*PASSING):
+                return await asyncio.to_thread(commit)
+            await asyncio.sleep(_IDLE_SECONDS)
+
+    def _count(self, failure: Exception) -> None:
+        self._context.metrics.failed_sends.labels(self._platform.platform, type(failure).__name__.lower()).inc()

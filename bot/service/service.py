@@ -1,0 +1,123 @@
+"""The whole bot: its platforms on the event loop, and a thread for each kind of work that the ledger holds."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from bot.adapters.contract import Adapter, Misconfigured
+from bot.ledger.batches import Kind
+from bot.ledger.database import Ledger, Work
+from bot.replies.voice import Voice
+from bot.service.answerer import Answerer
+from bot.service.attachments import Attachments
+from bot.service.connection import Connection
+from bot.service.context import Context
+from bot.service.dispatcher import Dispatcher
+from bot.service.housekeeping import Housekeeper
+from bot.service.loop import Loop
+from bot.service.metrics import Metrics
+from bot.service.progress import report_progress
+from bot.service.reader import Reader
+from bot.service.reporter import Reporter, request_digests
+from workers.runner import Runner
+
+log = logging.getLogger(__name__)
+
+_DRAIN_SECONDS = 8.0
+_JOIN_SECONDS = 2.0  # a loop still busy then is cut short, which the ledger survives like any crash
+
+
+class Service:
+    def __init__(
+        self, ledger: Ledger, runner: Runner, platforms: Sequence[Adapter], voice: Voice, *, open_access: bool = False
+    ) -> None:
+        by_name = {platform.platform: platform for platform in platforms}
+        self.context = context = Context(ledger, Attachments(ledger), Metrics(), by_name, voice, open_access)
+        self.runner = runner
+        self.connections = [Connection(context, platform) for platform in platforms]
+        self._dispatcher = Dispatcher(context, runner)
+        self._stopping = asyncio.Event()
+        self._loops: dict[Work | None, list[Loop]] = {
+            Work.JOBS: [Loop("dispatcher", self._dispatcher.step)],
+            Work.UPLOADS: [Loop("reader", Reader(context, kind).step) for kind in (Kind.FILE, Kind.PICTURES)],
+            Work.ANSWERS: [Loop("answerer", Answerer(context, large=large).step) for large in (False, True)],
+            Work.REQUESTS: [Loop("reporter", Reporter(context, exports=exports).step) for exports in (False, True)],
+            Work.SCRUB: [Loop("housekeeper", Housekeeper(context).step)],
+            None: [
+                Loop("progress", partial(report_progress, context)),
+                Loop("digests", partial(request_digests, context)),
+            ],
+        }
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    async def run(self) -> None:
+        """Until it is stopped, or no platform is left. Raises Misconfigured if that is why."""
+        self.context.ledger.on_work = partial(self._wake, asyncio.get_running_loop())
+        self.runner.start(self._dispatcher.hear)
+        for loop in self._every_loop():
+            loop.start()
+        serving = asyncio.create_task(self._serve_all())
+        stopping = asyncio.create_task(self._stopping.wait())
+        try:
+            await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+            if serving.done():
+                return serving.result()
+            await self._drain()
+        finally:
+            for task in (serving, stopping):
+                task.cancel()
+            await asyncio.wait([serving, stopping])
+            await asyncio.to_thread(self._shut_down)
+
+    async def _serve_all(self) -> None:
+        left = len(self.connections)
+
+        async def serve(connection: Connection) -> None:
+            nonlocal left
+            try:
+                await connection.run()
+            except Misconfigured as failure:
+                left -= 1
+                if not left:
+                    raise
+                log.error("%s The other platforms go on.", failure)
+
+        tasks = [asyncio.create_task(serve(connection)) for connection in self.connections]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            await asyncio.wait(tasks)  # cancelled with us, they have yet to say goodbye
+
+    async def _drain(self) -> None:
+        """Answers those who are waiting. Files and all else stay in the ledger for the next start."""
+        self._dispatcher.wind_down()
+        parts = (self._dispatcher, *self._loops[Work.JOBS], self._loops[Work.ANSWERS][0], self._loops[Work.REQUESTS][0])
+        deadline, calm = time.monotonic() + _DRAIN_SECONDS, 0
+        while calm < 3 and time.monotonic() < deadline:
+            busy = any(part.busy for part in parts) or any(each.sender.busy for each in self.connections)
+            calm = 0 if busy else calm + 1
+            await asyncio.sleep(0.02)
+
+    def _shut_down(self) -> None:
+        for loop in self._every_loop():
+            loop.stop()
+        deadline = time.monotonic() + _JOIN_SECONDS
+        for loop in self._every_loop():
+            loop.join(max(0.0, deadline - time.monotonic()))
+        self.runner.close()
+
+    def _wake(self, events: asyncio.AbstractEventLoop, work: Work) -> None:
+        for loop in self._loops.get(work, ()):
+            loop.wake()
+        if work is Work.OUTBOX:
+            with suppress(RuntimeError):  # the event loop has closed; the reply leaves after the next start
+                for connection in self.connections:
+                    events.call_soon_threadsafe(connection.sender.woken.set)
+
+    def _every_loop(self) -> list[Loop]:
+        return [loop for loops in self._loops.values() for loop in loops]

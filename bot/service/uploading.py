@@ -1,0 +1,69 @@
+"""Files and pictures as they arrive. They are only put away here; bot.service.reader reads them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.admission import open_batch
+from bot.commands.command import Call
+from bot.intake.captions import Caption, read_caption
+from bot.intake.files import is_picture
+from bot.intake.masking import mask
+from bot.intake.reading import Cause
+from bot.ledger import batches, entries, jobs
+from bot.ledger.batches import Batch, Kind, Upload
+from bot.replies.reply import Reply
+from bot.replies.unreadable import explain
+from bot.service.attachments import Attachments
+from bot.service.obeying import answer
+from models.page import BadPicture, check_picture
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    name: str
+    content: bytes = b""
+    fault: Cause | None = None
+
+
+def accept_uploads(
+    call: Call, caption: str, downloads: Sequence[Download], folder: Attachments, *, more_may_follow: bool
+) -> None:
+    """Each file is a batch. Pictures sent together are one, since they may overlap."""
+    tx, labels = call.tx, _caption(call, caption)
+    pictures: Batch | None = None
+    for download in downloads:
+        if fault := download.fault or _fault_of(download.content):
+            answer(call, Reply(explain(call.voice, fault)))
+            continue
+        upload = Upload(download.name, folder.keep(tx, download.content))
+        if is_picture(download.content):
+            batch = pictures = pictures or open_batch(tx, call.origin, Kind.PICTURES, more_may_follow=more_may_follow)
+            jobs.queue_picture(tx, call.shop_id, batches.add_upload(tx, batch.id, upload))
+        else:
+            batch = open_batch(tx, call.origin, Kind.FILE)
+            batches.add_upload(tx, batch.id, upload)
+        batches.save(tx, batch if labels == Caption() else _labelled(batch, labels))
+
+
+def edit_caption(call: Call, caption: str) -> None:
+    if batch := batches.of_message(call.tx, call.chat.id, call.origin.message_id):
+        labels = _caption(call, caption)
+        entries.relabel(call.tx, batch.id, labels, batch.notes.caption)
+        batches.save(call.tx, _labelled(batch, labels))
+
+
+def _caption(call: Call, text: str) -> Caption:
+    return read_caption(mask(text), call.voice.zone, today=call.today) if text.strip() else Caption()
+
+
+def _labelled(batch: Batch, caption: Caption) -> Batch:
+    return replace(batch, notes=replace(batch.notes, caption=caption))
+
+
+def _fault_of(content: bytes) -> Cause | None:
+    try:
+        if is_picture(content):
+            check_picture(content)
+    except BadPicture as bad:
+        return Cause(bad.fault)
+    return None

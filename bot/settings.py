@@ -1,0 +1,148 @@
+"""The operator's settings. docs/reference.md describes each, and a test keeps the two in step."""
+
+import difflib
+import logging
+import os
+import re
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from dotenv import load_dotenv
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    DirectoryPath,
+    Field,
+    FilePath,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.errors import OperatorError
+from bot.replies.voice import Language
+from lexicons.segmenting import SegmenterName
+from models.card import SHIPPED
+from models.loading import ModelSource
+
+log = logging.getLogger(__name__)
+
+PREFIX = "TINGKE_"
+_PAIRS = (("wechaty_endpoint", "wechaty_token"), ("wecom_bot_id", "wecom_secret"))
+
+
+class Access(StrEnum):
+    INVITE = "invite"
+    OPEN = "open"
+
+
+def _redis_url(url: SecretStr) -> SecretStr:
+    try:
+        parts = urlsplit(url.get_secret_value())
+        if (
+            parts.scheme in ("redis", "rediss")
+            and parts.hostname
+            and parts.port != 0
+            and re.fullmatch(r"/?\d*", parts.path)
+        ):
+            return url
+    except ValueError:
+        pass
+    raise ValueError("it should look like redis://:PASSWORD@HOST:6379/0, with the password percent-encoded")
+
+
+def _listening_address(address: str) -> str:
+    found = re.fullmatch(r"[\w.-]+:(\d{1,5})", address)
+    if address == "off" or (found and int(found[1]) < 2**16):
+        return address
+    raise ValueError("it should be HOST:PORT, or off")
+
+
+def _zone(name: Any) -> ZoneInfo:
+    try:
+        return name if isinstance(name, ZoneInfo) else ZoneInfo(name)
+    except (LookupError, OSError, ValueError):
+        raise ValueError("it should name a time zone, such as Asia/Shanghai") from None
+
+
+_FROM_HOME = BeforeValidator(lambda path: Path(path).expanduser())  # no shell expands a ~ in .env
+_ANY_CASE = BeforeValidator(lambda word: str(word).lower())
+Folder = Annotated[DirectoryPath, _FROM_HOME]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, str_strip_whitespace=True)
+
+    home: Annotated[Path, _FROM_HOME] = Field(default_factory=lambda: user_data_path("tingke"))
+    access: Annotated[Access, _ANY_CASE] = Access.INVITE
+    language: Annotated[Language, _ANY_CASE] = Language.CHINESE
+    timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = ZoneInfo("Asia/Shanghai")
+
+    telegram_token: SecretStr | None = None
+    telegram_api_url: str = "https://api.telegram.org"
+    telegram_proxy: SecretStr | None = None
+    wechaty_endpoint: str | None = None
+    wechaty_token: SecretStr | None = None
+    wechaty_tls: bool = True
+    wechaty_ca: Annotated[FilePath, _FROM_HOME] | None = None
+    wecom_bot_id: str | None = None
+    wecom_secret: SecretStr | None = None
+    wecom_bot_name: str = ""
+    wecom_url: str = "wss://openws.work.weixin.qq.com"
+
+    model: Folder = SHIPPED
+    base_model: Folder | None = None
+    segmenter: Annotated[SegmenterName, _ANY_CASE] = SegmenterName.RJIEBA
+    pkuseg_model: Folder | None = None
+    threads: PositiveInt | None = None
+
+    redis_url: Annotated[SecretStr, AfterValidator(_redis_url)] | None = None
+    monitor: Annotated[str, _ANY_CASE, AfterValidator(_listening_address)] = "127.0.0.1:9642"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
+
+    @model_validator(mode="after")
+    def _come_in_pairs(self) -> Self:
+        for pair in _PAIRS:
+            given, lacking = sorted(pair, key=lambda name: getattr(self, name) is None)
+            if getattr(self, given) is not None and getattr(self, lacking) is None:
+                raise OperatorError(f"{variable(lacking)} is missing: {variable(given)} needs it.")
+        return self
+
+    @classmethod
+    def load(cls) -> Self:
+        """`.env` goes into the environment, so that HF_ENDPOINT and HTTPS_PROXY work there too."""
+        try:
+            load_dotenv(".env", encoding="utf-8-sig", interpolate=False)
+        except (OSError, ValueError):
+            raise OperatorError("Cannot read .env. Save it as UTF-8, and check its permissions.") from None
+        _check_spelling()
+        try:
+            return cls()
+        except ValidationError as error:
+            first = error.errors()[0]
+            reason = first["msg"].removeprefix("Value error, ").replace("Input", "it").replace("Path", "it")
+            raise OperatorError(f"{variable(str(first['loc'][0]))} is wrong: {reason}.") from None
+
+    def model_source(self) -> ModelSource:
+        return ModelSource(self.model, self.base_model, self.segmenter, self.pkuseg_model, self.threads)
+
+
+def variable(field: str) -> str:
+    return PREFIX + field.upper()
+
+
+def _check_spelling() -> None:
+    """A mistyped TINGKE_HOME would open an empty ledger, and a mistyped token leave a platform silent."""
+    for name in os.environ:
+        field = name.upper().removeprefix(PREFIX).lower()
+        if name.upper().startswith(PREFIX) and field not in Settings.model_fields:
+            likely = difflib.get_close_matches(field, Settings.model_fields, n=1, cutoff=0.75)
+            if likely and variable(likely[0]) not in os.environ:
+                raise OperatorError(f"{name} is not a setting. Did you mean {variable(likely[0])}?")
+            log.warning("%s is not a setting, and is ignored.", name)
