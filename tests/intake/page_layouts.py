@@ -49,9 +49,7 @@ def jd(c, reviews):
         c.y += 8
         if review.reply:
             c.boxed(16, 358, f"商家回复：{review.reply}", 13, c.soft)
-        for x, label in ((250, "回复"), (316, "有用 3")):
-            c.icon(x, c.y + 10)
-            c.write(x + 17, c.y + 10, label, 12, c.soft)
+        c.buttons(c.y + 10, {250: "回复", 316: "有用 3"}, c.soft)
         c.y += 22
     return _finish(c, "商品评价", ["加入购物车", "立即购买"], reviews)
 
@@ -74,9 +72,7 @@ def taobao(c, reviews):
         if review.reply:
             c.paragraph(12, 366, review.reply, 14, c.soft, lead="掌柜回复：", spacing=1.4)
         c.write(12, c.y + 16, "浏览 128 次", 12, c.faint)
-        for x, label in ((252, "评论"), (320, "点赞")):
-            c.icon(x, c.y + 16)
-            c.write(x + 17, c.y + 16, label, 12, c.ink)
+        c.buttons(c.y + 16, {252: "评论", 320: "点赞"}, c.ink)
         c.y += 30
     return _finish(c, "宝贝评价", ["加入购物车", "立即购买"], reviews)
 

@@ -159,6 +159,11 @@ class Canvas:
     def icon(self, x, y):
         self.pen.ellipse([side * self.scale for side in (x, y - 6, x + 12, y + 6)], outline=self.soft, width=3)
 
+    def buttons(self, y, labels, fill):
+        for x, label in labels.items():
+            self.icon(x, y)
+            self.write(x + 17, y, label, 12, fill)
+
     def rule(self):
         self.rect(0, self.y + 8, WIDTH, 6, self.box)
         self.y += 26

@@ -250,6 +250,13 @@ def test_a_buyers_bubbles_on_one_day_are_one_review():
     ]
 
 
+def test_overlapping_shots_of_short_bubbles_give_each_once():
+    chat, written = Screen(), [LONG, "不推荐", "一般般吧", "太酸了", "好吃", "发货快", "不甜"]
+    for day, text in enumerate(written, 1):
+        chat.clock(f"6月{day}日 下午3:10").bubble(text).bubble("好的亲", mine=True)
+    assert texts(*(chat.shot(top) for top in (0, 500, 1000, 1100))) == written
+
+
 def test_each_buyer_in_a_group_has_a_review():
     chat = Screen().bubble(OTHER, "阿芳").bubble("太酸了", "小李").bubble("不推荐", "小李").bubble(LONG, "果园客服")
     assert texts(chat) == texts(chat.page(is_photo=True)) == [OTHER, "太酸了\n不推荐"]

@@ -72,8 +72,12 @@ def difference(one: int, other: int) -> int:
     return max(abs(a - b) for a, b in zip(one.to_bytes(3), other.to_bytes(3), strict=True))
 
 
+def tint(colour: int) -> int:
+    return max(colour.to_bytes(3)) - min(colour.to_bytes(3))
+
+
 def is_coloured(colour: int) -> bool:
-    return max(colour.to_bytes(3)) - min(colour.to_bytes(3)) > 30
+    return tint(colour) > 30
 
 
 def contrast(line: Line) -> int:

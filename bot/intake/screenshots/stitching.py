@@ -15,10 +15,10 @@ from bot.intake.screenshots.looks import (
     em,
     han,
     is_boxed,
-    is_same_paper,
     letters,
     middle,
     rows_of,
+    tint,
 )
 from models.page import Line, Page
 
@@ -84,9 +84,9 @@ def _between_bars(upper: Page, lower: Page, shift: int) -> tuple[float, float]:
 
 def _rows_within(lines: Sequence[Line], start: float, end: float) -> list[Row]:
     """Of the page's own text: what is in photos and icons is read differently every time."""
-    papers = {line.paper for line in lines if not is_boxed(line) or han(line.text) >= 8}
     inside = (line for line in lines if start < middle(line) < end and (han(line.text) > 1 or len(line.text) > 3))
-    return rows_of(line for line in inside if any(is_same_paper(line.paper, paper) for paper in papers))
+    # A box in a pure white or grey is a short bubble.
+    return rows_of(line for line in inside if not is_boxed(line) or han(line.text) >= 8 or tint(line.paper) <= 3)
 
 
 def _seam(ours: list[Row], theirs: list[Row], start: float, end: float) -> float | None:
