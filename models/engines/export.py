@@ -26,7 +26,7 @@ _PROBES = (
     "回购第三次了，孩子特别爱吃",
     "东西一般，对得起这个价吧",
 )
-_TOLERANCE = 0.05  # mean change in probability; rounding gives a tenth of this, saturated sums ten times
+_TOLERANCE = 0.05  # mean change in probability; rounding stays well under it, and saturated sums go far over
 
 
 class _OneReview(nn.Module):

@@ -25,7 +25,7 @@ class TorchEngine:
     def __init__(self, network: Network, device: torch.device, dtype: torch.dtype = torch.float32) -> None:
         self.precision = str(dtype).removeprefix("torch.")
         self._network = network.to(device)
-        self._network.encoder.to(dtype)  # type: ignore[arg-type]  # the heads are small, and stay exact
+        self._network.encoder.to(dtype)  # the heads are small, and stay exact
         self._device = device
         self._token_budget = _TOKEN_BUDGETS[device.type]
 

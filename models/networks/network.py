@@ -8,7 +8,7 @@ import transformers
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from models.card import SENTIMENTS, TAGS, WEIGHTS_FILE, Shape
@@ -55,7 +55,7 @@ class Network(nn.Module):
 
     def save(self, folder: Path) -> None:
         halved = {name: weight.detach().half().cpu() for name, weight in self.trained().items()}
-        save_file(halved, folder / WEIGHTS_FILE)
+        (folder / WEIGHTS_FILE).write_bytes(save(halved))  # save_file would make it unreadable to other users
 
     def load(self, folder: Path) -> None:
         try:
@@ -74,10 +74,14 @@ class Network(nn.Module):
                 self.encoder.set_submodule(name, module.get_base_layer())
 
 
+def quiet_transformers() -> None:
+    """Its report on the blocks and pre-training heads that we leave out reads like an error."""
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+
+
 def _adapted_encoder(shape: Shape, base: Path, attention: str) -> transformers.BertModel:
-    # Its report on the blocks and pre-training heads that we leave out reads like an error.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    quiet_transformers()
     config = transformers.BertConfig.from_pretrained(base)
     config.num_hidden_layers = min(shape.blocks, config.num_hidden_layers)
     config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.0  # slow on a CPU

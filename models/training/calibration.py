@@ -84,9 +84,9 @@ def _with_complaint_thresholds(card: Card, dev: Sequence[Example], scored: Seque
 def fit_thresholds(chances: Floats, labelled: Flags) -> dict[Attribute, float]:
     """From a row for each review and a column for each attribute. A rare attribute stays near the common value."""
     common = _shrunk(chances, labelled, towards=0.5)
-    columns = dict(zip(Attribute, zip(chances.T, labelled.T, strict=True), strict=True))
+    columns = {attribute: (chances[:, at], labelled[:, at]) for at, attribute in enumerate(Attribute)}
     thresholds = {attribute: _shrunk(*column, towards=common) for attribute, column in columns.items()}
-    thresholds[Attribute.SAFETY] = _watchful(*columns[Attribute.SAFETY]) or thresholds[Attribute.SAFETY]
+    thresholds[Attribute.SAFETY] = _watchful(*columns[Attribute.SAFETY], usual=thresholds[Attribute.SAFETY])
     return {attribute: round(threshold, 3) for attribute, threshold in thresholds.items()}
 
 
@@ -102,9 +102,12 @@ def _shrunk(chances: Floats, labelled: Flags, towards: float) -> float:
     return towards + (best - towards) * count / (count + _HALF_TRUSTED)
 
 
-def _watchful(chances: Floats, labelled: Flags) -> float | None:
+def _watchful(chances: Floats, labelled: Flags, usual: float) -> float:
     """A missed safety complaint costs more than a false alarm: the middle of the thresholds that find the most."""
     precise = {key: tally for key, tally in _tallies(chances, labelled).items() if tally.precision >= _SAFETY_PRECISION}
     most = max((tally.right for tally in precise.values()), default=0)
     finding_most = [threshold for threshold, tally in precise.items() if tally.right == most]
-    return finding_most[(len(finding_most) - 1) // 2] if finding_most else None
+    if not finding_most:
+        return usual
+    lowest, middle = finding_most[0], finding_most[(len(finding_most) - 1) // 2]
+    return min(middle, max(usual, lowest))  # stricter than usual only as far as precision demands

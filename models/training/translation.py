@@ -9,6 +9,7 @@ import transformers
 
 from models.errors import ModelError
 from models.networks.hardware import best_device
+from models.networks.network import quiet_transformers
 from models.results import refusal
 from models.training.examples import Example
 
@@ -18,8 +19,7 @@ _LONGEST = 200  # characters; translation models drop whole clauses of a longer 
 
 class _Translator:
     def __init__(self, name: str) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+        quiet_transformers()
         try:
             self._model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name).to(best_device())
             self._tokeniser = transformers.AutoTokenizer.from_pretrained(name)

@@ -69,6 +69,8 @@ def test_a_threshold_moves_as_far_as_its_evidence_goes():
 def test_safety_favours_recall_while_precision_holds():
     fitted = thresholds(safety=[(0.9, True, 8), (0.35, False, 3), (0.31, True, 1), (0.2, False, 9), (0.15, True, 1)])
     assert 0.2 <= fitted["safety"] < 0.31
+    assert thresholds(safety=[(0.95, True, 2), (0.55, False, 2)])["safety"] == 0.56
+    assert thresholds(safety=[(0.95, True, 2), (0.3, False, 2)])["safety"] == 0.5
 
 
 def test_calibration_runs_the_network_once_and_sharpens_a_model_that_is_always_right(cascade):

@@ -56,7 +56,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(anew, model):
     tiny.write_examples(Path("dev.jsonl"), tiny.make_examples(150, seed=7))
     tiny.write_examples(Path("a.jsonl"), examples := [Example("ok", POSITIVE), *tiny.make_examples(400)])
     options = [*anew, "--dev", "dev.jsonl"]
-    eager = "from models.training import trainer; trainer.CHECKPOINT_SECONDS = 0; import tests.models.commands as c; c.app()"
+    eager = "import models.training.trainer as t, tests.models.commands as c; t.CHECKPOINT_SECONDS = 0; c.app()"
     command = [sys.executable, "-c", eager, "train", "a.jsonl", "-o", "out", *options]
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)}
@@ -74,6 +74,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(anew, model):
     assert all(part in output for part in ("Training 75/75", "out of dev, since training has their text"))
     assert Path("out", WEIGHTS_FILE).read_bytes() == (model / WEIGHTS_FILE).read_bytes()
     assert {path.name for path in Path("out").iterdir()} == set(MODEL_FILES)
+    assert {path.stat().st_mode for path in Path("out").iterdir()} == {Path("a.jsonl").stat().st_mode}
     assert Card.load(Path("out")).temperature < 1
 
 
