@@ -25,6 +25,7 @@ MAX_ROWS = 100_000
 _MAX_FILLED_ROWS = MAX_ROWS + 100  # titles and headers are not the user's rows, but only a caller can tell them apart
 _MAX_WORKBOOK_MEMORY = 512 * 1024 * 1024
 _MAX_WORKBOOK_SECONDS = 60
+_ENCODINGS = ["utf_8", "utf_16", "gb18030"]  # strictest first: much UTF-8 is also valid GBK, and tidier read that way
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _OTHER_FORMATS = re.compile(rb"%PDF|Rar!|7z\xbc\xaf|\x1f\x8b|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8|RIFF|ID3|....ftyp", re.S)
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|meta|body|style|div|table)\b", re.IGNORECASE)
@@ -80,11 +81,10 @@ def decode(content: bytes) -> str:
     if _OTHER_FORMATS.match(content):
         raise BadFile(Fault.UNKNOWN_FORMAT)
     # Reviews are full of "！！！！" and emoji, which the default threshold takes for a wrong decoding.
-    encodings = ["utf_8", "utf_16", "gb18030"]
-    best = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=100).best()
-    if best is None:
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
+    if not matches:
         raise BadFile(Fault.UNKNOWN_ENCODING)
-    return str(best)
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 
 
 def read_text_sheets(text: str, name: str) -> Iterator[Sheet]:
@@ -112,14 +112,15 @@ def _delimited(text: str, name: str) -> Sheet:
     def cut(delimiter: str, *, quotes: bool = True, strict: bool = True) -> Iterator[list[str]]:
         lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
         quote = '"' if quotes else None
-        return csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=strict, skipinitialspace=strict)
+        padded = quotes and f'{delimiter} "' in text  # otherwise the space after a comma may be the buyer's
+        return csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=strict, skipinitialspace=padded)
 
-    def agreeing_rows(delimiter: str) -> int:
-        sample = islice(_rows(cut(delimiter, strict=False)), 100)
-        return max(Counter(len(row.cells) for row in sample if len(row.cells) > 1).values(), default=0)
+    def agreement(delimiter: str) -> float:
+        widths = Counter(len(row.cells) for row in islice(_rows(cut(delimiter, strict=False)), 100))
+        return max((rows / widths.total() for width, rows in widths.items() if width > 1), default=0)
 
     # csv.Sniffer is misled by titles, by line breaks in cells, and by the commas in reviews.
-    delimiter = max("\t,;|", key=agreeing_rows)
+    delimiter = max("\t,;|", key=agreement)
     read = filled = 0
     try:
         for cells in cut(delimiter):
@@ -190,7 +191,7 @@ def _markup(text: str, name: str) -> Iterator[Sheet]:
 
 def _workbook(content: bytes) -> Iterator[Sheet]:
     """Calamine allocates a sheet's whole rectangle, and aborts the process when it cannot: one stray cell at
-    XFD1048576 asks for 512 GB. So it runs in a process of its own, which is this file as a script."""
+    CQ1048576 asks for 3 GB. So it runs in a process of its own, which is this file as a script."""
     _check_size(content)
     if content.startswith(_ZIP):
         _check_archive(content)
@@ -205,7 +206,7 @@ def _workbook(content: bytes) -> Iterator[Sheet]:
         raise BadFile(Fault.TOO_MANY_CELLS) from None
     if child.returncode:
         complaint = child.stderr.decode(errors="replace").strip()
-        out_of_memory = re.search("memory allocation|MemoryError", complaint)
+        out_of_memory = re.search("memory allocation|MemoryError|Cell limit exceeded", complaint)
         raise BadFile(Fault.__members__.get(complaint, Fault.TOO_MANY_CELLS if out_of_memory else Fault.CORRUPT))
 
     def sheet(title: bytes, *rows: bytes) -> Sheet:

@@ -4,13 +4,13 @@ import html
 import re
 
 _NOBODY_WROTE = (
-    r"(?:[此该]?(?:用户|买家|顾客|客户)|评价方|您)(?:暂时?|还|并|超时|逾期)?(?:没有?|未)(?:及时|主动|按时)?"
+    r"(?:[此该]?(?:用户|买家|顾客|客户)|评价方|您)(?:\d+天内)?"
+    r"(?:暂时?|还|并|超时|逾期)?(?:没有?|未)(?:及时|主动|按时)?"
     r"(?:填写|[做作]出|进行|发表|留下|写)?(?:任何)?(?:文字)?(?:评价|评论|点评|内容)(?:内容)?哦?"
 )
 _BY_DEFAULT = r"(?:系统)?(?:默认|自动)(?:给予|给出)?(?:五星)?(?:好评|评价|评论)"
-_FROM_THE_STARS = (
-    r"[此该]用户(?:觉得|认为)(?:商品|这个商品|宝贝)[^，,]{1,5}(?:[，,]给出了?[1-5一二三四五]星(?:好评|评价)?)?"
-)
+_FROM_THE_STARS = r"[此该]?用户(?:觉得|认为)(?:商品|这个商品|宝贝)[^，,]{1,5}"
+    r"(?:[，, ]+给出了?(?:[1-5一二三四五]星)?(?:[好中差]评|评价)?)?"
 _DEFAULT_TEXT = re.compile(
     rf"\W*(?:(?:\d+天内)?{_NOBODY_WROTE}(?:\W*{_BY_DEFAULT})?|{_BY_DEFAULT}|{_FROM_THE_STARS}"
     r"|(?:未填写|暂无|没有|无)(?:文字)?(?:评价|评论)(?:内容)?)\W*"
@@ -25,6 +25,10 @@ FOLLOW_UP_LABEL = (
     r"(?:追评|追加评[价论]|追評|追加)(?:内容)?(?:[\]】)）] ?[:：]?| ?[:：]|$|(?<!追加)\s)"
 )
 _FOLLOW_UP = re.compile(rf"\s*{FOLLOW_UP_LABEL}(.+)", re.DOTALL)
+_REPLY = r"(?:商家|卖家|掌柜|店家|店铺)(?:回复|解释)"
+_APPENDED_REPLY = re.compile(
+    rf"(?:^{_REPLY} ?[:：]|[\[【]{_REPLY}[\]】]).*(?:\n(?!.{{0,12}}追[评加]).*)*", re.MULTILINE
+)
 
 
 def is_default_text(text: str) -> bool:
@@ -43,6 +47,11 @@ def cell_text(cell: str) -> str:
         cell = re.sub(r"&(?:amp;)*(#?\w{1,10};)", lambda entity: html.unescape("&" + entity[1]), cell)
     cell = re.sub(r"(?i)(?:_x000D_|\r)+\n?|<br ?/?>", "\n", cell).replace("\0", "").strip().strip("\u200b")
     return "" if len(cell) < 12 and cell.lower() in _PLACEHOLDERS else cell
+
+
+def without_reply(text: str) -> str:
+    """Crawlers put the seller's reply in the review's cell. In mid-line, "商家回复：不退" is the buyer's own report."""
+    return _APPENDED_REPLY.sub("", text).strip()
 
 
 def stars_of(text: str) -> int | None:

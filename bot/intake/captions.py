@@ -79,7 +79,7 @@ def _name(*candidates: str | None) -> str | None:
 
 
 def _is_a_thing(word: str) -> bool:
-    """A noun phrase: it has a noun, does not end in a verb or an adjective, and has none of a sentence's small words."""
+    """A noun phrase: it has a noun, ends in no verb or adjective, and has none of a sentence's small words."""
     if _NOT_A_PRODUCT.search(word) or not re.fullmatch(r"[\w.+-]+", word):
         return False
     tags: list[str] = [tag for _, tag in rjieba.tag(word)]

@@ -17,15 +17,19 @@ _DAYS_IN = {"秒": 0, "分钟": 0, "小时": 0, "天": 1, "周": 7, "星期": 7,
 _NUMERALS = str.maketrans("〇零一二两三四五六七八九", "001223456789")
 
 _CLOCK = re.compile(
-    r"(?P<part>上午|下午|中午|晚上|凌晨|早上)? ?(?<!\d)(?P<hour>\d\d?)[:时点](?P<minute>\d\d?)(?:[:分](?P<second>\d\d?)(?:[.,]\d+)?)?[分秒]?"
+    r"(?P<part>上午|下午|中午|晚上|凌晨|早上)? ?"
+    r"(?<!\d)(?P<hour>\d\d?)[:时点](?P<minute>\d\d?)(?:[:分](?P<second>\d\d?)(?:[.,]\d+)?)?[分秒]?"
     r" ?(?P<half>[AP]M|上午|下午)? ?(?:(?P<utc>Z\b|UTC|GMT)? ?(?P<offset>[+-]\d\d?(?::?\d\d)?)?)(?: ?\(?CST\)?)?",
     re.IGNORECASE,
 )
+# The quotes that keep Excel from reformatting a cell, and what pages print beside a date.
+_AROUND = re.compile(r"""^(?:[='"`]+|(?:发布|发表|更新|评价|评论)(?:于|时间)?:? ?)|"$| ?(?:发布于|来自|IP属地|·).*""")
 _WEEKDAY = re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)?")
 _NUMBERS = re.compile(r"(\d{1,4}) ?[-/.年月 ] ?(\d\d?) ?(?:[-/.月 ] ?(\d{1,4}) ?)?[日号.]?")
 _AGO = re.compile(rf"(\d{{1,3}}) ?个?({'|'.join(_DAYS_IN)})前")
 _ENGLISH = re.compile(
-    r"(?:[a-z]{3,9},? )?(?:\d\d?(?:st|nd|rd|th)?[- ])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., \dstndrh]*"
+    r"(?:[a-z]{3,9},? )?(?:\d\d?(?:st|nd|rd|th)?[- ])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"[a-z]*[-., \dstndrh]*"
     r"|today|yesterday|\d{1,3} [a-z]+ ago",
     re.IGNORECASE,
 )
@@ -33,7 +37,10 @@ _ENGLISH = re.compile(
 _CLOCK_IN_TEXT = r"(?:[ T]?(?:上午|下午|晚上)? ?\d\d?[:：]\d\d(?:[:：]\d\d)?)?"
 # For finding dates among other words. A date without a year is as likely to be part of a review: "12月3日才到".
 DATE_WITH_YEAR = rf"20\d\d[-/.年]\d\d?[-/.月]\d\d?[日号]?{_CLOCK_IN_TEXT}"
-DATE_WITHOUT_YEAR = rf"(?:\d\d?月\d\d?[日号]?|[01]\d[-/][0-3]\d|{'|'.join(_DAYS_AGO)}|\d{{1,3}} ?个?(?:{'|'.join(_DAYS_IN)})前){_CLOCK_IN_TEXT}"
+DATE_WITHOUT_YEAR = (
+    rf"(?:\d\d?月\d\d?[日号]?|[01]\d[-/][0-3]\d|{'|'.join(_DAYS_AGO)}"
+    rf"|\d{{1,3}} ?个?(?:{'|'.join(_DAYS_IN)})前){_CLOCK_IN_TEXT}"
+)
 
 
 class Order(Enum):
@@ -92,7 +99,7 @@ def order_of(values: Iterable[str], today: date) -> Order:
 
 
 def _plain(value: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", value[:80]).split())
+    return _AROUND.sub("", " ".join(unicodedata.normalize("NFKC", value[:80]).split()))
 
 
 def _split(value: str) -> tuple[str, re.Match[str] | None]:

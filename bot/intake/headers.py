@@ -29,9 +29,11 @@ class Meaning:
 
 _REVIEW = "(?:评价|评论|点评|初评|首评|主评|评语)"
 _WHOSE = "(?:买家|用户|顾客|客户|消费者|商品|产品|宝贝|订单|原始)?(?:的)?(?:初次|首次|第一次|主|文字)?"
-_WORDS = "(?:内容|正文|文本|详情|文字|原文|心得)"
-_EN_REVIEW = "(?:user|buyer|customer|product|first|main)?(?:comment|review|rate|feedback|evaluation|evaluate|eval)"
-_EN_WORDS = "(?:content|text|body|data|detail|info|message)s?"
+_WORDS = "(?:内容|正文|文本|详情|文字|原文|心得|文案)"
+_EN_REVIEW = (
+    "(?:user|buyer|customer|product|first|main)?(?:comment|review|rate|feedback|evaluation|evaluate|eval|appraise)"
+)
+_EN_WORDS = "(?:content|text|txt|body|data|detail|info|message)s?"
 _WHEN = "(?:时间|日期|时间戳|日期时间)"
 _EN_WHEN = "(?:time|date|datetime|timestamp|at|on)"
 _FOLLOW_UP = "(?:追评|追加|二次评|append|after|addition|followup|addcomment)"
@@ -44,19 +46,19 @@ _MEANINGS = [
             (Role.OTHER, ".*(?:回复|回覆|答复|回应|解释|回评|reply|replies|response|explain|explanation|answer).*"),
             (
                 Role.OTHER,
-                "(?:商家|卖家|掌柜|客服|店家|seller|merchant|shop)(?:的)?(?:评|留言|备注|反馈|comment|note|remark).*",
+                "(?:商家|卖家|掌柜|客服|店家|seller|merchant|shop)(?:的)?(?:评[^分]|留言|备注|反馈|comment|note|remark).*",
             ),
             (Role.FOLLOW_UP, f"{_WHOSE}(?:追评|追加{_REVIEW}?|二次{_REVIEW}){_WORDS}?"),
             (Role.FOLLOW_UP, f"(?:append|after|add|additional|followup)(?:ed)?(?:{_EN_REVIEW}s?)?(?:{_EN_WORDS})?"),
             (Role.OTHER, f".*{_FOLLOW_UP}.*"),
-            (Role.REVIEW, f"{_WHOSE}(?:{_REVIEW}|反馈){_WORDS}[0-9]?|{_EN_REVIEW}{_EN_WORDS}"),
+            (Role.REVIEW, f"{_WHOSE}(?:{_REVIEW}|反馈){_WORDS}[0-9]?|(?:{_EN_REVIEW}|rating){_EN_WORDS}"),
             (Role.REVIEW, f"{_WHOSE}{_REVIEW}[0-9]?|{_EN_REVIEW}s?|{_WORDS}|contents?|text|body"),
             (Role.ID, f"{_WHOSE}{_REVIEW}(?:id|编号|编码)|{_EN_REVIEW}id|cid|guid"),
             (Role.ID, "id"),
             (Role.DATE, f"{_WHOSE}{_REVIEW}(?:创建|发布|发表|提交)?{_WHEN}|{_EN_REVIEW}(?:created?)?{_EN_WHEN}"),
             (
                 Role.DATE,
-                f"(?:发布|发表|提交|留言|反馈|创建){_WHEN}|(?:creat|publish|post|pub|add)[a-z]{{0,3}}{_EN_WHEN}",
+                f"(?:发布|发表|提交|留言|反馈|创建){_WHEN}|(?:creat|publish|post|pub|add|rate)[a-z]{{0,3}}{_EN_WHEN}",
             ),
             (Role.DATE, "日期|date|day|created|gmtcreate|ctime"),
             (Role.DATE, f"{_WHEN}|time|datetime|timestamp"),
@@ -71,7 +73,7 @@ _MEANINGS = [
             (Role.STARS, f"(?:{_EN_REVIEW}|product|overall)?(?:score|stars?|rating|starrating)"),
             (
                 Role.STARS,
-                "(?:描述|描述相符|商品描述|商品质量|商家|店铺)(?:评分|星级|得分)|描述相符|评级|评价等级|满意度",
+                "(?:描述|描述相符|商品描述|商品质量|商家|店铺|门店)(?:评分|星级|得分)|描述相符|评级|评价等级|满意度",
             ),
             (
                 Role.PRODUCT,
@@ -87,11 +89,12 @@ _MEANINGS = [
                 Role.MAYBE_REVIEW,
                 f"{_WHOSE}(?:反馈|留言|意见|建议|心声|感受|体验|说|[好中差]评|投诉|问题|问题描述){_WORDS}?|message|sentence",
             ),
+            (Role.MAYBE_REVIEW, f"{_REVIEW}(?:信息|描述)|[^很太不没]{{1,8}}{_REVIEW}内容|pinglun|pingjia"),
             (
                 Role.OTHER,
                 ".{0,8}(?:昵称|姓名|名称|用户名|会员名|账号|旺旺|电话|手机|手机号|号码|地址|地区|省份|城市|属地|联系方式|[货件系价论]人|"
                 "单号|编号|序号|规格|属性|颜色|尺码|标签|标题|图片|视频|链接|网址|等级|级别|类型|状态|来源|平台|备注|数|量|价格|金额|"
-                "时间|日期|评分|判断|表扬|情感)|用户|买家|顾客|客户|会员|作者|"
+                "时间|日期|评分|得分|判断|表扬|情感)|用户|买家|顾客|客户|会员|作者|"
                 "[a-z]*(?:id|name|nick|user|author|buyer|phone|mobile|address|province|city|location|sku|spec|color|size|"
                 "tags?|title|url|link|images?|level|type|status|count|time|date|label|sentiment|client|show|price)",
             ),
@@ -110,4 +113,6 @@ def meaning_of(header: str) -> Meaning | None:
     if len(header) > _LONGEST_HEADER or re.search("[，。！!]", header):
         return None
     name = spelling(header)
+    if re.search("[很太不没了]", name):  # "客服不回复" is a review
+        return None
     return next((meaning for pattern, meaning in _MEANINGS if pattern.fullmatch(name)), None)

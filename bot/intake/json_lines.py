@@ -25,7 +25,7 @@ def read_json(text: str, zone: ZoneInfo, today: date, column: str | None) -> Rea
     dates: list[tuple[int, str]] = []
     seen: dict[str, None] = {}
     found_text = False
-    for number, row in _objects(text):
+    for number, row in ((number, row) for number, outer in _objects(text) for row in _unwrapped(outer) or [outer]):
         if len(drafts) == MAX_ROWS:
             raise Unreadable(Cause.TOO_MANY_ROWS)
         keys = _keys(tuple(row)) | ({Role.REVIEW: column} if column else {})
@@ -41,6 +41,7 @@ def read_json(text: str, zone: ZoneInfo, today: date, column: str | None) -> Rea
                 product=values.get(Role.PRODUCT, "").strip() or None,
                 store=values.get(Role.STORE, "").strip() or None,
                 stars=stars_of(values.get(Role.STARS, "")),
+                given_id=row.get("id"),
             )
         )
     if not found_text:
@@ -64,6 +65,26 @@ def _objects(text: str) -> Iterator[tuple[int, dict[str, object]]]:
         yield line, row
 
 
+def _unwrapped(row: dict[str, object], depth: int = 3) -> list[dict[str, object]]:
+    """Crawlers save a platform's answer whole: {"data": {"comments": [...]}}."""
+    if not depth or _has_review(row):
+        return []
+    for key, value in row.items():
+        if re.search("(?i)repl|回复", key):
+            continue
+        if isinstance(value, dict) and (rows := _unwrapped(value, depth - 1)):
+            return rows
+        rows = [inner for inner in value if isinstance(inner, dict)] if isinstance(value, list) else []
+        if any(map(_has_review, rows)):
+            return rows
+    return []
+
+
+def _has_review(row: dict[str, object]) -> bool:
+    key = _keys(tuple(row)).get(Role.REVIEW)
+    return key is not None and not isinstance(row[key], list)
+
+
 @lru_cache(maxsize=256)
 def _keys(names: tuple[str, ...]) -> dict[Role, str]:
     """The best key for each role. Our own two come first: `id` is the one that the caller wants back."""
@@ -76,6 +97,8 @@ def _keys(names: tuple[str, ...]) -> dict[Role, str]:
 
 
 def _scalar(value: object) -> str:
+    if isinstance(value, dict):  # JD and Tmall wrap a follow-up with its date
+        value = value.get("content")
     if isinstance(value, str):  # a crawler that cuts an emoji in half leaves a character that cannot be stored
         return re.sub("[\ud800-\udfff]", "\ufffd", value)
     return str(value) if type(value) in (int, float) and value == value else ""

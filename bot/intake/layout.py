@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import islice
+from statistics import median_high
 from string import ascii_uppercase
 from zoneinfo import ZoneInfo
 
@@ -17,11 +19,21 @@ from models.sheets import Row
 _HEADER_WITHIN = 30  # rows
 _SHORT_TITLE = 4  # rows
 _TITLE = re.compile(
-    r"[^，。！]{0,30}(?:导出|报表|明细|列表|汇总|清单|数据|记录|统计)表?\W*(?:[(（].*|[-\d年月日 ]*)|(?:导出|统计|生成)(?:时间|日期).*"
+    r"[^，。！]{0,30}(?:导出|报表|明细|列表|汇总|清单|数据|记录|统计)表?\W*(?:[(（].*|[-\d年月日 ]*)|"
+    r"(?:导出|统计|生成)(?:时间|日期).*"
+)
+TOTAL = re.compile(
+    r"\s*(?:(?:合计|总计|total)(?:\W|\d|$)|共计? ?\d+ ?条|(?:导出|生成)(?:时间|日期|人)[:：])", re.IGNORECASE
 )
 _GRADE = re.compile(r"[好中差]评|(?:非常|很|比较)?不?满意|一般|推荐|[是否有]|[正负中][面向性]|已评价|未评价|.星")
 _SPEECH = re.compile("[，。！？!?~～…]|[很太不挺还没真好差了]")
+_DATA = re.compile(r"""https?:|//|\[?\{["']|\[["']""")  # a link, or a crawler's dump of tags
 _SELLER = re.compile(r"^(?:亲[亲爱，,~～ ]|尊敬的|您好)|感谢[您亲]|[给为]您|您的(?:支持|反馈|评价|认可|光临)")
+_LONE_HEADER = re.compile(
+    r"[a-z_]{3,}\d?|字段\d(?:_文本)?|(?:买家|用户|顾客|客户).{0,2}(?:反馈|留言|意见|心声|说)|反馈|留言|(?:商家|卖家|掌柜)?回复(?:内容)?|"
+    r"(?:京东|淘宝|天猫|拼多多|抖音|美团)?评[价论](?:信息|描述|内容)?",
+    re.IGNORECASE,
+)
 _PERSONAL = re.compile(r"^.{1,3}\*\*+.{0,3}$|^[^，。]{2,8}[省市区县][^，。]*[路街镇村区][^，。]*[\d号室栋楼]$")
 
 
@@ -43,6 +55,12 @@ class Column:
     @cached_property
     def meaning(self) -> Meaning | None:
         return meaning_of(self.header) if self.header else None
+
+    @property
+    def could_be_a_clause(self) -> bool:
+        """Unlike a column of names, products, figures or the seller's replies."""
+        spoken = self.share(_SPEECH.search) > 0.15 and self.share(_is_wording) > 0.3
+        return spoken and self.share(_SELLER.search) < 0.5
 
     @property
     def role(self) -> Role | None:
@@ -107,7 +125,7 @@ class Layout:
         spelt = [
             column
             for column in self.columns
-            if column.role is None and column.share(lambda value: _is_spelt_date(value) and is_date(value)) > 0.8
+            if column.role is None and column.share(lambda value: _is_spelt_date(value) and is_date(value)) > 0.5
         ]
         # Of an order's time and its review's, the review's is the later.
         return max(spelt, key=lambda column: _latest(column, zone, today), default=None)
@@ -117,16 +135,16 @@ class Layout:
         if called:  # a scale of ten is not stars
             return None if called.share(re.compile(r"(?:[6-9]|10)(?:\.0)?$").match) else called
         drawn = (column for column in self.columns if column.role in (None, Role.REVIEW))
-        return next((c for c in drawn if c.share(lambda value: stars_of(value) and not value.isdecimal()) > 0.8), None)
+        return next((c for c in drawn if c.share(lambda value: stars_of(value) and not is_figure(value)) > 0.8), None)
 
 
 def find_layout(rows: Sequence[Row]) -> Layout:
     """From a sheet's first rows."""
     header = _known_header(rows) or _unknown_header(rows)
-    untitled = next((row for row in rows if not _is_title(row)), rows[0])
-    first_row = header.number + 1 if header else untitled.number
+    first_row = header.number + 1 if header else _first_below_titles(rows).number
     names = [cell.strip() for cell in header.cells] if header else []
     body = [row for row in rows if row.number >= first_row and not (header and row.cells == header.cells)]
+    body = [row for row in body if not is_total(row)] or body
     values: dict[int, list[str]] = {index: [] for index, name in enumerate(names) if name}
     for row in body:
         for index, cell in enumerate(row.cells[:200]):
@@ -140,8 +158,13 @@ def is_figure(cell: str) -> bool:
     return re.fullmatch(r"\d[-\d/.:年月日T ]*", cell.strip()) is not None
 
 
+def is_total(row: Row) -> bool:
+    first = next(filter(None, row.cells), "")
+    return len(first) < 40 and TOTAL.match(first) is not None
+
+
 def _filled(row: Row) -> list[str]:
-    return [cell.strip() for cell in row.cells[:200] if cell.strip()]
+    return list(islice(filter(None, map(str.strip, row.cells)), 200))
 
 
 def _known_header(rows: Sequence[Row]) -> Row | None:
@@ -151,8 +174,10 @@ def _known_header(rows: Sequence[Row]) -> Row | None:
         cells = _filled(row)
         roles = [meaning.role for cell in cells if (meaning := meaning_of(cell))]
         score = (Role.REVIEW in roles, len(roles))
-        # "客服不回复" and "差评" are reviews too, so it takes more than one such cell to make a header.
+        # "差评" and "质量" are reviews too, so it takes more than one such cell to make a header.
         plausible = score[0] or (len(roles) >= 2 and len(roles) * 2 >= len(cells) and not any(map(is_figure, cells)))
+        if len(cells) == 1 and len(cells[0]) <= 2:  # a buyer who must write something writes "评价"
+            plausible = plausible and not any(_SPEECH.search("".join(above.cells)) for above in rows[:place])
         if plausible and score > best_score and (place <= _SHORT_TITLE or len(cells) > widest):
             best, best_score = row, score
         widest = max(widest, len(cells))
@@ -167,10 +192,7 @@ def _unknown_header(rows: Sequence[Row]) -> Row | None:
     if place > _SHORT_TITLE or any(len(cell) > 20 or is_figure(cell) or _SPEECH.search(cell) for cell in cells):
         return None
     if width == 1:
-        is_header = re.fullmatch(
-            "[a-z_]{3,}|(?:买家|用户|顾客|客户).{0,2}(?:反馈|留言|意见|心声|说)|反馈|留言", cells[0]
-        )
-        return row if is_header else None
+        return row if _LONE_HEADER.fullmatch(cells[0]) else None
     figures = (
         all(index < len(other.cells) and is_figure(other.cells[index]) for other in below)
         for index, cell in enumerate(row.cells)
@@ -179,13 +201,25 @@ def _unknown_header(rows: Sequence[Row]) -> Row | None:
     return row if below and (any(figures) or any(map(meaning_of, cells)) or "".join(cells).isascii()) else None
 
 
+def _first_below_titles(rows: Sequence[Row]) -> Row:
+    """Above rows that hold figures, a narrower row in which nobody speaks is a title, whatever it says."""
+    width = median_high(len(_filled(row)) for row in rows)
+    figured = sum(any(map(is_figure, _filled(row))) for row in rows) * 2 >= len(rows)
+    for row in rows:
+        cells = _filled(row)
+        narrow = figured and len(cells) < width and not is_figure(cells[0]) and not _SPEECH.search("".join(cells))
+        if not (narrow or _is_title(row)):
+            return row
+    return rows[0]
+
+
 def _is_title(row: Row) -> bool:
     cells = _filled(row)
     return len(cells) == 1 and len(cells[0]) < 60 and bool(_TITLE.fullmatch(cells[0])) and not _SPEECH.search(cells[0])
 
 
 def _is_wording(value: str) -> bool:
-    return not (is_figure(value) or _GRADE.fullmatch(value) or stars_of(value) or value.startswith("http"))
+    return not (is_figure(value) or _GRADE.fullmatch(value) or stars_of(value) or _DATA.match(value))
 
 
 def _is_varied(column: Column) -> bool:
@@ -196,7 +230,10 @@ def _is_varied(column: Column) -> bool:
 
 def _is_spelt_date(value: str) -> bool:
     """A bare number under no header could be anything."""
-    return len(re.findall(r"\d+", value)) >= 3 or "月" in value
+    return (
+        len(re.findall(r"\d+", value)) >= 3
+        or re.search("月|^[A-Za-z]{3,9} [0-9]|[0-9][- ][A-Za-z]{3}", value) is not None
+    )
 
 
 def _latest(column: Column, zone: ZoneInfo, today: date) -> float:

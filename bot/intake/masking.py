@@ -32,7 +32,10 @@ _GAP = rf"(?:(?:{_DASH}|[ \t\u00a0\u2002-\u200d\u202f\u3000.．·•_/~～,，�
 _COUNTRY = rf"(?:[(（]?(?:[+＋] ?|{_ZERO}{{2}})?{_digit('8')}{_digit('6')}{_GAP}?)"
 # Digits fall into the groups in which people say them. Any grouping at all would take "13.5 14.5 15.5 16" too.
 _MOBILE_TAILS = [
-    *(_groups(*sizes) for sizes in [(1, 4, 4), (2, 4, 3), (2, 3, 4), (1, 3, 5), (1, 5, 3), (1, 3, 3, 2)]),
+    *(
+        _groups(*sizes)
+        for sizes in [(1, 4, 4), (2, 4, 3), (2, 3, 4), (1, 3, 5), (1, 5, 3), (1, 3, 3, 2), (1, 2, 2, 2, 2)]
+    ),
     f"(?:{_DASH}?{_D}){{9}}",
 ]
 _MOBILE = (
@@ -40,12 +43,13 @@ _MOBILE = (
     rf"|{_ONE}{_GAP}{_digit('3456789')}(?:{_GAP}{_D}){{9}}"
 )
 _AREA = rf"(?:{_ONE}{_ZERO}|{_digit('2')}{_D}|{_digit('3456789')}{_D}{{2}})"
-_LOCAL = f"(?:{_groups(4, 4)}|{_groups(3, 4)}|{_groups(4, 3)})"
+_LOCAL = rf"(?:{_groups(4, 4)}(?<!\d一)|{_groups(3, 4)}|{_groups(4, 3)})"
 _LANDLINE = (
     rf"(?<!单号)(?<!单号[:： ])(?:{_COUNTRY}{_ZERO}?|(?:[(（](?={_D}{{3,4}}[)）]))?{_ZERO}){_AREA}{_GAP}?{_LOCAL}"
 )
 # Only Arabic digits make a number longer: the 一 of "…8000一直打不通" does not.
-_PHONE = re.compile(rf"(?<!\d)(?:{_COUNTRY}?(?:{_MOBILE})|{_LANDLINE})(?!\d)")
+_EDGE = r"(?!(?<=\d)\d)"
+_PHONE = re.compile(rf"{_EDGE}(?:{_COUNTRY}?(?:{_MOBILE})|{_LANDLINE}){_EDGE}(?![元块])")
 _LABELLED_LOCAL = re.compile(rf"((?:电话|座机|固话|(?i:tel))(?:号码?)?[是为:： ]{{0,3}}){_LOCAL}(?!\d)")
 
 _LABELS = "收货人|收件人|联系人|寄件人|姓名|手机|电话|联系|收货|详细|所在|地址"
@@ -55,28 +59,28 @@ _NAME = re.compile(
     r"|[\u3400-\u9fff]{2,3})"
 )
 _ADDRESS = re.compile(
-    r"((?:地址|住址|所在地区)[】\]]?[ \t]*([:：]|(?<=[】\]])|[是为]?)[ \t]*)([^\n。！？；!?;*]{2,120})"
+    r"(?:地址|住址|所在地区)(?:(?P<colon>[】\]]? {0,3}[:：]|[】\]])|[是为]?)[ \t]*+"
+    r"(?=(?P<words>[^\n。！？；!?;*]{2,120}))"
 )
 _PLACE = re.compile(r".*(?:[省市区县镇乡村路街巷弄号栋幢座楼层室苑园]|大道|单元|大厦|公寓|广场)[-\dA-Za-z#]*")
 _REMARK = re.compile(f"[了错没不很太都却]|{_LABELS}")
 
 
 def mask(text: str) -> str:
-    """Masking again changes nothing."""
-    while True:
-        masked = _PHONE.sub(_HIDDEN, text)
-        masked = _LABELLED_LOCAL.sub(rf"\1{_HIDDEN}", masked)
-        masked = _NAME.sub(rf"\1{_HIDDEN}", masked)
-        masked = _ADDRESS.sub(_hide_address, masked)
-        if masked == text:
-            return text
-        text = masked
+    text = _PHONE.sub(_HIDDEN, text)
+    text = _LABELLED_LOCAL.sub(rf"\1{_HIDDEN}", text)
+    text = _NAME.sub(rf"\1{_HIDDEN}", text)
+    kept = []
+    done = 0
+    for found in _ADDRESS.finditer(text):
+        if found.start() >= done and (length := _address_length(found["words"], labelled=bool(found["colon"]))):
+            kept += [text[done : found.end()], _HIDDEN]
+            done = found.end() + length
+    return "".join(kept) + text[done:]
 
 
-def _hide_address(found: re.Match[str]) -> str:
+def _address_length(words: str, *, labelled: bool) -> int:
     """An address runs on over spaces and commas, and ends where the complaint begins."""
-    label, colon, words = found.groups()
-    labelled = colon in (":", "：") or "】" in label
     end = 0
     for part in re.finditer(r"[^\s,，、]+", words):
         remark = _REMARK.search(part[0])
@@ -92,6 +96,4 @@ def _hide_address(found: re.Match[str]) -> str:
             if not remark:
                 continue
         break
-    if not end:
-        return label + _ADDRESS.sub(_hide_address, words)
-    return label + _HIDDEN + _ADDRESS.sub(_hide_address, words[end:])
+    return end

@@ -8,15 +8,18 @@ from zoneinfo import ZoneInfo
 
 from bot.intake.boilerplate import follow_up_of as follow_up_of
 from bot.intake.boilerplate import is_default_text
+from bot.intake.headers import Role, meaning_of
 from bot.intake.lists import Listing, find_list
 from bot.intake.reading import MAX_ROWS, Cause, Doubt, Draft, Reading, Unreadable
 from bot.intake.shop_page import has_marks, read_page
+from bot.intake.tables import open_table, read_tables
+from models.sheets import BadFile, read_text_sheets
 
 _MANY_LINES = 10
 _MANY_PARAGRAPHS = 3
 # The merchant's own words above a list.
 _HEADING = re.compile(
-    r"[^，。！]{0,20}(?:的|些|条|批|下|是|新|天|日|周|月|[户客家]|^)(?:评价|评论|反馈|[好中差]评)(?:如下|汇总|列表|清单|[(（].*)?[:：]"
+    r"评[价论](?:内容)?|[^，。！]{0,20}(?:的|些|条|批|下|是|新|天|日|周|月|[户客家]|^)(?:评价|评论|反馈|[好中差]评)(?:如下|汇总|列表|清单|[(（].*)?[:：]"
     r"|[^，。！]{0,20}(?:的|些|条|批)(?:[户客家用顾买]{2})?(?:评价|评论|反馈|[好中差]评)(?:如下|汇总)?"
     r"|(?:请|麻烦)?(?:帮我|帮忙|分析一下|分析下|看一?下这|看看这)[^。！]{0,20}|[^，。！]{0,12}(?:评价|评论)(?:汇总|列表|清单|如下)"
 )
@@ -31,10 +34,12 @@ _TEMPLATE = re.compile(r"[【\[]?\w{2,8}[:：】\]]")  # JD offers "外形外观
 
 def read_pasted(text: str, zone: ZoneInfo, *, today: date) -> Reading:
     lines = _lines(text)
-    if not lines:
+    if not _length(lines):
         return Reading()
     if len(lines) == 1:
         return read_page(lines, zone, today) or _each([text])
+    if table := _read_cells(text, zone, today):
+        return table
     listing = find_list(lines)
     if listing and _is_of_reviews(listing):
         return _read_items(listing, zone, today)
@@ -52,7 +57,7 @@ def read_copied(text: str, zone: ZoneInfo, today: date) -> Reading | None:
     lines = _lines(text)
     filled = [line for line in lines if line.strip()]
     listing = find_list(lines)
-    if listing and _is_of_reviews(listing) and len(listing.items) * 2 >= len(filled):
+    if listing and _is_of_reviews(listing) and max(map(_length, listing.items)) <= _MANY_LINES:
         return _read_items(listing, zone, today)
     sample = filled[:200]
     return read_page(lines, zone, today) if sum(map(has_marks, sample)) >= max(2, len(sample) / 8) else None
@@ -68,9 +73,27 @@ def split_lines(text: str) -> tuple[Draft, ...]:
 
 def _lines(text: str) -> list[str]:
     lines = text.strip().removeprefix("\ufeff").splitlines()
-    if len(lines) > MAX_ROWS and sum(1 for line in lines if line.strip()) > MAX_ROWS:
+    if len(lines) > MAX_ROWS and _length(lines) > MAX_ROWS:
         raise Unreadable(Cause.TOO_MANY_ROWS)
     return lines
+
+
+def _length(lines: Sequence[str]) -> int:
+    return sum(1 for line in lines if line.strip())
+
+
+def _read_cells(text: str, zone: ZoneInfo, today: date) -> Reading | None:
+    """Rows copied from a spreadsheet: under the review's header, or parted by tabs throughout."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    meanings = (meaning_of(cell.strip()) for cell in re.split("[\t,]", lines[0][:2000]))
+    headed = lines[0][-1] not in ":：" and any(meaning and meaning.role is Role.REVIEW for meaning in meanings)
+    if not headed and not all("\t" in line for line in lines):
+        return None
+    try:
+        tables = [table for sheet in read_text_sheets(text, "") if (table := open_table(sheet))]
+        return read_tables(tables, zone, today, None) if any(len(t.layout.columns) > 1 for t in tables) else None
+    except (BadFile, Unreadable):
+        return None
 
 
 def _each(texts: Iterable[str]) -> Reading:

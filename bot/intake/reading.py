@@ -21,6 +21,7 @@ class Draft:
     product: str | None = None
     store: str | None = None
     stars: int | None = None
+    given_id: object = None  # a JSON row's "id", of whatever type, for handing back with the answer
 
     @property
     def whole_text(self) -> str:
@@ -38,7 +39,7 @@ class Doubt(StrEnum):
 class Reading:
     drafts: tuple[Draft, ...] = ()  # in order, repeats included
     empty: int = 0  # rows with other cells but no review
-    default_texts: int = 0  # written by the platform for a buyer who wrote nothing
+    default_texts: int = 0  # written by the platform for a buyer who wrote nothing; its follow-up is still a draft
     skipped: int = 0  # pictures, files and the like inside a chat record, which cannot be fetched
     unread_dates: int = 0  # reviews left undated because their date cell could not be read
     column: str | None = None  # the header of the review column, where there is one

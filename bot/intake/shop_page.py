@@ -37,18 +37,25 @@ _PLACE = (
 )
 _STARS = r"(?:[★⭐🌟]\ufe0f?){1,5}☆{0,4}"
 # "太**差" is a censored review, not a masked name.
-_NAME = r"(?![太真很])\w{0,3}[*＊]{2,}\w{0,3}(?<![*＊][差烂了的吃])(?:[(（]匿名[)）])?|匿名(?:用户|买家)?|(?:jd_|tb_?|wx_)[0-9a-z_]{5,}"
+_NAME = (
+    r"(?![太真很])\w{0,3}[*＊]{2,}\w{0,3}(?<![*＊][差烂了的吃])(?:[(（]匿名[)）])?|"
+    r"匿名(?:用户|买家)?|(?:jd_|tb_?|wx_)[0-9a-z_]{5,}"
+)
 _SPEAKER = (
     r"(?:[张王刘赵吴徐孙郭郑]\w{1,2}|李(?!子)\w{1,2}|[小老][张王李刘陈赵]|\w(?:女士|先生|小姐|姐|哥|总|阿姨))(?=[:：])"
 )
 _SPECIFICATION = (
-    r"(?:颜色分类|已购|已选|购买规格|商品规格|规格|套餐类型|套餐|尺码|净含量|型号|版本|食品口味|水果种类|单果\w{0,2}|重量|[Ss][Kk][Uu])"
+    r"(?:颜色分类|已购|已选|购买规格|商品规格|规格|套餐类型|套餐|尺码|净含量|"
+    r"型号|版本|食品口味|水果种类|单果\w{0,2}|重量|[Ss][Kk][Uu])"
     r"[:： ][^，。！很太不]{1,60}$"
 )
 _BUTTON = (
-    r"(?:举报|回复|有用|点赞|评论|浏览|分享|收藏) ?[(（]?\d+\+?[)）]?次?|举报|回复|有用|评论|分享|更多|展开|收起|全文|查看(?:全部|更多)\w{0,3}|"
-    r"(?:PLUS|[金银铜]牌|钻石|超级|企业|注册)会员(?:\[试用\])?|88VIP|PLUS|Lv\.?\d|来自\w{2,12}客户端|(?:已购|购买|回购)\d+次|"
-    rf"(?:IP属地[:： ]?|来自|发布于 ?){_PLACE}|\[(?:图片|视频)\]|(?:全部|好评|中评|差评|有图|晒图|追评|视频晒单)(?:评价)? ?[(（][\d.万+]+[)）]|"
+    r"(?:举报|回复|有用|点赞|评论|浏览|分享|收藏) ?[(（]?\d+\+?[)）]?次?|"
+    r"举报|回复|有用|评论|分享|更多|展开|收起|全文|查看(?:全部|更多)\w{0,3}|"
+    r"(?:PLUS|[金银铜]牌|钻石|超级|企业|注册)会员(?:\[试用\])?|88VIP|PLUS|Lv\.?\d|"
+    r"来自\w{2,12}客户端|(?:已购|购买|回购)\d+次|"
+    rf"(?:IP属地[:： ]?|来自|发布于 ?){_PLACE}|\[(?:图片|视频)\]|"
+    r"(?:全部|好评|中评|差评|有图|晒图|追评|视频晒单)(?:评价)? ?[(（][\d.万+]+[)）]|"
     r"(?:商品|宝贝|累计|用户|全部)评[价论](?: ?[(（]?[\d.万+]+[)）]?)?|好评[度率] ?\d+%|[上下]一页|默认排序|初次评价[:：]?"
 )
 _GAP = r"[\s|｜·]"
@@ -89,14 +96,13 @@ def read_page(lines: Sequence[str], zone: ZoneInfo, today: date) -> Reading | No
     for block in _blocks(_without_nicknames(_without_leftovers(cut))):
         text, follow_up = cell_text("\n".join(block.text)), cell_text("\n".join(block.follow_up))
         by_default = is_default_text(text)
+        default_texts += by_default
         if follow_up or (text and not by_default):
             moment = read_date(block.marks.get(Kind.DATE, ""), zone, today)
             at, timed = (moment.at, moment.timed) if moment else (None, False)
             stars = stars_of(block.marks.get(Kind.STARS, ""))
             drafts.append(Draft("" if by_default else text, follow_up, at, timed, stars=stars))
-        elif by_default:
-            default_texts += 1
-        else:
+        elif not by_default:
             empty += Kind.NAME in block.marks or Kind.STARS in block.marks
     return Reading(tuple(drafts), empty, default_texts) if drafts or default_texts else None
 

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import chain, islice
+from itertools import chain, count, islice
 from zoneinfo import ZoneInfo
 
-from bot.intake.boilerplate import cell_text, follow_up_of, is_default_text, stars_of
+from bot.intake.boilerplate import cell_text, follow_up_of, is_default_text, stars_of, without_reply
 from bot.intake.dates import AmbiguousDate, order_of, read_date
 from bot.intake.headers import Role
-from bot.intake.layout import Column, Layout, find_layout, is_figure
+from bot.intake.layout import TOTAL, Column, Layout, find_layout, is_figure, is_total
 from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
 from lexicons.normalise import has_chinese
 from models.sheets import Row, Sheet
@@ -19,9 +19,6 @@ from models.sheets import Row, Sheet
 _SAMPLE_ROWS = 300
 _SHORTEST_BARE_ID = 8  # under a header that says only "id", anything shorter is a row number
 _NOTES_SHEET = re.compile("说明|备注|帮助|汇总|统计|概[览况]|目录|notes?|readme|summary|about|info", re.IGNORECASE)
-_TOTAL = re.compile(
-    r"\s*(?:(?:合计|总计|total)(?:\W|\d|$)|共计? ?\d+ ?条|(?:导出|生成)(?:时间|日期|人)[:：])", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +36,7 @@ def open_table(sheet: Sheet) -> Table | None:
         return None
     layout, rows = find_layout(sample), chain(sample, sheet.rows)
     if sheet.delimiter and _is_one_column(layout, sample, sheet):
-        whole = (Row(row.number, (sheet.delimiter.join(row.cells).strip(sheet.delimiter),)) for row in rows)
+        whole = (Row(row.number, (sheet.delimiter.join(row.cells),)) for row in rows)
         return open_table(Sheet(sheet.name, whole))
     return Table(sheet.name, layout, rows, sheet.delimiter)
 
@@ -47,9 +44,9 @@ def open_table(sheet: Sheet) -> Table | None:
 def read_tables(tables: Sequence[Table], zone: ZoneInfo, today: date, column: str | None) -> Reading:
     chosen = _asked_for(tables, column) if column else _review_columns(tables)
     total = Reading(column=next((review.header for _, review in chosen if review.header), None))
+    counter = count(1)
     for table, review in chosen:
-        room = MAX_ROWS - len(total.drafts) - total.empty - total.default_texts
-        part = _read_table(table, review, zone, today, room)
+        part = _read_table(table, review, zone, today, counter)
         total = replace(
             total,
             drafts=total.drafts + part.drafts,
@@ -70,9 +67,11 @@ def _is_one_column(layout: Layout, sample: Sequence[Row], sheet: Sheet) -> bool:
     width, rows = widths.most_common(1)[0]
     if width == 1:
         return True
+    if len(widths) == len(layout.columns) == 1:  # padded with empty cells
+        return False
     if any(column.share(is_figure) > 0.8 and len(column.values) * 2 > widths.total() for column in layout.columns):
         return False
-    return rows < widths.total() * 0.8 or (sheet.delimiter != "\t" and sheet.name.lower().endswith(".txt"))
+    return rows < widths.total() * 0.8 or (sheet.delimiter != "\t" and all(c.could_be_a_clause for c in layout.columns))
 
 
 def _review_columns(tables: Sequence[Table]) -> list[tuple[Table, Column]]:
@@ -114,7 +113,7 @@ def _asked_for(tables: Sequence[Table], name: str) -> list[tuple[Table, Column]]
     return chosen
 
 
-def _read_table(table: Table, review: Column, zone: ZoneInfo, today: date, room: int) -> Reading:
+def _read_table(table: Table, review: Column, zone: ZoneInfo, today: date, counter: Iterator[int]) -> Reading:
     layout = replace(table.layout, columns=tuple(c for c in table.layout.columns if c.index != review.index))
     ids = layout.best(Role.ID)
     columns = (
@@ -130,16 +129,17 @@ def _read_table(table: Table, review: Column, zone: ZoneInfo, today: date, room:
     dates: list[tuple[int, str]] = []
     names: dict[str, str] = {}  # one copy of each product's long title
     empty = default_texts = 0
-    for count, row in enumerate(_data_rows(table, review), 1):
-        if count > room:
+    for row in _data_rows(table, review):
+        if next(counter) > MAX_ROWS:
             raise Unreadable(Cause.TOO_MANY_ROWS)
         text, follow_up, written, id_, product, store, stars = (
             cell_text(row.cells[column.index]) if column and column.index < len(row.cells) else "" for column in columns
         )
+        text, follow_up = without_reply(text), without_reply(follow_up)
         follow_up = "" if is_default_text(follow_up) else follow_up_of(follow_up) or follow_up
         by_default = is_default_text(text)
+        default_texts += by_default
         if not follow_up and (by_default or not text):
-            default_texts += by_default
             empty += not by_default
             continue
         dates.append((row.number, written))
@@ -147,7 +147,7 @@ def _read_table(table: Table, review: Column, zone: ZoneInfo, today: date, room:
             Draft(
                 "" if by_default else text,
                 follow_up,
-                source_id=id_.strip("='\"`") or None,
+                source_id=id_.strip("='\"`").removesuffix(".0") or None,
                 product=names.setdefault(product, product) or None,
                 store=names.setdefault(store, store) or None,
                 stars=stars_of(stars),
@@ -165,13 +165,14 @@ def with_dates(drafts: Iterable[Draft], dates: Sequence[tuple[int, str]], zone: 
     except AmbiguousDate as error:
         number = next(number for number, written in dates if written == error.value)
         raise Unreadable(Cause.AMBIGUOUS_DATE, str(number), error.value) from None
-    dated = []
-    unread = 0
-    for draft, (_, written) in zip(drafts, dates, strict=True):
-        moment = read_date(written, zone, today, order) if written else None
-        unread += bool(written) and moment is None
-        dated.append(replace(draft, written_at=moment.at, timed=moment.timed) if moment else draft)
-    return Reading(tuple(dated), unread_dates=unread)
+    moments = [read_date(written, zone, today, order) if written else None for _, written in dates]
+    # A workbook gives every time its seconds, even where the platform knew only the minute.
+    has_seconds = any(moment.at.second for moment in moments if moment)
+    dated = tuple(
+        replace(draft, written_at=moment.at, timed=moment.timed and has_seconds) if moment else draft
+        for draft, moment in zip(drafts, moments, strict=True)
+    )
+    return Reading(dated, unread_dates=sum(bool(written) for _, written in dates) - sum(map(bool, moments)))
 
 
 def _data_rows(table: Table, review: Column) -> Iterator[Row]:
@@ -180,8 +181,7 @@ def _data_rows(table: Table, review: Column) -> Iterator[Row]:
         cells = row.cells
         if row.number < table.layout.first_row or (header and cells == header.cells):
             continue
-        first = next(filter(None, cells), "")
-        if len(first) < 40 and _TOTAL.match(first) and not any(_is_remark(cell) for cell in cells[at : at + 1]):
+        if is_total(row) and not any(_is_remark(cell) for cell in cells[at : at + 1]):
             continue
         surplus = len(cells) - len(header.cells) if header and table.delimiter else 0
         if surplus > 0 and any(map(has_chinese, cells[at + 1 : at + surplus + 1])) and _overflows(table, at):
@@ -191,7 +191,7 @@ def _data_rows(table: Table, review: Column) -> Iterator[Row]:
 
 
 def _is_remark(cell: str) -> bool:
-    return has_chinese(cell) and not (_TOTAL.match(cell) and not re.search("[，,。！]|[坏烂好差]", cell))
+    return has_chinese(cell) and not (TOTAL.match(cell) and not re.search("[，,。！]|[坏烂好差]", cell))
 
 
 def _overflows(table: Table, at: int) -> bool:

@@ -1,0 +1,214 @@
+import pytest
+
+from bot.intake.reading import Cause, Draft, Reading
+from tests.intake.samples import REVIEWS, at, delimited, read, refusal, texts, workbook
+
+REPLIES = ["亲，感谢您的支持！", "很抱歉，已经退款了。", "下次一定挑大的！"]
+CELLS = {
+    "review": REVIEWS,
+    "follow_up": ["放两天更甜了", "空", "NO_MESSAGE"],
+    "reply": REPLIES,
+    "date": ["2025-03-01 09:30:15", "2025-03-02 10:00:00", "2025-03-03 11:00:07"],
+    "ordered": ["2025-02-01 08:00:00"] * 3,
+    "stars": [5, 1, 3],
+    "marks": [4, 4, 4],
+    "grade": ["好评", "差评", "中评"],
+    "product": ["徐香猕猴桃，很甜的"] * 3,
+    "store": ["山里果园"] * 3,
+    "id": ["90000001", "90000002", "90000003"],
+    "order": ["250301-1234567", "250301-1234568", "250301-1234569"],
+    "buyer": ["很爱吃的猫", "不吃香菜", "好运来了"],
+    "tags": ["口感很好", "包装太差", "分量不足"],
+    "flag": ["是", "否", "否"],
+}
+EXPORTS = {
+    "tmall": "订单号=order 宝贝标题=product 买家昵称=buyer 初次评价=review "
+    "初评时间=date 追加评价=follow_up 追评时间=ordered 掌柜解释=reply",
+    "jd": "评价ID=id 商品名称=product 下单时间=ordered 评价时间=date "
+    "评价星级=stars 评价内容=review 是否回复=flag 回复内容=reply",
+    "pinduoduo": "订单编号=order 商品信息=product 物流得分=marks "
+    "描述得分=stars 用户评价=review 追加评价=follow_up 评价时间=date",
+    "douyin": "评价日期=date 评价等级=grade 商品评价得分=stars 商家回复内容=reply "
+    "评价内容=review 是否追评=flag 追评内容=follow_up 店铺名称=store",
+    "meituan": "门店名称=store 评价时间=date 配送评分=marks "
+    "商家评分=stars 评价标签=tags 用户评价内容=review 商家回复=reply",
+    "youzan": "商品=product 评价=grade 买家评论（含图）=review 描述相符=stars 买家=buyer 创建时间=date 商家备注=reply",
+    "traditional": "商品名稱=product 評論內容=review 評分=stars 賣家回覆=reply 評論時間=date",
+    "tmall crawler": "displayUserNick=buyer rateDate=date rateContent=review appendComment=follow_up reply=reply id=id",
+    "eleme crawler": "username=buyer rated_at=date rating=stars rating_text=review reply_content=reply",
+    "dataframe": "=marks review_title=tags review_body=review star_rating=stars review_date=date",
+    "unknown headers": "字段1=order 字段2=review 字段3=date 字段4=marks",
+    "our own": "编号=marks 日期=date 商品=product 店铺=store 星级=stars 评价内容=review 判断=grade 投诉=tags 表扬=tags",
+    "our own in English": "No.=marks Date=date Product=product Store=store "
+    "Stars=stars Review=review Verdict=grade Complaints=tags Praise=tags",
+}
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_each_column_is_found(export):
+    headers, kinds = zip(*(pair.split("=") for pair in EXPORTS[export].split()), strict=True)
+    reading = read(delimited([headers, *zip(*(CELLS[kind] for kind in kinds), strict=True)]))
+    first = {kind: CELLS[kind][0] for kind in kinds}
+    assert reading.column == headers[kinds.index("review")]
+    assert texts(reading)[1:] == REVIEWS[1:]
+    assert reading.drafts[0] == Draft(
+        REVIEWS[0],
+        first.get("follow_up", ""),
+        at(2025, 3, 1, 9, 30, 15),
+        timed=True,
+        source_id=first.get("id"),
+        product=first.get("product"),
+        store=first.get("store"),
+        stars=first.get("stars"),
+    )
+
+
+A, B, C = REVIEWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"评价内容\n{A}\n{B}\n{C}",
+        f"{A}\n\n{B}\n{C}\n",
+        f"三月评价导出\n{A}\n{B}\n{C}",
+        f"京东评论\n{A}\n{B}\n{C}",
+        f"山里果园\n导出时间：2025-03-05\n\n星级,评价内容\n5,{A}\n,\n1,{B}\n3,{C}\n合计,3",
+        f"sep=;\n星级;评价内容\n5;{A}\n1;{B}\n3;{C}",
+        f"星级,评价内容\n5,{A}\n星级,评价内容\n1,{B}\n3,{C}",
+        f"2025-03-01,5,{A}\n2025-03-02,1,{B}\n2025-03-03,3,{C}",
+        f"猕猴桃,{A}\n苹果,{B}\n橙子,{C}",
+        f"{A},亲，感谢您的支持\n{B},很抱歉给您添麻烦\n{C},亲，下次挑大的",
+        f"内容,评价内容\n亲，感谢您的支持,{A}\n很抱歉给您添麻烦,{B}\n亲，下次挑大的,{C}",
+        f'评价内容\n"{A}\n商家回复：谢谢\n欢迎再来"\n{B}【商家回复】：抱歉\n{C}',
+        f"1. {A}\n2. {B}\n3. {C}",
+        f"t***1 2025-03-01\n{A}\nb***2 2025-03-02\n{B}\nc***3 2025-03-03\n{C}",
+    ],
+)
+def test_only_the_reviews_are_taken(text):
+    assert texts(read(text)) == REVIEWS
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["很甜, 好吃", "个头小,有点酸了", "太慢,不买了"],
+        ["很甜,好吃,还会买", "一般", "太慢,不买了"],
+        ["很甜", "太酸了", "评价", "还行"],
+        ["很甜", "客服不回复,商家也不回复"],
+        ["客服不回复", "差评", "找了商家，商家回复：不退"],
+        ['"冰糖心"是假的', "很甜"],
+        ["=很甜", "+1，好吃", "@客服 烂了"],
+    ],
+)
+def test_plain_lines_are_kept_as_typed(lines):
+    assert texts(read("\n".join(lines))) == lines
+
+
+def test_commas_that_a_crawler_did_not_quote():
+    reading = read("评价内容,星级\n很甜,好吃,5\n太酸了,1\n还行,3")
+    assert [(draft.text, draft.stars) for draft in reading.drafts] == [("很甜,好吃", 5), ("太酸了", 1), ("还行", 3)]
+
+
+def test_entities_and_line_breaks():
+    rows = [["评价内容"], ["甜&hellip;&amp;ldquo;脆&rdquo;"], ["甜<br/>脆_x000D_\n香"], ["good&not 贵"]]
+    assert texts(read(delimited(rows))) == ["甜…“脆”", "甜\n脆\n香", "good&not 贵"]
+
+
+@pytest.mark.parametrize(
+    "default",
+    [
+        "此用户未填写评价内容",
+        "此用户没有填写评论!",
+        "评价方未及时做出评价,系统默认好评!",
+        "您没有填写内容，默认好评",
+        "该用户觉得商品很好，给出了5星好评",
+        "该用户未填写文字评价",
+        "用户未点评，系统默认好评",
+        "15天内买家未作出评价",
+    ],
+)
+def test_default_texts_and_empty_rows_are_counted_apart(default):
+    rows = [["星级", "评价内容"], [5, default], [5, ""], [5, "null"], [1, "别信默认好评"]]
+    reading = read(delimited(rows))
+    assert (texts(reading), reading.default_texts, reading.empty) == (["别信默认好评"], 1, 2)
+
+
+def test_a_follow_up_outlives_a_default_text():
+    reading = read("评价内容,追评\n系统默认好评,3天后追评：里面全黑了")
+    assert (reading.drafts, reading.default_texts) == ((Draft("", "里面全黑了"),), 1)
+
+
+TWO = f"星级,评价内容,评论内容\n5,{A},{B}\n1,{C},{A}"
+
+
+def test_two_likely_columns_are_asked_about():
+    assert refusal(TWO) == (Cause.WHICH_COLUMN, "评价内容", "评论内容")
+    assert refusal(f"5,{A},{B}\n1,{C},{A}") == (Cause.WHICH_COLUMN, "B", "C")
+    assert refusal(TWO, "心得") == (Cause.NO_SUCH_COLUMN, "星级", "评价内容", "评论内容")
+
+
+@pytest.mark.parametrize("answer", ["评论内容", " c ", "C列", "3", "第3列"])
+def test_the_answer_picks_the_column(answer):
+    assert texts(read(TWO, answer)) == [B, A]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", " \n", "评价内容", "订单号,金额\n1001,39.9", f"订单号,商家回复\n1001,{REPLIES[1]}", f"商家回复\n{REPLIES[1]}"],
+)
+def test_no_reviews(text):
+    assert refusal(text) == (Cause.NO_REVIEWS,)
+
+
+def test_every_sheet_of_reviews_is_read_and_no_other():
+    content = workbook(
+        说明=[["本表由后台导出，请不要修改！"]],
+        一月=[["星级", "评价内容"], [5, A]],
+        空=[],
+        续=[[1, B]],
+        二月=[["评论", "日期"], [C, at(2025, 2, 1)]],
+    )
+    assert texts(read(content)) == REVIEWS
+
+
+@pytest.mark.parametrize(
+    ("header", "ids", "kept"),
+    [
+        ("评价ID", ["77001", "77002"], True),
+        ("评价ID", ["1", "2"], False),
+        ("评价ID", ["77001", "77001"], False),
+        ("评价ID", ["1.23E+17", "1.24E+17"], False),
+        ("id", ["101", "102"], False),
+        ("订单号", ["90000001", "90000002"], False),
+    ],
+)
+def test_only_a_reviews_own_id_is_kept(header, ids, kept):
+    reading = read(delimited([[header, "评价内容"], *zip(ids, REVIEWS, strict=False)]))
+    assert [draft.source_id for draft in reading.drafts] == (ids if kept else [None, None])
+
+
+@pytest.mark.parametrize(
+    ("cells", "stars"),
+    [(["5.0", "1星"], [5, 1]), (["★★★☆☆", "五星"], [3, 5]), (["star4", ""], [4, None]), (["4", "3", "9"], [None] * 3)],
+)
+def test_stars(cells, stars):
+    reading = read(delimited([["评分", "评价内容"], *zip(cells, REVIEWS, strict=False)]))
+    assert [draft.stars for draft in reading.drafts] == stars
+
+
+def test_one_row_settles_the_order_of_day_and_month():
+    reading = read(f"日期,评价内容\n01/02/2025,{A}\n13/02/2025,{B}\n不详,{C}")
+    assert [draft.written_at for draft in reading.drafts] == [at(2025, 2, 1), at(2025, 2, 13), None]
+    assert reading.unread_dates == 1
+    assert refusal(f"日期,评价内容\n01/02/2025,{A}") == (Cause.AMBIGUOUS_DATE, "2", "01/02/2025")
+
+
+def test_titles_and_totals_do_not_hide_what_a_column_holds():
+    reading = read(f"山里果园\n2025-03-01,5星,{A}\n18-Mar-25,1星,{B}\n合计,6,")
+    assert reading == Reading((Draft(A, "", at(2025, 3, 1), stars=5), Draft(B, "", at(2025, 3, 18), stars=1)))
+
+
+def test_whole_minutes_do_not_tell_buyers_apart():
+    rows = [["日期", "评价内容"], [at(2025, 3, 1, 9, 30), "好吃"], [at(2025, 3, 1, 9, 30), "好吃"]]
+    assert [draft.timed for draft in read(workbook(评价=rows)).drafts] == [False, False]
