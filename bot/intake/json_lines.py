@@ -12,7 +12,7 @@ from bot.intake.headers import Role, meaning_of
 from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
 from bot.intake.tables import with_dates
 
-_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
+_OPENING = re.compile(r'\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*")')
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
 
 
@@ -60,6 +60,8 @@ def _objects(text: str) -> Iterator[tuple[int, dict[str, object]]]:
             row, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError):
             row = None
+        if isinstance(row, str):
+            row = {"text": row}
         if not isinstance(row, dict):
             raise Unreadable(Cause.BAD_ROW, str(line))
         yield line, row

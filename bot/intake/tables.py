@@ -17,6 +17,7 @@ from lexicons.normalise import has_chinese
 from models.sheets import Row, Sheet
 
 _SAMPLE_ROWS = 300
+_FEW_ROWS = 5
 _SHORTEST_BARE_ID = 8  # under a header that says only "id", anything shorter is a row number
 _NOTES_SHEET = re.compile("说明|备注|帮助|汇总|统计|概[览况]|目录|notes?|readme|summary|about|info", re.IGNORECASE)
 
@@ -71,6 +72,10 @@ def _is_one_column(layout: Layout, sample: Sequence[Row], sheet: Sheet) -> bool:
         return False
     if any(column.share(is_figure) > 0.8 and len(column.values) * 2 > widths.total() for column in layout.columns):
         return False
+    # A few lines can have as many commas each by chance, if their writer never uses the Chinese one.
+    cells = [cell for row in sample for cell in row.cells]
+    if sheet.delimiter == "," and rows < _FEW_ROWS and all(has_chinese(cell) and "，" not in cell for cell in cells):
+        return True
     return rows < widths.total() * 0.8 or (sheet.delimiter != "\t" and all(c.could_be_a_clause for c in layout.columns))
 
 

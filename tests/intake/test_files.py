@@ -79,6 +79,10 @@ def test_a_crawlers_json(wrap):
     assert read(json.dumps(wrap(row), indent=2)).drafts == (Draft("很甜", "坏了一个", at(2025, 3, 1), stars=5),)
 
 
+def test_an_array_of_texts():
+    assert texts(read(json.dumps(REVIEWS))) == REVIEWS
+
+
 def test_json_refusals():
     assert refusal('{"text": "很甜"}\n{"text": "烂') == (Cause.BAD_ROW, "2")
     assert refusal('{"words": "很甜"}') == (Cause.NO_REVIEWS,)
