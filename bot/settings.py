@@ -96,7 +96,7 @@ class Settings(BaseSettings):
     wecom_bot_name: str = ""
     wecom_url: str = "wss://openws.work.weixin.qq.com"
 
-    model: Folder = SHIPPED
+    model: Folder = Field(default=SHIPPED, validate_default=False)
     base_model: Folder | None = None
     segmenter: Annotated[SegmenterName, _ANY_CASE] = SegmenterName.RJIEBA
     pkuseg_model: Folder | None = None

@@ -61,23 +61,27 @@ class Broker:
 
     def report(self, to: str, report: Report) -> None:
         key = f"tingke:reports:{to}"
-        self.redis.pipeline().rpush(key, _REPORTS.dump_json(report)).expire(key, 6 * LEASE_SECONDS).execute()
+        with self.redis.pipeline() as both:
+            both.rpush(key, _REPORTS.dump_json(report))
+            both.expire(key, 6 * LEASE_SECONDS)
+            both.execute()
 
     def next_report(self, to: str, seconds: float) -> Report | None:
         found = cast("tuple[bytes, bytes] | None", self.redis.blpop([f"tingke:reports:{to}"], seconds))
         return _REPORTS.validate_json(found[1]) if found else None
 
     def sign_in(self, worker: WorkerInfo) -> None:
-        self.redis.pipeline().zadd(_ROLL, {_WORKERS.dump_json(worker): self._now()}).expire(_ROLL, 60).execute()
+        self.redis.zadd(_ROLL, {_WORKERS.dump_json(worker): self._now()})
+        self.redis.expire(_ROLL, 60)
 
     def sign_out(self, worker: WorkerInfo) -> None:
         self.redis.zrem(_ROLL, _WORKERS.dump_json(worker))
 
     def workers(self) -> list[WorkerInfo]:
         """Celery's own ping goes unanswered while a solo worker is busy."""
-        roll = self.redis.pipeline().zremrangebyscore(_ROLL, 0, self._now() - _ABSENT_AFTER).zrange(_ROLL, 0, -1)
-        return [_WORKERS.validate_json(entry) for entry in roll.execute()[1]]
+        self.redis.zremrangebyscore(_ROLL, 0, self._now() - _ABSENT_AFTER)
+        return [_WORKERS.validate_json(entry) for entry in cast("list[bytes]", self.redis.zrange(_ROLL, 0, -1))]
 
     def _now(self) -> float:
-        seconds, microseconds = cast("tuple[int, int]", self.redis.time())
+        seconds, microseconds = self.redis.time()
         return seconds + microseconds / 1e6

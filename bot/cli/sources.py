@@ -19,7 +19,7 @@ from bot.replies.unreadable import explain
 from bot.replies.voice import Voice, printable
 from bot.verdicts import Dating, Review, Verdict
 from models.page import BadPicture, Page
-from models.results import refusal
+from models.results import Analysis, refusal
 from workers.performer import Analyser, Scanner
 
 STANDARD_INPUT = Path("-")
@@ -28,7 +28,7 @@ _CHUNK_SECONDS = 1.0
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    id: str | int
+    id: object
     review: Review
     error: str = ""
 
@@ -110,23 +110,27 @@ def judged(drafts: Sequence[Draft], analyser: Analyser, voice: Voice, *, show_pr
             texts = list(dict.fromkeys(draft.whole_text for draft in chunk if not refusal(draft.whole_text)))
             analyses = dict(zip(texts, analyser.analyse(texts), strict=True))
             size *= 2 if time.monotonic() - began < _CHUNK_SECONDS else 1
-            for done, draft in enumerate(chunk, done + 1):  # noqa: B020
-                text, reason = draft.whole_text, refusal(draft.whole_text)
-                analysis = analyses.get(text)
-                review = Review(
-                    id=done,
-                    shop_id=0,
-                    number=done,
-                    text=text,
-                    at=draft.written_at.timestamp() if draft.written_at else 0,
-                    dating=Dating.OWN if draft.written_at else Dating.UNKNOWN,
-                    product=draft.product,
-                    store=draft.store,
-                    stars=draft.stars,
-                    analysis=analysis,
-                    verdict=analysis and Verdict(analysis.sentiment, analysis.opinions),
-                    failed=analysis is None,
-                )
-                given = draft.source_id if draft.given_id is None else draft.given_id
-                yield Row(str(done) if given is None else given, review, refused(voice, reason) if reason else "")
+            for number, draft in enumerate(chunk, done + 1):
+                yield _row(number, draft, analyses.get(draft.whole_text), voice)
+            done += len(chunk)
             progress.update(bar, completed=done)
+
+
+def _row(number: int, draft: Draft, analysis: Analysis | None, voice: Voice) -> Row:
+    review = Review(
+        id=number,
+        shop_id=0,
+        number=number,
+        text=draft.whole_text,
+        at=draft.written_at.timestamp() if draft.written_at else 0,
+        dating=Dating.OWN if draft.written_at else Dating.UNKNOWN,
+        product=draft.product,
+        store=draft.store,
+        stars=draft.stars,
+        analysis=analysis,
+        verdict=Verdict(analysis.sentiment, analysis.opinions) if analysis else None,
+        failed=analysis is None,
+    )
+    row_id = (draft.source_id or str(number)) if draft.given_id is None else draft.given_id
+    reason = refusal(review.text)
+    return Row(row_id, review, refused(voice, reason) if reason else "")

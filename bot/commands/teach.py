@@ -25,9 +25,14 @@ def _prepare(call: Call, words: list[str]) -> Action:
             return partial(_list, call)
         case [verb, word] if verb in REMOVE:
             return partial(_remove, call, word)
-        case [word, about, side] if about in ATTRIBUTES and side in _SIDES and len(word) <= _LONGEST_TERM:
+        case [word, about, side] if about in ATTRIBUTES and side in _SIDES and _is_a_term(word):
             return partial(_learn, call, Term(word, ATTRIBUTES[about], _SIDES[side]))
     raise NotUnderstood
+
+
+def _is_a_term(word: str) -> bool:
+    """Punctuation ends a clause, so a term that held any could never match."""
+    return word.isalnum() and len(word) <= _LONGEST_TERM
 
 
 def _list(call: Call) -> Reply:

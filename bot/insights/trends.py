@@ -52,7 +52,8 @@ def timeline(dated: Sequence[Fact], period: Period | None, zone: ZoneInfo) -> Ti
     """`dated` comes newest first."""
     if not dated:
         return None
-    period = period or Period(*(datetime.fromtimestamp(fact.at, zone).date() for fact in (dated[-1], dated[0])))
+    oldest, newest = (datetime.fromtimestamp(fact.at, zone).date() for fact in (dated[-1], dated[0]))
+    period = period or Period(oldest, newest)
     days = [period.first + timedelta(offset) for offset in range(period.days)]
     if period.days <= 31:
         step, starts = Step.DAY, days

@@ -71,13 +71,15 @@ def all_digests(tx: Tx, platforms: Collection[str]) -> list[Digest]:
 
 def note_rise(tx: Tx, shop_id: int, attribute: Attribute) -> float | None:
     """Returns when this rise was last seen, if ever."""
-    seen_at = tx.sql.scalar(select(rises.c.seen_at).where(rises.c.shop_id == shop_id, rises.c.attribute == attribute))
+    seen_at: float | None = tx.sql.scalar(
+        select(rises.c.seen_at).where(rises.c.shop_id == shop_id, rises.c.attribute == attribute)
+    )
     tx.sql.execute(insert(rises).prefix_with("OR REPLACE").values(shop_id=shop_id, attribute=attribute, seen_at=tx.now))
     return seen_at
 
 
 def note_online(tx: Tx, platform: str) -> float | None:
     """Returns when the platform was last known to be connected, if ever."""
-    online_at = tx.sql.scalar(select(presence.c.online_at).where(presence.c.platform == platform))
+    online_at: float | None = tx.sql.scalar(select(presence.c.online_at).where(presence.c.platform == platform))
     tx.sql.execute(insert(presence).prefix_with("OR REPLACE").values(platform=platform, online_at=tx.now))
     return online_at

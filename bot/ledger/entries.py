@@ -120,7 +120,7 @@ def _entered(tx: Tx, batch: Batch, first: int, count: int) -> dict[int, int]:
 
 def _by_number(tx: Tx, shop_id: int, numbers: set[int]) -> dict[int, dict[str, Any]]:
     columns = reviews.c["id", "shop_id", "number", "text", "dating", "product", "store", "stars", "source_id", "failed"]
-    rows = tx.sql.execute(select(columns).where(reviews.c.shop_id == shop_id, reviews.c.number.in_(numbers)))
+    rows = tx.sql.execute(select(*columns).where(reviews.c.shop_id == shop_id, reviews.c.number.in_(numbers)))
     return {row.number: row._asdict() for row in rows}
 
 
@@ -182,7 +182,7 @@ def _retract(tx: Tx, chosen: ColumnElement[bool]) -> Retraction:
         delete(reviews).where(reviews.c.id.in_(brought), ~others).returning(reviews.c.number)
     ).all()
 
-    extended = select(entries.c["batch_id", "review_id", "length_before"], reviews.c.shop_id).join(reviews)
+    extended = select(entries.c.batch_id, entries.c.review_id, entries.c.length_before, reviews.c.shop_id).join(reviews)
     follow_ups = 0
     for batch_id, review_id, length, shop_id in tx.sql.execute(
         extended.where(chosen, entries.c.length_before.is_not(None)).order_by(entries.c.length_before.desc())

@@ -115,7 +115,7 @@ def store_analyses(tx: Tx, analyses: dict[int, Analysis]) -> None:
 
 
 def picture_key(tx: Tx, job: int) -> str | None:
-    return tx.sql.scalar(select(uploads.c.key).join(jobs).where(jobs.c.id == job))
+    return tx.sql.scalars(select(uploads.c.key).join(jobs).where(jobs.c.id == job)).first()
 
 
 def finish_picture(tx: Tx, job: int, fault: str | None) -> None:

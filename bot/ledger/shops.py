@@ -58,7 +58,7 @@ class Invite:
 
 
 _CHATS = select(chats, shops.c.timezone, shops.c.keep_days).join(shops).order_by(chats.c.id)
-_MEMBERS = select(people.c["id", "platform", "name", "is_admin", "chat_id"]).order_by(people.c.id)
+_MEMBERS = select(*people.c["id", "platform", "name", "is_admin", "chat_id"]).order_by(people.c.id)
 
 
 def _chat(row: Row[Any]) -> Chat:

@@ -6,7 +6,8 @@ from bot.replies.voice import Voice, lines
 
 
 def first_screen(voice: Voice, chat: Chat, platform: Adapter) -> str:
-    return "\n\n".join(filter(None, (voice.say("help.first"), chat.is_group and in_groups(voice, chat, platform))))
+    basics = voice.say("help.first")
+    return f"{basics}\n\n{in_groups(voice, chat, platform)}" if chat.is_group else basics
 
 
 def in_groups(voice: Voice, chat: Chat, platform: Adapter) -> str:

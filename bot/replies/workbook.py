@@ -1,6 +1,6 @@
 """Reviews as a workbook: a sheet with a row for each, and a sheet of totals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from io import BytesIO
 from typing import Any
@@ -36,7 +36,7 @@ def workbook(voice: Voice, rows: Iterable[tuple[Review, str]], today: date) -> D
     return Document(voice.say("workbook.file", day=today), content.getvalue())
 
 
-def subjects(text: str, complaints: Iterable[Opinion]) -> list[str]:
+def _subjects(text: str, complaints: Iterable[Opinion]) -> list[str]:
     return list(dict.fromkeys(filter(None, (subject_of(opinion.quote(text)) for opinion in complaints))))
 
 
@@ -58,21 +58,18 @@ def _cells(voice: Voice, review: Review, note: str) -> list[Cell]:
             "\n".join(voice.say("workbook.opinion", attribute=name, quote=o.quote(review.text)) for name, o in side)
             for side in (complained, praised)
         ),
-        voice.series(subjects(review.text, complaints)),
+        voice.series(_subjects(review.text, complaints)),
         voice.series([*filter(None, [note]), *marks(voice, review)]),
     ]
 
 
-def _totals(voice: Voice, tally: Tally) -> list[list[Cell]]:
-    return [
-        [voice.say("workbook.all"), tally.total],
-        *([voice.name(sentiment), count] for sentiment, count in tally.sentiments.items()),
-        *(
-            [voice.say(key, attribute=voice.name(attribute)), count]
-            for key, counts in (("list.complaints_about", tally.complaints), ("list.praise_for", tally.praises))
-            for attribute, count in counts.most_common()
-        ),
-    ]
+def _totals(voice: Voice, tally: Tally) -> Iterator[list[Cell]]:
+    yield [voice.say("workbook.all"), tally.total]
+    for sentiment, count in tally.sentiments.items():
+        yield [voice.name(sentiment), count]
+    for key, counts in (("list.complaints_about", tally.complaints), ("list.praise_for", tally.praises)):
+        for attribute, count in counts.most_common():
+            yield [voice.say(key, attribute=voice.name(attribute)), count]
 
 
 class _Sheet:

@@ -13,7 +13,7 @@ _PAGES = TypeAdapter(Page)
 
 
 class Attachments:
-    """Files are written and swept only inside a write transaction, so a sweep never meets one that is not yet listed."""
+    """Files are written and swept only inside a write transaction, so no sweep meets one that is not yet listed."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger

@@ -96,11 +96,11 @@ class Service:
     async def _drain(self) -> None:
         """Answers those who are waiting. Files and all else stay in the ledger for the next start."""
         self._dispatcher.wind_down()
-        parts = (self._dispatcher, *self._loops[Work.JOBS], self._loops[Work.ANSWERS][0], self._loops[Work.REQUESTS][0])
+        quick = [self._loops[work][0] for work in (Work.JOBS, Work.ANSWERS, Work.REQUESTS)]
         deadline, calm = time.monotonic() + _DRAIN_SECONDS, 0
         while calm < 3 and time.monotonic() < deadline:
-            busy = any(part.busy for part in parts) or any(each.sender.busy for each in self.connections)
-            calm = 0 if busy else calm + 1
+            sending = any(connection.sender.busy for connection in self.connections)
+            calm = 0 if self._dispatcher.busy or sending or any(loop.busy for loop in quick) else calm + 1
             await asyncio.sleep(0.02)
 
     def _shut_down(self) -> None:

@@ -89,7 +89,7 @@ class TerminalAdapter:
         except (OSError, ValueError):
             self._show(self._voice.say("terminal.no_file", path=rest.strip()))
             return None
-        return message(caption, attachments=(Attachment(path.name, partial(asyncio.sleep, 0, content)),))
+        return message(caption, attachments=(Attachment(path.name, lambda: asyncio.sleep(0, content)),))
 
     def _save(self, document: Document) -> Path:
         name = Path(document.name)
