@@ -1,0 +1,46 @@
+"""A real worker with no model: `python -m tests.processes.stand_in SECONDS_A_REVIEW MODEL_NAME`."""
+
+import os
+import signal
+import sys
+import time
+from dataclasses import dataclass
+
+from bot.cli.logs import set_up_logging
+from lexicons.labels import Sentiment
+from models.page import BadPicture, PictureFault
+from models.results import Analysis, Decider
+from workers.worker import work
+
+# What a review must hold for the model to raise an error, or to kill its process.
+RAISES, KILLS = "模型报错", "进程崩溃"
+
+
+@dataclass(frozen=True)
+class Waiting:
+    seconds: float = 0.0
+    name: str = "stand-in"
+
+    @property
+    def fingerprint(self):
+        return self.name
+
+    def analyse(self, texts):
+        for text in texts:
+            if RAISES in text:
+                raise ValueError(text)
+            if KILLS in text:
+                os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(self.seconds * len(texts))
+        shares = {sentiment: float(sentiment is Sentiment.POSITIVE) for sentiment in Sentiment}
+        return [Analysis(Sentiment.POSITIVE, shares, Decider.BERT, self.name, ()) for _ in texts]
+
+
+class Blind:
+    def read(self, content):
+        raise BadPicture(next(iter(PictureFault)))
+
+
+if __name__ == "__main__":
+    set_up_logging(os.environ.get("TINGKE_LOG_LEVEL", "info"), stamped=True)
+    work(os.environ["TINGKE_REDIS_URL"], Waiting(float(sys.argv[1]), sys.argv[2]), Blind())
