@@ -17,7 +17,7 @@ from models.errors import ModelError
 
 log = logging.getLogger(__name__)
 
-_GRAPH_VERSION = 1  # raise it whenever export.py would write another graph
+_GRAPH_VERSION = 2  # raise it whenever export.py or rounding.py would write another graph
 
 
 def fastest_engine(folder: Path, base: Path, identity: str, threads: int) -> Engine:
@@ -63,7 +63,7 @@ def _compiled(folder: Path, base: Path, identity: str) -> Path:
 
 
 def _export(folder: Path, base: Path, target: Path) -> None:
-    log.warning("Compiling the model for this processor. This happens once, and takes about half a minute.")
+    log.warning("Compiling the model for this processor. This happens once, and takes about 15 seconds.")
     # -P: a folder of the user's called `models` must not stand in for ours.
     command = [sys.executable, "-P", "-m", "models.engines.export", str(folder), str(base), str(target)]
     finished = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)

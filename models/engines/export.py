@@ -8,17 +8,17 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from models.decoding import softmax
-from models.engines.engine import Engine
+from models.engines.engine import Scores
 from models.engines.onnx_engine import OnnxEngine
+from models.engines.rounding import round_network, watching
 from models.engines.torch_engine import TorchEngine, merged_network
 from models.networks.network import Network, Outputs
 from models.tokens import Tokeniser
 
-_PROBES = (
+_PROBES = (  # they show the rounding what is usual, and then check it
     "橙子很甜，水分也足，就是发货慢了两天",
     "箱子一打开全是霉味，客服到现在也没回我",
     "给家里老人买的，还没拆",
@@ -40,29 +40,35 @@ class _OneReview(nn.Module):
 
 def export(folder: Path, base: Path, target: Path) -> None:
     """Writes the int8 graph if it agrees with torch on this processor, and the fp32 graph if not."""
-    network = merged_network(folder, base, "eager")
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        exact, rounded = Path(scratch, "float32.onnx"), Path(scratch, "int8.onnx")
-        torch.onnx.export(
-            _OneReview(network).eval(),
-            (torch.ones(1, 8, dtype=torch.long),),
-            exact,
-            input_names=["ids"],
-            output_names=list(Outputs._fields),
-            dynamic_axes={"ids": {1: "tokens"}},
-            dynamo=False,
-        )
-        # Without reduce_range, sums of 8-bit products saturate on processors that lack VNNI.
-        quantize_dynamic(exact, rounded, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
-        reference = TorchEngine(network, torch.device("cpu"))
-        chosen = rounded if _agree(reference, OnnxEngine(rounded), Tokeniser(base)) else exact
-        chosen.replace(target.with_suffix(f".{chosen.name}"))
-
-
-def _agree(reference: Engine, candidate: Engine, tokeniser: Tokeniser) -> bool:
+    network, tokeniser = merged_network(folder, base, "eager"), Tokeniser(base)
     windows = [window for probe in _PROBES for window in tokeniser.windows(probe)]
-    wanted, found = ([softmax(scores.sentiment) for scores in engine.run(windows)] for engine in (reference, candidate))
-    return bool(np.abs(np.subtract(wanted, found)).max(1).mean() < _TOLERANCE)
+    reference = TorchEngine(network, torch.device("cpu"))
+    with watching(network) as inputs:
+        wanted = [reference.run([window])[0] for window in windows]  # singly, or padding would be watched too
+    round_network(network, inputs)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        graph = _write(network, Path(scratch, "int8.onnx"))
+        if not _agree(wanted, OnnxEngine(graph).run(windows)):
+            graph = _write(merged_network(folder, base, "eager"), Path(scratch, "float32.onnx"))
+        graph.replace(target.with_suffix(f".{graph.name}"))
+
+
+def _write(network: Network, graph: Path) -> Path:
+    torch.onnx.export(
+        _OneReview(network).eval(),
+        (torch.ones(1, 8, dtype=torch.long),),
+        graph,
+        input_names=["ids"],
+        output_names=list(Outputs._fields),
+        dynamic_axes={"ids": {1: "tokens"}},
+        dynamo=False,
+    )
+    return graph
+
+
+def _agree(wanted: list[Scores], found: list[Scores]) -> bool:
+    changes = [softmax(one.sentiment) - softmax(other.sentiment) for one, other in zip(wanted, found, strict=True)]
+    return bool(np.abs(changes).max(1).mean() < _TOLERANCE)
 
 
 if __name__ == "__main__":

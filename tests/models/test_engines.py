@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import onnx
 import pytest
 import torch
 
@@ -94,6 +95,33 @@ def test_the_compiled_model_agrees_with_torch(compiled, cascade, windows):
 
 def test_a_compiled_answer_does_not_depend_on_batch_mates(compiled):
     assert compiled.analyse(TEXTS) == [compiled.analyse([text])[0] for text in TEXTS]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_outsized_features_are_rounded_well_and_no_weight_can_overflow(model, base, windows, tmp_path, monkeypatch):
+    """Real BERTs have such features. Here the next layer undoes the change, so the answers should stay."""
+
+    def outsized(*arguments):
+        network = merged_network(*arguments)
+        norm = network.encoder.encoder.layer[-1].output.LayerNorm
+        norm.weight[0] *= 30
+        norm.bias[0] *= 30
+        for reader in (network.slstm.word_from_input, network.tagger):
+            reader.weight[:, 0] /= 30
+        return network
+
+    def error(name):
+        export.export(model, base, tmp_path / name)
+        found = OnnxEngine(tmp_path / f"{name}.int8.onnx").run(windows)
+        return np.mean([np.abs(one.sentiment - other.sentiment) for one, other in zip(found, wanted, strict=True)])
+
+    wanted = TorchEngine(merged_network(model, base), CPU).run(windows)
+    usual = error("usual")
+    monkeypatch.setattr(export, "merged_network", outsized)
+    assert error("outsized") < 2 * usual
+    weights = map(onnx.numpy_helper.to_array, onnx.load(tmp_path / "usual.int8.onnx").graph.initializer)
+    largest = max(int(np.abs(weight).max()) for weight in weights if weight.dtype == np.int8)
+    assert 2 * 255 * largest < 2**15
 
 
 @pytest.mark.filterwarnings("ignore")
