@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from bot.intake.boilerplate import is_default_text
 from bot.intake.candidates import Candidate, candidates
 from bot.intake.captions import Caption
 from bot.intake.reading import Draft, Reading
@@ -47,13 +48,14 @@ def running_batch(tx: Tx, origin: Origin, kind: Kind) -> Batch | None:
 def prepared(batch: Batch, reading: Reading, now: float, *, undated: Dating) -> tuple[list[Candidate], Notes]:
     """The reviews to enter, and the batch's notes with all that was skipped added to them."""
     notes = batch.notes
-    accepted, refused = candidates(reading.drafts, notes.caption, now, undated=undated)
+    written = [draft for draft in reading.drafts if not is_default_text(draft.whole_text)]  # JSON rows come as given
+    accepted, refused = candidates(written, notes.caption, now, undated=undated)
     is_first = not batch.size or not batch.is_text
     return accepted, replace(
         notes,
         column=reading.column,
         empty=notes.empty + reading.empty,
-        default_texts=notes.default_texts + reading.default_texts,
+        default_texts=notes.default_texts + reading.default_texts + len(reading.drafts) - len(written),
         skipped=notes.skipped + reading.skipped,
         unread_dates=notes.unread_dates + reading.unread_dates,
         refused=dict(Counter(notes.refused) + refused),

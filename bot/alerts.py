@@ -38,7 +38,8 @@ def look_for_rises(tx: Tx, shop_id: int, attributes: Collection[Attribute]) -> l
         return []
     history = [fact for fact in reviews.facts(tx, Selection(shop_id, dated=True), HISTORY) if fact.sentiment]
     fresh = sum(fact.at > tx.now - _NEWS_FOR for fact in history)
-    return list(find_rises([fact.complaints for fact in history], fresh, attributes))
+    weekly = reviews.count(tx, Selection(shop_id, since=tx.now - 7 * _DAY, dated=True))
+    return list(find_rises([fact.complaints for fact in history], fresh, weekly, attributes))
 
 
 def alert_rise(tx: Tx, voice: Voice, shop_id: int, rise: Rise) -> None:

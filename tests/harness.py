@@ -20,7 +20,6 @@ from workers.local import LocalRunner
 from workers.performer import Performer
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
-CHATS = ("alice", "bob", "carol", "group")
 PATIENCE = 60
 OCR = Ocr(1)
 
@@ -85,6 +84,11 @@ class Desk:
                 await self.platform.taken.get()
             for address in list(self.platform.addresses) * 2:  # one chat's answer may raise an alert in another
                 await self.platform.inbox.settled(address)
+
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE):
+            while not condition():
+                await asyncio.sleep(0.02)
 
     async def unread(self, chat):
         """What the bot has sent to a person, or to "group", since the last look."""
@@ -155,7 +159,11 @@ def words(seen):
 
 
 def sheet(content, index=0):
-    return CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(index).to_python()
+    return (
+        CalamineWorkbook.from_filelike(io.BytesIO(content))
+        .get_sheet_by_index(index, load_merged_cells=False)
+        .to_python()
+    )
 
 
 def csv_of(*rows):

@@ -54,12 +54,16 @@ class Sources:
             except BadPicture as bad:
                 self._fail(path, explain(self._voice, Cause(bad.fault)))
             except Unreadable as unreadable:
-                advice = " (--column)" if unreadable.cause is Cause.WHICH_COLUMN else ""
+                advice = self._voice.say("terminal.column") if unreadable.cause is Cause.WHICH_COLUMN else ""
                 self._fail(path, explain(self._voice, unreadable.cause, unreadable.details) + advice)
         return drafts + self._screenshots()
 
     def _text(self, text: str) -> Sequence[Draft]:
-        reading = read_pasted(text, self._voice.zone, today=self._today)
+        try:
+            reading = read_pasted(text, self._voice.zone, today=self._today)
+        except Unreadable as unreadable:
+            self._fail("--text", explain(self._voice, unreadable.cause, unreadable.details))
+            return ()
         if reading.default_texts and not reading.drafts:
             print(self._voice.say("refusal.default_text"), file=sys.stderr)
             return ()

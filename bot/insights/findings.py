@@ -45,16 +45,24 @@ def find(tx: Tx, selection: Selection) -> Findings:
     products = Products(vocabulary.aliases_of(tx, selection.shop_id))
     names = {name: name and products.canonical(name) for name in {fact.product for fact in facts}}
 
+    reviewed = Counter(names[fact.product] for fact in facts if fact.sentiment)
+
     def complaint(attribute: Attribute) -> Complaint:
         bit = BITS[attribute]
         hit = Counter(names[fact.product] for fact in facts if fact.complaints & bit)
-        product = hit.most_common(1)[0] if len(set(names.values())) > 1 else None
         example = typical(reviews.newest(tx, replace(selection, complaint=attribute), _QUOTES_COMPARED), attribute)
-        return Complaint(attribute, tally.complaints[attribute], example, product)
+        return Complaint(attribute, hit.total(), example, most_hit(hit, reviewed))
 
     ranked = [attribute for attribute, _ in tally.complaints.most_common() if attribute is not Attribute.SAFETY]
     unsafe = complaint(Attribute.SAFETY) if tally.complaints[Attribute.SAFETY] else None
     return Findings(facts, tally, unsafe, tuple(map(complaint, ranked[:_LEADING])))
+
+
+def most_hit(hit: Counter[str | None], reviewed: Counter[str | None]) -> tuple[str | None, int] | None:
+    """A best-seller has the most of every complaint, so only a product with at least its share of this one is named."""
+    usual = hit.total() / reviewed.total()
+    named = ((name, count) for name, count in hit.most_common() if count > 1 and count / reviewed[name] >= usual)
+    return next(named, None) if len(reviewed) > 1 else None
 
 
 def examples(complaining: Sequence[Review], attribute: Attribute) -> list[Example]:

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 _EARLIEST, _LATEST = date(1990, 1, 1), date(2200, 1, 1)
 _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
-_CHINESE_NUMBER = re.compile("(?:[一二两三四五六七八九]?十)?[一二两三四五六七八九]|[一二三四五六七八九]?十")
+_CHINESE_NUMBER = re.compile("[一二三四五六七八九]?十[一二三四五六七八九]?|[一二两三四五六七八九]")
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _DAY = r"(?:(\d{4})[-/.年] ?)?(\d{1,2})[-/.月] ?(\d{1,2})[日号]?|(\d{4})(\d\d)(\d\d)"
 _TO = r"(?: ?(?:到|至|~|–|—+|-+|to) ?| )"
@@ -41,6 +41,10 @@ class Period:
     def is_whole_month(self) -> bool:
         return self.first.day == 1 and self.last == _month_end(self.first)
 
+    @property
+    def is_whole_year(self) -> bool:
+        return (self.first, self.last) == (date(self.first.year, 1, 1), date(self.first.year, 12, 31))
+
     def bounds(self, zone: ZoneInfo) -> tuple[float, float]:
         return midnight(self.first, zone), midnight(self.last + timedelta(1), zone)
 
@@ -49,7 +53,7 @@ class Period:
         eve = self.first - timedelta(1)
         starts = {Unit.WEEK: eve - timedelta(6), Unit.MONTH: eve.replace(day=1), Unit.YEAR: date(eve.year, 1, 1)}
         first = starts.get(self.unit, self.first - timedelta(self.days))
-        is_whole = self.is_whole_month or (self.unit is Unit.YEAR and (self.last.month, self.last.day) == (12, 31))
+        is_whole = self.is_whole_year or (self.is_whole_month and self.unit is not Unit.YEAR)
         return Period(first, eve if is_whole else min(eve, first + timedelta(self.days - 1)))
 
 
@@ -127,6 +131,8 @@ def _two_days(found: re.Match[str], today: date) -> Period:
     last_has_year = ends[0] or ends[3]
     first = _day(starts, _day(ends, today) if last_has_year else today)
     last = _day(ends, first + timedelta(364))
+    if last > today + timedelta(183):  # the two were given backwards
+        last = _day(ends, today)
     return Period(min(first, last), max(first, last))
 
 

@@ -1,19 +1,23 @@
 """Finds a sudden rise in one complaint. benchmarks/alerts.py measures its false alarms and its misses."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bot.verdicts import BITS
 from lexicons.labels import Attribute
 
 HISTORY = 1_000  # reviews
-_WINDOWS = (30, 60, 100)  # a steep rise shows in the short one, a slow one in the long
+_WINDOWS = (40, 100)  # a steep rise shows in the short one, a slow one in the long
 _FEWEST_BEFORE = 50
 _FEWEST_COMPLAINTS = 5
 _LEAST_FACTOR = 2  # a busy shop could prove a rise too small to act on
-_SIGNIFICANCE = 2e-4  # small, because every attribute is tested again after every review
+# The test is repeated after every review, so a busier shop needs stronger evidence for as few false alarms a week.
+_SIGNIFICANCE_A_WEEK = 0.015
+_FEWEST_A_WEEK = 30
+_YOUNG = 350  # reviews. A shop has so few only once, and little to compare with, so it is judged as a quiet one
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +28,10 @@ class Rise:
     usual_share: float
 
 
-def find_rises(complaints: Sequence[int], fresh: int, attributes: Iterable[Attribute]) -> Iterator[Rise]:
-    """`complaints` has each review's bits, newest first. Only the first `fresh` are new enough to be news."""
+def find_rises(complaints: ArrayLike, fresh: int, weekly: int, attributes: Iterable[Attribute]) -> Iterator[Rise]:
+    """`complaints` has each review's bits, newest first. The first `fresh` are news, and `weekly` came this week."""
     masks = np.asarray(complaints)
+    significance = _SIGNIFICANCE_A_WEEK / max(weekly if len(masks) > _YOUNG else 0, _FEWEST_A_WEEK)
     windows = sorted({min(size, fresh) for size in _WINDOWS if len(masks) - min(size, fresh) >= _FEWEST_BEFORE} - {0})
     for attribute in attributes if windows else ():
         running = (masks & BITS[attribute] != 0).cumsum()
@@ -34,7 +39,7 @@ def find_rises(complaints: Sequence[int], fresh: int, attributes: Iterable[Attri
             count, total = int(running[window - 1]), int(running[-1])
             usual = (total - count) / (len(masks) - window)
             is_large = count >= max(_FEWEST_COMPLAINTS, _LEAST_FACTOR * usual * window)
-            if is_large and _chance(count, window, total, len(masks)) < _SIGNIFICANCE:
+            if is_large and _chance(count, window, total, len(masks)) < significance:
                 yield Rise(attribute, count, window, usual)
                 break
 

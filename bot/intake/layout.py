@@ -198,7 +198,9 @@ def _unknown_header(rows: Sequence[Row]) -> Row | None:
         for index, cell in enumerate(row.cells)
         if cell.strip()
     )
-    return row if below and (any(figures) or any(map(meaning_of, cells)) or "".join(cells).isascii()) else None
+    silent = len(below) > 2 and all(sum(bool(_SPEECH.search(cell)) for cell in other.cells) > 1 for other in below)
+    is_header = any(figures) or silent or any(map(meaning_of, cells)) or "".join(cells).isascii()
+    return row if below and is_header else None
 
 
 def _first_below_titles(rows: Sequence[Row]) -> Row:

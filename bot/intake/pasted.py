@@ -92,7 +92,11 @@ def _read_cells(text: str, zone: ZoneInfo, today: date) -> Reading | None:
     try:
         tables = [table for sheet in read_text_sheets(text, "") if (table := open_table(sheet))]
         return read_tables(tables, zone, today, None) if any(len(t.layout.columns) > 1 for t in tables) else None
-    except (BadFile, Unreadable):
+    except BadFile:
+        return None
+    except Unreadable as unreadable:
+        if unreadable.cause in (Cause.WHICH_COLUMN, Cause.AMBIGUOUS_DATE):  # line by line it would be misread
+            raise
         return None
 
 

@@ -76,6 +76,9 @@ def _is_one_column(layout: Layout, sample: Sequence[Row], sheet: Sheet) -> bool:
     cells = [cell for row in sample for cell in row.cells]
     if sheet.delimiter == "," and rows < _FEW_ROWS and all(has_chinese(cell) and "，" not in cell for cell in cells):
         return True
+    # Those who do use it seldom type the other one too, and never as often in every line.
+    if len(widths) == 1 < rows <= 2 * sum("，" in "".join(row.cells) for row in sample):
+        return False
     return rows < widths.total() * 0.8 or (sheet.delimiter != "\t" and all(c.could_be_a_clause for c in layout.columns))
 
 

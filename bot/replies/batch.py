@@ -6,15 +6,18 @@ from datetime import date
 
 from bot.adapters.contract import Button
 from bot.insights.findings import Findings
+from bot.insights.periods import Period
+from bot.insights.scope import DEFAULT_DAYS
 from bot.intake.reading import Doubt
 from bot.ledger.batches import Notes
 from bot.ledger.entries import Counts
 from bot.replies import findings as shared
 from bot.replies import review as single
 from bot.replies.reply import Reply
+from bot.replies.summary import period_name
 from bot.replies.unreadable import explain
 from bot.replies.voice import Voice, buttons, clip, lines
-from bot.verdicts import Review
+from bot.verdicts import Dating, Review
 from lexicons.labels import Attribute
 from models.results import MAX_CHARACTERS, Refusal
 
@@ -120,9 +123,18 @@ def _filing(voice: Voice, outcome: Outcome, today: date) -> str:
     dates = {"batch.undated": outcome.findings.tally.undated, "batch.unread_dates": notes.unread_dates}
     return lines(
         voice.say("batch.column", name=voice.quote(notes.column)) if notes.column else None,
+        None if caption.written_at or len(outcome.listed) == 1 else _span(voice, outcome.findings, today),
         voice.say("batch.filed_under", labels=" · ".join(labels)) if labels else None,
         voice.say("mark.clauses").join(voice.say(key, count=count) for key, count in dates.items() if count),
     )
+
+
+def _span(voice: Voice, findings: Findings, today: date) -> str | None:
+    """Or a merchant who sends last month's reviews would wonder why this week's summary lacks them."""
+    dated = [fact.at for fact in findings.facts if fact.dating == Dating.OWN]
+    period = Period(voice.local(dated[-1]).date(), voice.local(dated[0]).date()) if dated else None
+    is_old = period and (today - period.first).days >= DEFAULT_DAYS
+    return voice.say("batch.dated", period=period_name(voice, period, today)) if is_old else None
 
 
 def _other_reading(voice: Voice, doubt: Doubt | None) -> tuple[Button, ...]:

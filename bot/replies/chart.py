@@ -7,6 +7,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 from pylopdf_fonts_zh_cn import sans_path
 
@@ -37,7 +38,7 @@ def draw(voice: Voice, summary: Summary, title: str) -> bytes:
     prepare()
     tally = summary.findings.tally
     heights = [3.3, 0.9 + 0.42 * min(len(tally.complaints), _MOST_ATTRIBUTES)][: 2 if tally.complaints else 1]
-    figure = Figure(figsize=(5.4, sum(heights) + 0.6), dpi=160, layout="constrained")
+    figure = Figure(figsize=(5.4, sum(heights) + 0.6), dpi=160, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.12))
     figure.suptitle(clip(title, 24 if not title.isascii() else 44), fontsize=15)
     # Separate, or the attributes' long names would narrow the upper panel too.
     upper, *lower = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
@@ -93,7 +94,7 @@ def _complaints(axes: Axes, voice: Voice, tally: Tally) -> None:
     colours = [_UNSAFE if attribute is Attribute.SAFETY else _COMPLAINT for attribute in shown]
     bars = axes.barh(list(map(voice.name, shown)), [tally.complaints[name] for name in shown], 0.65, color=colours)
     axes.bar_label(bars, padding=4, fmt="%d")
-    axes.invert_yaxis()
+    axes.set_ylim(len(shown) - 0.3, -0.7)
     axes.set_xticks([])
     axes.margins(x=0.15)
     axes.spines["bottom"].set_visible(False)

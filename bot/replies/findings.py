@@ -35,7 +35,8 @@ def complaint(voice: Voice, place: int, found: Complaint, change: int = 0) -> st
         _product(voice, found),
         voice.quote(found.example.quote, _LONGEST_QUOTE),
     )
-    return f"{' · '.join(filter(None, parts))} → {voice.say(f'owner.{found.attribute}')}"
+    line = f"{' · '.join(filter(None, parts))} → {voice.say(f'owner.{found.attribute}')}"
+    return line.replace(" 「", "「").replace("」 ", "」")  # these brackets bring their own space
 
 
 def praised(voice: Voice, tally: Tally) -> str | None:
@@ -53,5 +54,5 @@ def _product(voice: Voice, found: Complaint) -> str | None:
         return None
     name, count = found.product
     product = clip(name, LONGEST_PRODUCT) if name else voice.say("summary.no_product")
-    is_most = 2 * count > found.count > 1
+    is_most = 2 * count > found.count
     return voice.say("summary.mostly" if is_most else "summary.most_hit", product=product, count=count)

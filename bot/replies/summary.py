@@ -31,6 +31,7 @@ def summary_reply(voice: Voice, summary: Summary, today: date) -> Reply:
         voice.say("summary.too_few") if scope.period and not summary.trend and not tally.undated else None,
         voice.say("summary.caveat"),
         voice.say("summary.open", command=voice.command("complaints", *first, *scope.words)) if opened else None,
+        voice.say("summary.try_all") if scope.fell_back else None,
     )
     shortcuts = [(voice.name(name), " ".join(("/complaints", name, *scope.words))) for name in opened]
     chart = [Document(voice.say("chart.file"), draw(voice, summary, title), is_picture=True)] if tally.judged else []
@@ -50,8 +51,8 @@ def period_name(voice: Voice, period: Period | None, today: date) -> str:
         return voice.say(near) if near else voice.day(period.first, today)
     if period.unit is Unit.RECENT:
         return voice.say("period.recent", days=period.days)
-    if period.is_whole_month:
-        return voice.say("period.month", day=period.first)
+    if period.is_whole_month or period.is_whole_year:
+        return voice.say("period.month" if period.is_whole_month else "period.year", day=period.first)
     return voice.say("period.range", first=voice.day(period.first, today), last=voice.day(period.last, period.first))
 
 
@@ -59,7 +60,7 @@ def _before(voice: Voice, summary: Summary, today: date) -> str:
     period = summary.scope.period
     if not (period and summary.before and summary.before.total):
         return ""
-    if (period.first - period.before().first).days != period.days or period.is_whole_month:
+    if (period.first - period.before().first).days != period.days or period.is_whole_month or period.is_whole_year:
         name = period_name(voice, period.before(), today)
     else:
         name = voice.say("summary.days_before" if period.days > 1 else "summary.day_before", days=period.days)

@@ -84,6 +84,7 @@ def quoting(name, quoted, reply):
 
 class WechatyRig:
     tells_group_owner = True
+    lag = 0.15  # the gateway reports a sent message by another way than it confirms it
 
     def __init__(self, *, tls=True):
         self.tls = tls

@@ -1,0 +1,47 @@
+from collections import Counter
+
+import pytest
+
+from benchmarks.alerts import false_alarms_a_week, share_caught
+from bot.insights.findings import most_hit
+from bot.insights.products import Products
+from bot.insights.tally import Tally
+from bot.insights.trends import trend
+from bot.verdicts import BITS, Fact
+from lexicons.labels import Attribute
+
+LATE = BITS[Attribute.DELIVERY]
+
+
+def tally(positive=0, neutral=0, late=0):
+    kinds = [("positive", 0)] * positive + [("neutral", 0)] * neutral + [("negative", LATE)] * late
+    return Tally.of([Fact(0, 0, "own", None, sentiment, bits, 0, False) for sentiment, bits in kinds])
+
+
+@pytest.mark.parametrize("counts", [(1, 1, 1), (2, 2, 3), (199, 0, 1), (5, 0, 0)])
+def test_shares_add_up_to_a_hundred(counts):
+    assert sum(tally(*counts).percentages().values()) == 100
+
+
+def test_more_complaints_among_more_reviews_is_no_rise():
+    assert trend(tally(158, 0, 42), tally(80, 0, 20)).complaints == {}
+    assert trend(tally(60, 0, 40), tally(80, 0, 20)).complaints == {Attribute.DELIVERY: 20}
+
+
+def test_a_best_seller_is_not_named_for_its_size_alone():
+    assert most_hit(Counter(苹果=10, 桃=6), Counter(苹果=500, 桃=20)) == ("桃", 6)
+    assert most_hit(Counter(苹果=1, 桃=1), Counter(苹果=5, 桃=2)) is None
+
+
+def test_a_product_is_found_by_its_aliases_and_inside_long_titles():
+    stored = {"徐香猕猴桃 5斤", "新西兰奇异果", "苹果", "苹果醋"}
+    assert Products({}).matching("奇异果", stored) == {"徐香猕猴桃 5斤", "新西兰奇异果"}
+    assert Products({}).matching("苹果", stored) == {"苹果"}
+
+
+def test_a_steady_shop_has_at_most_one_false_alarm_in_twenty_weeks():
+    assert false_alarms_a_week(weekly=200, weeks=200) <= 1 / 20
+
+
+def test_a_rise_from_3_to_20_percent_is_caught_within_100_reviews_nine_times_in_ten():
+    assert share_caught(weekly=200, history=500, trials=200) >= 0.9
