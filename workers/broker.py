@@ -1,15 +1,21 @@
 """All that the bot and its workers leave for each other in Redis. Every key expires, and any may be lost."""
 
+import logging
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Annotated, cast
 
 from celery import Celery
 from pydantic import ConfigDict, Field, TypeAdapter
-from redis import Redis
+from redis import AuthenticationError, Redis, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from workers.runner import LEASE_SECONDS, PULSE_SECONDS, Queue, Report, Task
+
+log = logging.getLogger(__name__)
 
 PERFORM = "tingke.perform"
 _TIMEOUTS = {"socket_timeout": 3.0, "socket_connect_timeout": 2.0}  # without them a dead Redis blocks the caller
@@ -30,19 +36,45 @@ _WORKERS = TypeAdapter(WorkerInfo)
 
 
 def celery_app(url: str) -> Celery:
+    url = url.replace(";", "%3B")  # to Celery it would part two brokers
     app = Celery("tingke", broker=url, set_as_current=False, fixups=[])
     app.conf.update(
+        broker_read_url=url,  # or another program's CELERY_BROKER_URL would win
+        broker_write_url=url,
+        # Left to itself, Celery takes any certificate.
+        broker_use_ssl=url.lower().startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
         accept_content=["json"],
         task_ignore_result=True,
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
-        broker_connection_max_retries=None,
-        broker_transport_options={"queue_order_strategy": "priority", **_TIMEOUTS},
+        broker_channel_error_retry=True,  # as when Redis is out of memory
+        # An acknowledgement kept in Redis fails when Redis dies, and its worker then never takes another task.
+        broker_transport_options={"ack_emulation": False, "queue_order_strategy": "priority", **_TIMEOUTS},
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
     )
     return app
+
+
+class Outage:
+    """Swallows Redis's errors, and logs one line when they begin and one when they end."""
+
+    def __init__(self) -> None:
+        self.is_on = False
+
+    @contextmanager
+    def noted(self) -> Iterator[None]:
+        try:
+            yield
+        except RedisError as error:
+            if not self.is_on:
+                log.warning("Cannot use TINGKE_REDIS_URL (%s); reviews wait in the ledger.", type(error).__name__)
+            self.is_on = True
+        else:
+            if self.is_on:
+                log.info("Redis is back.")
+            self.is_on = False
 
 
 class Broker:
@@ -80,8 +112,24 @@ class Broker:
     def workers(self) -> list[WorkerInfo]:
         """Celery's own ping goes unanswered while a solo worker is busy."""
         self.redis.zremrangebyscore(_ROLL, 0, self._now() - _ABSENT_AFTER)
-        return [_WORKERS.validate_json(entry) for entry in cast("list[bytes]", self.redis.zrange(_ROLL, 0, -1))]
+        present = []
+        for entry in cast("list[bytes]", self.redis.zrange(_ROLL, 0, -1)):
+            with suppress(ValueError):  # one of another version must not hide the rest
+                present.append(_WORKERS.validate_json(entry))
+        return present
 
     def _now(self) -> float:
         seconds, microseconds = self.redis.time()
         return seconds + microseconds / 1e6
+
+
+def refuses(url: str) -> bool:
+    """False also where nothing answers."""
+    try:
+        with Broker(url).redis as client:
+            client.ping()
+    except (AuthenticationError, ResponseError, TypeError, ValueError):  # the last two: an option that it lacks
+        return True
+    except RedisError:
+        pass
+    return False

@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import cast
 
-from redis import Redis
+from redis import Redis, RedisError
 
 from models.results import Analysis
 
@@ -12,18 +13,27 @@ _KEEP_SECONDS = 7 * 24 * 3600
 
 
 class RedisCache:
-    """The key covers the analyser's fingerprint, so a worker with another model never fills it for this one."""
+    """The key covers the analyser's fingerprint, so a worker with another model never fills it for this one.
+
+    It raises nothing: a task that failed for Redis's sake would count against its reviews.
+    """
 
     def __init__(self, redis: Redis, fingerprint: str) -> None:
         self._redis = redis
         self._fingerprint = fingerprint
 
     def get(self, texts: Sequence[str]) -> dict[str, Analysis]:
-        found = cast("list[bytes | None]", self._redis.mget([self._key(text) for text in texts]))
-        return {text: Analysis.from_json(entry) for text, entry in zip(texts, found, strict=True) if entry}
+        known = {}
+        with suppress(RedisError):
+            found = cast("list[bytes | None]", self._redis.mget([self._key(text) for text in texts]))
+            for text, entry in zip(texts, found, strict=True):
+                if entry:
+                    with suppress(ValueError, TypeError, AttributeError):
+                        known[text] = Analysis.from_json(entry)
+        return known
 
     def put(self, analyses: dict[str, Analysis]) -> None:
-        with self._redis.pipeline(transaction=False) as pipeline:
+        with suppress(RedisError), self._redis.pipeline(transaction=False) as pipeline:
             for text, analysis in analyses.items():
                 pipeline.set(self._key(text), analysis.to_json(), ex=_KEEP_SECONDS)
             pipeline.execute()

@@ -8,7 +8,7 @@ import uuid
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from workers.broker import PERFORM, Broker, WorkerInfo, celery_app
+from workers.broker import PERFORM, Broker, Outage, WorkerInfo, celery_app
 from workers.runner import Listener, Queue, Task
 
 log = logging.getLogger(__name__)
@@ -42,20 +42,19 @@ class CeleryRunner:
         self._celery.close()
 
     def _listen(self, listener: Listener) -> None:
-        reachable, called_at = True, 0.0
+        outage, called_at = Outage(), 0.0
         while not self._closing.is_set():
-            try:
+            with outage.noted():
                 if time.monotonic() - called_at >= _ROLL_CALL_SECONDS:
                     self._workers, called_at = self._broker.workers(), time.monotonic()
-                if report := self._broker.next_report(self._name, _ROLL_CALL_SECONDS):
-                    listener(report)
-                if not reachable:
-                    log.info("Redis is back.")
-                reachable = True
-            except RedisError as error:
-                if reachable:
-                    log.warning("Cannot use TINGKE_REDIS_URL (%s); reviews wait in the ledger.", type(error).__name__)
-                reachable, self._workers = False, []
+                self._pass_on_report(listener)
+            if outage.is_on:
+                self._workers = []
                 self._closing.wait(1)
-            except ValueError:
-                log.warning("A worker's report cannot be read. Run the same version of tingke everywhere.")
+
+    def _pass_on_report(self, listener: Listener) -> None:
+        try:
+            if report := self._broker.next_report(self._name, _ROLL_CALL_SECONDS):
+                listener(report)
+        except ValueError:
+            log.warning("A worker's report cannot be read. Run the same version of tingke everywhere.")

@@ -9,6 +9,7 @@ from models.page import Page, PictureFault
 from models.results import Analysis
 
 LEASE_SECONDS = 10  # a task that nobody begins, or whose worker falls silent, is void after this
+LONGEST_TASK_SECONDS = 600  # a model that hangs would otherwise keep its lease for ever
 PULSE_SECONDS = 2.0  # how often a worker says that it lives, and what it is working on
 
 

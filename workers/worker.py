@@ -6,46 +6,47 @@ import socket
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from celery import signals
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
 from redis import RedisError
 
-from workers.broker import PERFORM, Broker, WorkerInfo, celery_app
+from workers.broker import PERFORM, Broker, Outage, WorkerInfo, celery_app
 from workers.cache import RedisCache
 from workers.performer import Analyser, Performer, Scanner
-from workers.runner import PULSE_SECONDS, Queue, Report
+from workers.runner import LONGEST_TASK_SECONDS, PULSE_SECONDS, Queue, Report
 
 log = logging.getLogger(__name__)
 
 
-def work(url: str, analyser: Analyser, scanner: Scanner, queues: Sequence[Queue] = tuple(Queue)) -> None:
-    """Serves until SIGTERM, which lets the task in hand finish."""
+class _EagerConsumer(Consumer):  # type: ignore[misc]
+    def ensure_connected(self, conn: Any) -> Any:
+        """Every second. Celery's own pause grows to 30, and it has no setting for that."""
+        return conn.ensure_connection(interval_start=1, interval_step=0, interval_max=1, callback=maybe_shutdown)
+
+
+def work(
+    url: str, analyser: Analyser, scanner: Scanner, queues: Sequence[Queue] = tuple(Queue), alive: Path | None = None
+) -> None:
+    """Serves until SIGTERM, which lets the task in hand finish. `alive` is touched whenever Redis has heard from it."""
     broker, app = Broker(url), celery_app(url)
     performer = Performer(analyser, scanner, RedisCache(broker.redis, analyser.fingerprint))
     served = tuple(queue for queue in Queue if queue in queues)
     worker = WorkerInfo(f"{socket.gethostname()}-{os.getpid()}", analyser.name, served)
     stopping = threading.Event()
-
-    def perform(lease: str, bot: str) -> None:
-        def send(report: Report) -> None:
-            with suppress(RedisError):  # the lease runs out, and the ledger sends the task again
-                broker.report(bot, report)
-
-        with suppress(RedisError):
-            if task := broker.take(lease):
-                performer.perform(task, send)
-
-    def pulse() -> None:
-        while not stopping.is_set():
-            with suppress(RedisError):
-                broker.sign_in(worker)
-            stopping.wait(PULSE_SECONDS)
+    pulse = threading.Thread(target=_pulse, args=(broker, worker, alive, stopping), daemon=True)
 
     def on_ready(**_: object) -> None:
         log.info("Worker %s is ready: model %s, queues %s.", worker.name, worker.model, ", ".join(served))
-        threading.Thread(target=pulse, daemon=True).start()
+        pulse.start()
 
-    app.task(name=PERFORM)(perform)
+    @app.task(name=PERFORM)  # type: ignore[untyped-decorator]
+    def perform(lease: str, bot: str) -> None:
+        _perform(broker, performer, lease, bot)
+
     signals.worker_ready.connect(on_ready, weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # ours is set up already
     try:
@@ -53,6 +54,7 @@ def work(url: str, analyser: Analyser, scanner: Scanner, queues: Sequence[Queue]
         app.Worker(
             hostname=worker.name,
             queues=[queue.value for queue in served],
+            consumer_cls=_EagerConsumer,
             pool="solo",
             concurrency=1,
             quiet=True,
@@ -62,5 +64,43 @@ def work(url: str, analyser: Analyser, scanner: Scanner, queues: Sequence[Queue]
         ).start()
     finally:
         stopping.set()
+        if pulse.is_alive():
+            pulse.join()
+
+
+def _perform(broker: Broker, performer: Performer, lease: str, bot: str) -> None:
+    """Whatever goes wrong with Redis, the lease runs out and the ledger sends the task again."""
+
+    def send(report: Report) -> None:
         with suppress(RedisError):
-            broker.sign_out(worker)
+            broker.report(bot, report)
+
+    watchdog = threading.Timer(LONGEST_TASK_SECONDS, _give_up)
+    watchdog.start()
+    try:
+        with suppress(RedisError):
+            if task := broker.take(lease):
+                performer.perform(task, send)
+    except ValueError:  # Celery would log its message, which quotes the task
+        log.error("A task cannot be read or answered. Run the same version of tingke everywhere.")
+    finally:
+        watchdog.cancel()
+
+
+def _give_up() -> None:
+    """Nothing can interrupt native code, and a worker that hangs would go on saying that it lives."""
+    log.critical("A task has taken %d seconds. This worker ends, to be started again.", LONGEST_TASK_SECONDS)
+    os._exit(1)
+
+
+def _pulse(broker: Broker, worker: WorkerInfo, alive: Path | None, stopping: threading.Event) -> None:
+    outage = Outage()
+    while not stopping.is_set():
+        with outage.noted():
+            broker.sign_in(worker)
+            if alive:
+                with suppress(OSError):
+                    alive.touch()
+        stopping.wait(PULSE_SECONDS)
+    with suppress(RedisError):
+        broker.sign_out(worker)

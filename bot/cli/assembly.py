@@ -1,11 +1,19 @@
 """Builds the bot's parts from the settings."""
 
+from pydantic import SecretStr
+
 from bot.adapters.contract import Adapter
+from bot.errors import OperatorError
 from bot.replies.voice import Voice
 from bot.settings import Settings
 from models.loading import usable_cores
 from workers.performer import Scanner
 from workers.runner import Runner
+
+NO_PLATFORM = (
+    "No platform is set up. Set TINGKE_TELEGRAM_TOKEN, TINGKE_WECOM_BOT_ID or TINGKE_WECHATY_ENDPOINT, "
+    "or try `tingke chat`, which needs none."
+)
 
 
 def default_voice(settings: Settings) -> Voice:
@@ -41,11 +49,20 @@ def scanner(settings: Settings) -> Scanner:
     return Ocr(settings.threads or usable_cores())
 
 
+def accepted_url(redis_url: SecretStr) -> str:
+    """A Redis that is away is waited for. One that says no would never say yes."""
+    from workers.broker import refuses
+
+    if refuses(url := redis_url.get_secret_value()):
+        raise OperatorError("Redis refuses TINGKE_REDIS_URL: check its password, its database number and its options.")
+    return url
+
+
 def runner(settings: Settings) -> Runner:
     if settings.redis_url:
         from workers.remote import CeleryRunner
 
-        return CeleryRunner(settings.redis_url.get_secret_value())
+        return CeleryRunner(accepted_url(settings.redis_url))
     from workers.local import LocalRunner
     from workers.performer import Performer
 

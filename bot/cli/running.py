@@ -7,15 +7,12 @@ import logging
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from typing import Literal
 
-from filelock import FileLock, Timeout
-
 from bot.adapters.contract import Adapter
-from bot.cli import assembly
+from bot.cli import assembly, lock
 from bot.errors import OperatorError
 from bot.ledger import shops
 from bot.ledger.database import Ledger
@@ -28,8 +25,8 @@ log = logging.getLogger(__name__)
 
 def run_bot(settings: Settings, platforms: Sequence[Adapter], role: Literal["serve", "chat"]) -> None:
     with ExitStack() as stack:
+        stack.enter_context(lock.alone(settings.home, role))  # first: opening the ledger may migrate it
         ledger = stack.enter_context(closing(Ledger(settings.home)))
-        stack.enter_context(_alone(settings.home, role))
         voice, is_open = assembly.default_voice(settings), settings.access is Access.OPEN
         service = Service(ledger, assembly.runner(settings), platforms, voice, open_access=is_open)
         if role == "serve":
@@ -39,16 +36,6 @@ def run_bot(settings: Settings, platforms: Sequence[Adapter], role: Literal["ser
         sys.setswitchinterval(0.001)  # a thread that reads a large file must not hold up each step of another's reply
         gc.freeze()  # or every full collection would walk all that was imported
         asyncio.run(_until_signalled(service))
-
-
-@contextmanager
-def _alone(home: Path, role: str) -> Iterator[None]:
-    try:
-        lock = FileLock(home / f"{role}.lock").acquire(blocking=False)
-    except Timeout:
-        raise OperatorError(f"Another `tingke {role}` is running on the ledger in TINGKE_HOME ({home}).") from None
-    with lock:
-        yield
 
 
 def _watch(stack: ExitStack, service: Service, settings: Settings) -> None:

@@ -24,15 +24,12 @@ def chat() -> None:
 
 def serve() -> None:
     """Run the bot on every platform that has settings."""
-    from bot.cli.assembly import platforms
+    from bot.cli.assembly import NO_PLATFORM, platforms
     from bot.cli.running import run_bot
     from bot.settings import Settings
 
     settings = Settings.load()
     set_up_logging(settings.log_level, stamped=True)
     if not (configured := platforms(settings)):
-        raise OperatorError(
-            "No platform is set up. Set TINGKE_TELEGRAM_TOKEN, TINGKE_WECOM_BOT_ID or TINGKE_WECHATY_ENDPOINT, "
-            "or try `tingke chat`, which needs none."
-        )
+        raise OperatorError(NO_PLATFORM)
     run_bot(settings, configured, "serve")

@@ -1,5 +1,6 @@
 """`tingke worker`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,9 +11,12 @@ from bot.errors import OperatorError
 
 def worker(
     queues: Annotated[str, typer.Option(help="The queues to serve, with commas between.")] = "live,ocr,bulk",
+    alive: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Touched every 2 s while Redis answers, for a health check.")
+    ] = None,
 ) -> None:
     """Run one Celery worker, on a GPU where there is one."""
-    from bot.cli.assembly import scanner
+    from bot.cli.assembly import accepted_url, scanner
     from bot.settings import Settings
     from workers.runner import Queue
     from workers.worker import work
@@ -25,4 +29,6 @@ def worker(
         served = [Queue(name.strip()) for name in queues.split(",")]
     except ValueError:
         raise OperatorError(f"--queues takes any of {', '.join(Queue)}.") from None
-    work(settings.redis_url.get_secret_value(), settings.model_source().load(), scanner(settings), served)
+    if alive and not alive.parent.is_dir():
+        raise OperatorError(f"--alive: there is no folder {alive.parent}.")
+    work(accepted_url(settings.redis_url), settings.model_source().load(), scanner(settings), served, alive)

@@ -95,7 +95,9 @@ class Ledger:
                 changes = _changes(connection)
                 yield tx
                 connection.commit()
-                self.is_writable |= _changes(connection) > changes  # one that wrote nothing proves nothing
+                if not self.is_writable and _changes(connection) > changes:  # one that wrote nothing proves nothing
+                    log.info("TINGKE_HOME can be written again.")
+                    self.is_writable = True
                 self.deletions += Work.SCRUB in tx.left
         except (LedgerBusy, OSError) as error:
             if self.is_writable and self._is_open:
@@ -112,6 +114,13 @@ class Ledger:
             connection.exec_driver_sql("VACUUM")  # secure_delete misses copies left behind when pages were split
             blocked = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
         return not blocked
+
+    def is_sound(self) -> bool:
+        try:
+            with self.read() as tx:
+                return bool(tx.sql.exec_driver_sql("PRAGMA quick_check").scalar() == "ok")
+        except DBAPIError:
+            return False
 
     def back_up(self, target: Path) -> None:
         try:

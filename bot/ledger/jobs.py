@@ -10,10 +10,9 @@ from bot.ledger import reviews as stored_reviews
 from bot.ledger.database import Tx, Work
 from bot.ledger.schema import jobs, reviews, shops, uploads
 from models.results import Analysis
-from workers.runner import LEASE_SECONDS, Queue
+from workers.runner import LEASE_SECONDS, LONGEST_TASK_SECONDS, Queue
 
 _MOST_FAILURES = 3  # alone in a task
-_LONGEST_TASK = 600  # seconds; a model that hangs would otherwise keep its lease for ever
 _MOST_JOBS = 1_000
 
 
@@ -74,14 +73,15 @@ def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
 _LEASED = jobs.c.lease > ""  # unlike IS NOT NULL, always answered from the index
 
 
-def in_flight(tx: Tx) -> dict[Queue, int]:
-    rows = tx.sql.execute(select(jobs.c.queue, jobs.c.lease).where(_LEASED).distinct()).all()
-    return {queue: sum(row.queue == queue for row in rows) for queue in Queue}
+def in_flight(tx: Tx) -> dict[str, Queue]:
+    """By lease."""
+    rows = tx.sql.execute(select(jobs.c.lease, jobs.c.queue).where(_LEASED).distinct())
+    return {name: Queue(queue) for name, queue in rows}
 
 
 def renew(tx: Tx, name: str) -> None:
     began_at = func.coalesce(jobs.c.began_at, tx.now)
-    alive = update(jobs).where(jobs.c.lease == name, began_at > tx.now - _LONGEST_TASK)
+    alive = update(jobs).where(jobs.c.lease == name, began_at > tx.now - LONGEST_TASK_SECONDS)
     tx.sql.execute(alive.values(began_at=began_at, leased_until=tx.now + LEASE_SECONDS))
 
 

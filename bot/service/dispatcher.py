@@ -2,7 +2,7 @@
 
 import logging
 from bisect import bisect_right
-from contextlib import suppress
+from collections import deque
 
 from bot.intake.reading import Cause
 from bot.ledger import jobs
@@ -29,6 +29,7 @@ class Dispatcher:
         self._characters_a_second = 500.0
         self._last_served = dict.fromkeys(Queue, 0)
         self._sent: dict[str, int] = {}  # the characters in each lease that this process awaits
+        self._unstored: deque[Report] = deque()
         self._queues = tuple(Queue)
 
     @property
@@ -39,24 +40,35 @@ class Dispatcher:
         self._queues = (Queue.LIVE,)
 
     def step(self) -> None:
+        for _ in range(len(self._unstored)):
+            self.hear(self._unstored.popleft())
+        if self._unstored:
+            return
         with self._ledger.read() as tx:
             expired, in_flight = jobs.expired(tx), jobs.in_flight(tx)
+        for name in self._sent.copy().keys() - in_flight:  # finished, released or undone
+            self._sent.pop(name, None)
         if expired:
             with self._ledger.write() as tx:
                 for name in jobs.expired(tx):
                     jobs.release(tx, name)
-                    self._sent.pop(name, None)
             return
         for queue in self._queues:
-            room = _IN_FLIGHT[queue] * self._runner.workers(queue) - in_flight[queue]
+            room = _IN_FLIGHT[queue] * self._runner.workers(queue) - list(in_flight.values()).count(queue)
             for lease in self._lease(queue, room) if room > 0 else ():
                 self._submit(queue, lease)
 
     def hear(self, report: Report) -> None:
-        """A report that cannot be stored is dropped: its lease runs out, and the work is done again."""
+        """An outcome waits out a full disk. Dropped, its lease would run out and count against its reviews."""
+        characters = self._sent.get(report.lease, 0)
         try:
-            with suppress(*PASSING), self._ledger.write() as tx:
+            with self._ledger.write() as tx:
                 self._store(tx, report)
+            if isinstance(report, Analysed):
+                self._measure(report, characters)
+        except PASSING:
+            if not isinstance(report, Working):
+                self._unstored.append(report)
         except Exception:
             log.exception("A worker's report could not be stored")
 
@@ -88,10 +100,9 @@ class Dispatcher:
             self.hear(Scanned(lease.id, lease.jobs[0]))
 
     def _store(self, tx: Tx, report: Report) -> None:
-        if isinstance(report, Working):
-            return jobs.renew(tx, report.lease)
-        characters = self._sent.pop(report.lease, 0)
         match report:
+            case Working():
+                jobs.renew(tx, report.lease)
             case Failed():
                 log.warning("A task failed with %s; its reviews are tried again in smaller ones.", report.reason)
                 jobs.release(tx, report.lease)
@@ -101,8 +112,6 @@ class Dispatcher:
                 jobs.finish_picture(tx, report.job, report.fault and Cause(report.fault))
             case Analysed():
                 jobs.store_analyses(tx, dict(zip(report.jobs, report.analyses, strict=True)))
-                self._measure(report, characters)
-        return None
 
     def _measure(self, report: Analysed, characters: int) -> None:
         metrics = self._context.metrics

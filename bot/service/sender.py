@@ -62,6 +62,9 @@ class Sender:
                         self._count(failure)
                         back_off = min(2 * back_off or 0.5, _LONGEST_BACK_OFF)
                         await asyncio.sleep(failure.seconds if isinstance(failure, Wait) else back_off)
+        except Exception:  # it would end the task group, and with it every chat's replies
+            log.exception("A reply on %s could not be prepared, and will be tried again", chat.platform)
+            await asyncio.sleep(_LONGEST_BACK_OFF)
         finally:
             del self._chats[chat]
             self.sent.set()

@@ -95,6 +95,7 @@ class Service:
 
     async def _drain(self) -> None:
         """Answers those who are waiting. Files and all else stay in the ledger for the next start."""
+        log.info("Stopping. Those who are waiting are answered first.")
         self._dispatcher.wind_down()
         quick = [self._loops[work][0] for work in (Work.JOBS, Work.ANSWERS, Work.REQUESTS)]
         deadline, calm = time.monotonic() + _DRAIN_SECONDS, 0

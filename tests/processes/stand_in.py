@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from bot.cli.logs import set_up_logging
 from lexicons.labels import Sentiment
@@ -12,8 +13,9 @@ from models.page import BadPicture, PictureFault
 from models.results import Analysis, Decider
 from workers.worker import work
 
-# What a review must hold for the model to raise an error, or to kill its process.
-RAISES, KILLS = "模型报错", "进程崩溃"
+# What a review must hold for the model to raise an error, to kill its process, or to wait for the file GO.
+RAISES, KILLS, WAITS = "模型报错", "进程崩溃", "等待放行"
+WAITING, GO = "waiting", "go"  # files in the worker's folder; it writes the first
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Waiting:
                 raise ValueError(text)
             if KILLS in text:
                 os.kill(os.getpid(), signal.SIGKILL)
+            while WAITS in text and not Path(GO).exists():
+                Path(WAITING).touch()
+                time.sleep(0.05)
         time.sleep(self.seconds * len(texts))
         shares = {sentiment: float(sentiment is Sentiment.POSITIVE) for sentiment in Sentiment}
         return [Analysis(Sentiment.POSITIVE, shares, Decider.BERT, self.name, ()) for _ in texts]
