@@ -48,7 +48,7 @@ def share_caught(weekly: int, history: int, trials: int, seed: int = 0) -> float
 if __name__ == "__main__":
     for weekly, weeks in ((50, 2000), (200, 1000), (1000, 300), (5000, 100)):
         caught = ", ".join(
-            f"{share_caught(weekly, before, 400):.0%} after {before}" for before in (100, 200, 300, 1000)
+            f"{share_caught(weekly, before, 400):.0%} after {before}" for before in (100, 200, 300, 500, 1000)
         )
         print(
             f"{weekly} a week: {20 * false_alarms_a_week(weekly, weeks):.2f} false alarms in 20 weeks; caught {caught}"

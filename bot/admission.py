@@ -1,15 +1,17 @@
 """Puts what was read into a batch, and so into the ledger."""
 
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from bot.adapters.contract import Incoming
 from bot.intake.boilerplate import is_default_text
 from bot.intake.candidates import Candidate, candidates
 from bot.intake.captions import Caption
 from bot.intake.reading import Draft, Reading
-from bot.ledger import batches, entries
+from bot.ledger import batches, entries, reviews
 from bot.ledger.batches import Batch, Kind, Notes, Stage
 from bot.ledger.database import Tx
 from bot.ledger.shops import Chat, Member
@@ -71,11 +73,34 @@ def admit(tx: Tx, origin: Origin, batch: Batch, reading: Reading, *, number: int
     batches.save(tx, replace(batch, notes=notes))
 
 
-def review_followed_up(tx: Tx, origin: Origin) -> Batch | None:
+def author_of(message: Incoming) -> int | None:
+    """Of a forward that somebody else wrote. A short checksum tells buyers apart, and names none."""
+    author = message.forward and message.forward.author
+    if not author or author.id == message.sender.id or author.name == message.sender.name:
+        return None
+    return zlib.crc32(author.id.encode()) & 0xFFFF
+
+
+def note_author(tx: Tx, origin: Origin, batch: Batch, message: Incoming) -> tuple[Batch, bool]:
+    """Whether the message counts. Among others' lines, the sender's own are a merchant's replies; alone, a review."""
+    notes, author = batch.notes, author_of(message)
+    if author is not None:
+        for message_id in notes.own_lines:
+            entries.retract_message(tx, origin.chat.id, message_id)
+        notes = replace(notes, author=author, own_lines=(), replies=notes.replies + len(notes.own_lines))
+    elif message.forward and message.forward.author:
+        if notes.author is not None:
+            return replace(batch, notes=replace(notes, replies=notes.replies + 1)), False
+        notes = replace(notes, own_lines=(*notes.own_lines, origin.message_id))
+    return replace(batch, notes=notes), True
+
+
+def review_followed_up(tx: Tx, origin: Origin, author: int | None) -> Batch | None:
     """The batch whose last review a lone follow-up would belong to."""
     last = batches.last_with_reviews(tx, origin.chat.id, origin.member.id)
-    is_recent = last is not None and tx.now - last.opened_at < _FOLLOWS_WITHIN
-    return last if last and is_recent and (last.kind is Kind.BURST or last.size == 1) else None
+    if last is None or tx.now - last.opened_at > _FOLLOWS_WITHIN or author not in (None, last.notes.author):
+        return None
+    return last if last.kind is Kind.BURST or last.size == 1 else None
 
 
 def admit_follow_up(tx: Tx, origin: Origin, batch: Batch, words: str, after: Batch) -> bool:
@@ -86,6 +111,14 @@ def admit_follow_up(tx: Tx, origin: Origin, batch: Batch, words: str, after: Bat
         return False
     batches.save(tx, batch)
     return True
+
+
+def last_text(tx: Tx, origin: Origin) -> tuple[Batch, list[Review]] | None:
+    """The sender's last batch and its reviews, if it was a single text."""
+    batch = batches.last_with_reviews(tx, origin.chat.id, origin.member.id)
+    if batch is None or not batch.is_text or not entries.is_one_message(tx, batch.id):
+        return None
+    return batch, [review for review, _ in reviews.as_entered(tx, batch.id)]
 
 
 def read_again(tx: Tx, origin: Origin, earlier: Batch, drafts: Sequence[Draft], like: Review) -> None:

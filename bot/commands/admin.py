@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.commands.command import Action, Call, Command, NotUnderstood, Permission
-from bot.commands.words import LIST, REMOVE, number_of
+from bot.commands.words import LIST, REMOVE, number_of, split_words
 from bot.ledger import shops
 from bot.ledger.shops import Member
 from bot.replies.reply import Reply
@@ -13,7 +13,8 @@ from bot.replies.voice import clip, lines
 def _prepare(call: Call, words: list[str]) -> Action:
     removing = bool(words) and words[0].lower() in REMOVE
     whom = " ".join(words[removing:]).removeprefix("@")
-    if call.pointed_at and number_of(whom) is None:
+    named_in_text = "".join(word for who in call.pointed_at for word in split_words(who.name))
+    if call.pointed_at and set(whom) <= set(named_in_text + "@ "):  # any further word may mean something else
         return lambda: _appoint(call, [shops.meet(call.tx, call.chat, who) for who in call.pointed_at], not removing)
     if not removing and (not whom or whom.lower() in LIST):
         return partial(_list, call)
@@ -31,7 +32,7 @@ def _list(call: Call) -> Reply:
             "admin.line",
             number=place,
             name=clip(member.name, 20),
-            platform=member.platform,
+            platform=voice.known_as(member.platform),
             role=voice.say("admin.role") if member.is_admin else "",
         ).rstrip()
         for place, member in enumerate(shops.members_of(call.tx, call.shop_id), 1)

@@ -43,4 +43,4 @@ def _remove(call: Call, alias: str) -> Reply:
     return call.reply("alias.removed" if removed else "alias.unknown", alias=call.voice.quote(alias))
 
 
-COMMAND = Command("alias", _prepare, Permission.SHOP_ADMIN)
+COMMAND = Command("alias", _prepare, Permission.SHOP_ADMIN, unmistakable=True)

@@ -37,4 +37,4 @@ def _choose(call: Call, batch: Batch, column: str) -> Reply:
     return Reply()
 
 
-COMMAND = Command("column", _prepare)
+COMMAND = Command("column", _prepare, unmistakable=True)

@@ -90,7 +90,7 @@ class Command:
     permission: Permission = Permission.MEMBER
     twins: tuple[str, ...] = ()  # beside the one in zh.toml
     near_misses: tuple[str, ...] = ()  # alone in a message, these get a suggestion
-    everyday: bool = False  # a review may well begin or end with its twin
+    unmistakable: bool = False  # no buyer opens or ends a short review with its twin
     slow: bool = False  # only reads, and runs later, so that the platform is not kept waiting
     confidential: bool = False  # asked for in a group, it is answered in private where that is possible
 

@@ -73,4 +73,4 @@ def _opinion(review: Review, selection: Selection) -> Opinion | None:
     return next((o for o in side if (selection.praise or selection.complaint) in (None, o.attribute)), None)
 
 
-COMMAND = Command("complaints", _prepare, near_misses=("投诉列表", "差评列表"), everyday=True, slow=True)
+COMMAND = Command("complaints", _prepare, near_misses=("投诉列表", "差评列表"), slow=True)

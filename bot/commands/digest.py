@@ -46,6 +46,8 @@ def _minute_of_day(phrase: str) -> int:
     hour, minute = int(found["hour"]), 30 if found["half"] else int(found["minute"] or 0)
     if (found["late"] or found["pm"]) and hour < (6 if found["late"] == "中午" else 12):
         hour += 12
+    elif hour == 12 and found["late"] in ("晚上", "晚"):
+        hour = 0
     if hour > 23 or minute > 59:
         raise NotUnderstood
     return 60 * hour + minute
@@ -69,10 +71,17 @@ def _show(call: Call) -> Reply:
 
 
 def _described(voice: Voice, digest: Digest) -> str:
-    when = {"time": "{}:{:02}".format(*divmod(digest.minute, 60)), "zone": voice.zone.key}
+    when = {"time": "{}:{:02}".format(*divmod(digest.minute, 60)), "zone": voice.known_as(voice.zone.key)}
     if digest.weekday is None:
         return voice.say("digest.daily", **when)
     return voice.say("digest.weekly", weekday=voice.say("digest.weekdays").split("|")[digest.weekday], **when)
 
 
-COMMAND = Command("digest", _prepare, Permission.SHOP_ADMIN, twins=("定时汇总",), near_misses=("日报", "周报", "订阅"))
+COMMAND = Command(
+    "digest",
+    _prepare,
+    Permission.SHOP_ADMIN,
+    twins=("定时汇总",),
+    near_misses=("日报", "周报", "订阅"),
+    unmistakable=True,
+)

@@ -40,5 +40,11 @@ def _corrections(call: Call) -> Reply:
 
 
 COMMAND = Command(
-    "export", _prepare, Permission.SHOP_ADMIN, near_misses=("下载", "导出表格", "倒出"), slow=True, confidential=True
+    "export",
+    _prepare,
+    Permission.SHOP_ADMIN,
+    near_misses=("下载", "导出表格", "倒出"),
+    unmistakable=True,
+    slow=True,
+    confidential=True,
 )

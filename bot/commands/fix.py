@@ -16,6 +16,7 @@ from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
 from lexicons.rules import find_opinions
 
 _RESET = ("还原", "恢复", "reset")
+_VERDICTS = ("好", "差", "good", "bad")  # as /teach takes them, and so no quote
 _SIGN = re.compile(r"(?P<add>\+|加上?|添加|增加|add$)|(?P<remove>[-−—–]|去掉|删除|删掉|减|remove$)|(?:改?[为成])?")
 
 
@@ -51,7 +52,7 @@ def _changes(words: list[str]) -> list[Sentiment | _Complaint]:
             changes.append(SENTIMENTS[name])
         elif name in ATTRIBUTES:
             changes.append(_Complaint(ATTRIBUTES[name], adding))
-        elif name and isinstance(last, _Complaint) and last.wanted and last.quote is None:
+        elif name and isinstance(last, _Complaint) and last.wanted and last.quote is None and name not in _VERDICTS:
             changes[-1] = replace(last, quote=word)
         elif name:
             raise NotUnderstood
@@ -110,4 +111,4 @@ def _located(call: Call, review: Review, verdict: Verdict, complaint: _Complaint
     return Opinion(complaint.attribute, Polarity.COMPLAINT, start, end)
 
 
-COMMAND = Command("fix", _prepare, twins=("纠正", "更正"), near_misses=("判错了", "改正", "修改"))
+COMMAND = Command("fix", _prepare, twins=("纠正", "更正"), near_misses=("判错了", "改正", "修改"), unmistakable=True)

@@ -28,7 +28,7 @@ def _forget_review(call: Call, number: int) -> Reply:
     openings = [re.escape(call.voice.quote(quote)[:-1]) for quote in quotes]
     mention = re.compile("|".join([rf"#{number}(?![0-9])", *openings]))
     for chat in shops.chats_of(call.tx, call.shop_id):
-        outbox.drop_mentions(call.tx, chat.address, mention)
+        outbox.withdraw_mentions(call.tx, chat.address, mention, call.voice.say("notice.undelivered"))
     reviews.forget(call.tx, review.id)
     return Reply(call.voice.say("forget.review", number=number), after_scrub=True)
 
@@ -47,4 +47,4 @@ def _forget_shop(call: Call) -> Reply:
     return Reply(call.voice.say("forget.shop"), after_scrub=True)
 
 
-COMMAND = Command("forget", _prepare, Permission.SHOP_ADMIN, everyday=True)
+COMMAND = Command("forget", _prepare, Permission.SHOP_ADMIN)

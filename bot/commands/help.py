@@ -20,9 +20,7 @@ def command(everything: Callable[[], Sequence[Command]], named: Callable[[str], 
                 return lambda: Reply(lines(_line(call.voice, wanted), "\n" + call.voice.say(f"usage.{wanted.name}")))
         raise NotUnderstood
 
-    return Command(
-        "help", prepare, twins=("菜单", "怎么用"), near_misses=("使用说明", "说明", "指令", "命令"), everyday=True
-    )
+    return Command("help", prepare, twins=("菜单", "怎么用"), near_misses=("使用说明", "说明", "指令", "命令"))
 
 
 def _list(voice: Voice, commands: Sequence[Command]) -> Reply:

@@ -30,4 +30,4 @@ def _move(call: Call, code: str) -> Reply:
     return call.reply("join.joined")
 
 
-COMMAND = Command("join", _prepare, everyday=True)
+COMMAND = Command("join", _prepare)

@@ -1,17 +1,15 @@
 """/merge: a text that was read as several reviews is one."""
 
-from bot.admission import read_again
+from bot.admission import last_text, read_again
 from bot.commands.command import Call, Command, without_words
 from bot.intake.reading import Draft
-from bot.ledger import batches, reviews
 from bot.replies.reply import Reply
 from bot.replies.review import refused
 from models.results import refusal
 
 
 def _merge(call: Call) -> Reply:
-    batch = batches.last_with_reviews(call.tx, call.chat.id, call.member.id)
-    parts = [review for review, _ in reviews.as_entered(call.tx, batch.id)] if batch and batch.is_text else []
+    batch, parts = last_text(call.tx, call.origin) or (None, [])
     if batch is None or len(parts) < 2:
         return call.reply("undo.cannot_merge")
     whole = "\n".join(part.text for part in parts)

@@ -68,7 +68,7 @@ class Spoken:
     @property
     def cannot_be_a_review(self) -> bool:
         is_terse = len(self.rest) <= 16 and not re.search("[，。！？,!?]", self.rest)
-        return self.slashed or (not self.command.everyday and is_terse and (self.set_apart or not self.rest))
+        return self.slashed or not self.rest or (self.command.unmistakable and self.set_apart and is_terse)
 
 
 def recognise(text: str) -> Spoken | None:
@@ -76,8 +76,8 @@ def recognise(text: str) -> Spoken | None:
     if found := _NAME_FIRST.fullmatch(text):
         slash, name, gap, rest = found.groups()
         return Spoken(_BY_NAME[name.lower()], rest, bool(slash), bool(gap))
-    if (found := _NAME_LAST.fullmatch(text)) and not _BY_NAME[found[2]].everyday and not is_only_polite(found[1]):
-        return Spoken(_BY_NAME[found[2]], found[1])  # 上周汇总, 128已处理
+    if (found := _NAME_LAST.fullmatch(text)) and _BY_NAME[found[2]].unmistakable and not is_only_polite(found[1]):
+        return Spoken(_BY_NAME[found[2]], found[1])  # 上周汇总
     return None
 
 

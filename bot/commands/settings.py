@@ -41,7 +41,7 @@ def _show(call: Call) -> Reply:
         voice.say(
             "settings.chat",
             number=place,
-            platform=chat.address.platform,
+            platform=voice.known_as(chat.address.platform),
             kind=voice.say("settings.group" if chat.is_group else "settings.private"),
             day=voice.day(voice.local(chat.joined_at).date(), call.today),
             here=voice.say("settings.here") if chat.id == call.chat.id else "",
@@ -49,7 +49,7 @@ def _show(call: Call) -> Reply:
         for place, chat in enumerate(shops.chats_of(call.tx, call.shop_id), 1)
     ]
     state = lines(
-        voice.say("settings.timezone", zone=voice.zone.key),
+        voice.say("settings.timezone", zone=voice.known_as(voice.zone.key)),
         _keeping(voice, call.chat.shop.keep_days),
         _forwards(voice, call.chat.takes_forwards) if call.chat.is_group else None,
         voice.say("settings.chats"),
@@ -93,6 +93,9 @@ def _remove_chat(call: Call, number: int) -> Reply:
     if chat.id == call.chat.id:
         return call.reply("settings.not_this_chat")
     outbox.drop_all(call.tx, chat.address)
+    for member in shops.members_of(call.tx, call.shop_id):
+        if member.chat_id == chat.id and not chat.is_group and member.id != call.member.id:
+            shops.set_admin(call.tx, member.id, False)  # or they could still export from a group
     shops.remove_chat(call.tx, chat.id)
     return call.reply("settings.removed", number=number)
 
@@ -105,4 +108,4 @@ def _forwards(voice: Voice, taken: bool) -> str:
     return voice.say("settings.forwards_on" if taken else "settings.forwards_off")
 
 
-COMMAND = Command("settings", _prepare, Permission.SHOP_ADMIN, everyday=True)
+COMMAND = Command("settings", _prepare, Permission.SHOP_ADMIN)

@@ -12,4 +12,4 @@ def _prepare(call: Call, words: list[str]) -> Action:
     return lambda: Reply(first_screen(call.voice, call.chat, call.platform))
 
 
-COMMAND = Command("start", _prepare, everyday=True)
+COMMAND = Command("start", _prepare)

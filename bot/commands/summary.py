@@ -4,12 +4,18 @@ from bot.commands.command import Action, Call, Command, Permission
 from bot.commands.scopes import read_scope
 from bot.insights.summary import summarise
 from bot.ledger.reviews import Selection
+from bot.replies.reply import Reply
 from bot.replies.summary import summary_reply
 
 
 def _prepare(call: Call, words: list[str]) -> Action:
     scope = read_scope(call, words, Selection(call.shop_id))
-    return lambda: summary_reply(call.voice, summarise(call.tx, scope.or_latest_week(call.tx)), call.today)
+
+    def report() -> Reply:
+        summary = summarise(call.tx, scope.or_latest_week(call.tx))
+        return summary_reply(call.voice, summary, call.today, may_open=call.member.is_admin)
+
+    return report
 
 
 COMMAND = Command(
@@ -18,5 +24,6 @@ COMMAND = Command(
     Permission.GROUP_ADMIN,
     twins=("匯總", "彙總"),
     near_misses=("总结", "统计", "报表", "报告", "汇报", "会总", "汇众", "汇中", "汇综"),
+    unmistakable=True,
     slow=True,
 )

@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.commands.command import Action, Call, Command, NotUnderstood, Permission
 from bot.commands.words import ATTRIBUTES, LIST, REMOVE
-from bot.ledger import reviews, vocabulary
+from bot.ledger import lessons, vocabulary
 from bot.replies.reply import Reply
 from bot.replies.voice import Voice, lines
 from lexicons.labels import Polarity
@@ -38,7 +38,8 @@ def _is_a_term(word: str) -> bool:
 def _list(call: Call) -> Reply:
     voice = call.voice
     listed = [
-        voice.say("teach.line", word=t.word, **_meaning(voice, t)) for t in vocabulary.terms_of(call.tx, call.shop_id)
+        voice.say("teach.line", word=t.word, meaning=_meaning(voice, t))
+        for t in vocabulary.terms_of(call.tx, call.shop_id)
     ]
     return Reply(f"{lines(*listed) or voice.say('teach.none')}\n\n{voice.say('usage.teach')}")
 
@@ -48,7 +49,7 @@ def _learn(call: Call, term: Term) -> Reply:
     if len(others) >= MOST_TERMS:
         return call.reply("teach.too_many", limit=MOST_TERMS)
     vocabulary.teach(call.tx, call.shop_id, term)
-    learned = call.voice.say("teach.learned", word=call.voice.quote(term.word), **_meaning(call.voice, term))
+    learned = call.voice.say("teach.learned", word=call.voice.quote(term.word), meaning=_meaning(call.voice, term))
     return Reply(lines(learned, _judge_again(call, term.word)))
 
 
@@ -59,12 +60,14 @@ def _remove(call: Call, word: str) -> Reply:
 
 
 def _judge_again(call: Call, word: str) -> str | None:
-    count = reviews.judge_again(call.tx, call.shop_id, word)
+    count, finished = lessons.advance(call.tx, lessons.Lesson(call.shop_id, word))
+    if not finished:
+        return call.voice.say("teach.judging_again")
     return call.voice.say("teach.judged_again", count=count) if count else None
 
 
-def _meaning(voice: Voice, term: Term) -> dict[str, str]:
-    return {"attribute": voice.name(term.attribute), "side": voice.say(f"teach.{term.polarity}")}
+def _meaning(voice: Voice, term: Term) -> str:
+    return voice.say(f"teach.{term.polarity}", attribute=voice.name(term.attribute))
 
 
-COMMAND = Command("teach", _prepare, Permission.SHOP_ADMIN)
+COMMAND = Command("teach", _prepare, Permission.SHOP_ADMIN, unmistakable=True)

@@ -1,14 +1,30 @@
 """/undo"""
 
-from bot.commands.command import Call, Command, without_words
-from bot.ledger import batches, entries
+from functools import partial
+
+from bot.commands.command import Action, Call, Command, NotUnderstood
+from bot.commands.words import CONFIRM
+from bot.ledger import batches, entries, shops
 from bot.replies.reply import Reply
 
+_FRESH_FOR = 3_600  # seconds; whoever undoes an older batch may be thinking of another
 
-def _undo(call: Call) -> Reply:
+
+def _prepare(call: Call, words: list[str]) -> Action:
+    if len(words) > 1 or not CONFIRM.issuperset(word.lower() for word in words):
+        raise NotUnderstood
+    return partial(_undo, call, confirmed=bool(words))
+
+
+def _undo(call: Call, *, confirmed: bool) -> Reply:
     batch = batches.last_with_reviews(call.tx, call.chat.id, call.member.id)
     if batch is None:
         return call.reply("undo.nothing")
+    act = f"undo {batch.id}"
+    if call.tx.now - batch.opened_at > _FRESH_FOR and not (confirmed and shops.confirms(call.tx, call.member.id, act)):
+        shops.ask_to_confirm(call.tx, call.member.id, act)
+        sent = call.voice.say("period.moment", at=call.voice.local(batch.opened_at))
+        return call.reply("undo.confirm", sent=sent, count=batch.size)
     taken = entries.retract_batch(call.tx, batch.id)
     batches.remove(call.tx, batch.id)
     if not batch.size:
@@ -23,4 +39,4 @@ def _undo(call: Call) -> Reply:
     return Reply("↩️ " + voice.say("mark.clauses").join(parts))
 
 
-COMMAND = Command("undo", without_words(_undo), twins=("撤消",), near_misses=("撤回", "发错了", "取消"))
+COMMAND = Command("undo", _prepare, twins=("撤消",), near_misses=("撤回", "取消"))

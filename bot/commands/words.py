@@ -7,7 +7,7 @@ from bot.replies.voice import Language, catalogue
 from lexicons.labels import Attribute, Sentiment
 
 ALL = frozenset({"全部", "所有", "全部时间", "all"})
-REMOVE = frozenset({"删除", "去掉", "移除", "取消", "remove", "delete"})
+REMOVE = frozenset({"删除", "去掉", "移除", "取消", "免去", "remove", "delete"})
 LIST = frozenset({"列表", "查看", "list"})
 CONFIRM = frozenset({"确认", "确定", "confirm"})
 ON = frozenset({"开", "开启", "打开", "on"})

@@ -31,5 +31,7 @@ class Products:
         """Every stored name that holds the wanted one or an alias of it: listings have long titles."""
         product = self.canonical(wanted)
         names = {wanted, product} | {n for n in (*_COMMON_ALIASES, *self.own_aliases) if self.canonical(n) == product}
-        exact = frozenset(name for name in stored if self.canonical(name) == product)
-        return exact or frozenset(name for name in stored if any(n.casefold() in name.casefold() for n in names))
+        exact = {name for name in stored if self.canonical(name) == product}
+        holding = {name: n for name in stored for n in sorted(names) if n.casefold() in name.casefold()}
+        # One character more makes another product, where the shop has both: 苹果醋 beside 苹果.
+        return frozenset(exact | {name for name, n in holding.items() if not exact or len(name) > len(n) + 1})

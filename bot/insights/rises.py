@@ -17,7 +17,7 @@ _LEAST_FACTOR = 2  # a busy shop could prove a rise too small to act on
 # The test is repeated after every review, so a busier shop needs stronger evidence for as few false alarms a week.
 _SIGNIFICANCE_A_WEEK = 0.015
 _FEWEST_A_WEEK = 30
-_YOUNG = 350  # reviews. A shop has so few only once, and little to compare with, so it is judged as a quiet one
+_YOUNG = 400  # reviews. A shop has so few only once, and little to compare with, so it is judged as a quiet one
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ import rjieba
 
 from bot.intake.chatter import is_greeting, is_thanks
 from bot.intake.dates import DATE_WITH_YEAR, DATE_WITHOUT_YEAR, read_date
+from lexicons.normalise import has_chinese
 
 _LONGEST_NAME = 30
 _LONGEST_CAPTION = 1024
@@ -71,6 +72,11 @@ def read_caption(text: str, zone: ZoneInfo, *, today: date) -> Caption:
         store=_name(given.get("store"), *stores),
         written_at=moments[0].at if moments and not is_period else None,
     )
+
+
+def says_something(text: str) -> bool:
+    """More than "帮我看看这张截图"."""
+    return has_chinese(_AROUND.sub("", text)) and not (is_greeting(text) or is_thanks(text))
 
 
 def _name(*candidates: str | None) -> str | None:

@@ -29,6 +29,7 @@ def _groups(*sizes: int) -> str:
 _D, _ZERO, _ONE = _digit(), _digit("0"), _digit("1")
 _DASH = "[-‐‑–—−－﹣]"
 _GAP = rf"(?:(?:{_DASH}|[ \t\u00a0\u2002-\u200d\u202f\u3000.．·•_/~～,，、()（）]){{1,3}})"
+_WIDE_GAP = r"(?:[一丨|*＊+＋#＃]|\s{1,8})"
 _COUNTRY = rf"(?:[(（]?(?:[+＋] ?|{_ZERO}{{2}})?{_digit('8')}{_digit('6')}{_GAP}?)"
 # Digits fall into the groups in which people say them. Any grouping at all would take "13.5 14.5 15.5 16" too.
 _MOBILE_TAILS = [
@@ -37,11 +38,16 @@ _MOBILE_TAILS = [
         for sizes in [(1, 4, 4), (2, 4, 3), (2, 3, 4), (1, 3, 5), (1, 5, 3), (1, 3, 3, 2), (1, 2, 2, 2, 2)]
     ),
     f"(?:{_DASH}?{_D}){{9}}",
+    f"{_D} {_D}{{2}} {_D}{{3}} {_D}{{3}}",
+    # What people put between the groups to get past a platform's filter, and the line's end in a screenshot.
+    rf"{_D}{_WIDE_GAP}?{_D}{{4}}{_WIDE_GAP}{_D}{{4}}",
+    rf"{_D}{_WIDE_GAP}{_D}{{8}}",
 ]
 _MOBILE = (
     rf"(?:[(（](?={_D}{{3}}[)）]))?{_ONE}{_digit('3456789')}(?:{'|'.join(_MOBILE_TAILS)})"
-    rf"|{_ONE}{_GAP}{_digit('3456789')}(?:{_GAP}{_D}){{9}}"
+    rf"|{_ONE}{_GAP}{_digit('3456789')}(?:(?:{_GAP}{_D}){{9}}|{_D}{{9}})"
 )
+_ABROAD = r"(?<![\d.])[+＋](?!86)[1-9]\d{0,2}(?:[- ]?\d){8,11}"
 _AREA = rf"(?:{_ONE}{_ZERO}|{_digit('2')}{_D}|{_digit('3456789')}{_D}{{2}})"
 _LOCAL = rf"(?:{_groups(4, 4)}(?<!\d一)|{_groups(3, 4)}|{_groups(4, 3)})"
 _LANDLINE = (
@@ -49,7 +55,7 @@ _LANDLINE = (
 )
 # Only Arabic digits make a number longer: the 一 of "…8000一直打不通" does not.
 _EDGE = r"(?!(?<=\d)\d)"
-_PHONE = re.compile(rf"{_EDGE}(?:{_COUNTRY}?(?:{_MOBILE})|{_LANDLINE}){_EDGE}(?![元块])")
+_PHONE = re.compile(rf"{_EDGE}(?:{_COUNTRY}?(?:{_MOBILE})|{_LANDLINE}|{_ABROAD}){_EDGE}(?![元块])")
 _LABELLED_LOCAL = re.compile(rf"((?:电话|座机|固话|(?i:tel))(?:号码?)?[是为:： ]{{0,3}}){_LOCAL}(?!\d)")
 
 _LABELS = "收货人|收件人|联系人|寄件人|姓名|手机|电话|联系|收货|详细|所在|地址"

@@ -36,11 +36,15 @@ class Notes:
     """How a batch was read, and what in it was no review."""
 
     caption: Caption = field(default_factory=Caption)
+    words: str = ""  # a picture's caption, masked: it is the review if the picture holds none. Kept until that is known
+    author: int | None = None  # a checksum of whoever wrote the last forward, unless that is its sender
+    own_lines: tuple[str, ...] = ()  # ids of forwards that its sender wrote, while nobody else's has come
     column: str | None = None
     empty: int = 0
     default_texts: int = 0
     skipped: int = 0
     chatter: int = 0
+    replies: int = 0  # the merchant's own
     bad_pictures: int = 0
     unread_dates: int = 0
     refused: dict[Refusal, int] = field(default_factory=dict)
@@ -183,6 +187,9 @@ def uploads_of(tx: Tx, batch_id: int) -> list[Upload]:
 
 def drop_uploads(tx: Tx, batch_id: int) -> None:
     tx.sql.execute(delete(uploads).where(uploads.c.batch_id == batch_id))
+    tx.sql.execute(
+        update(batches).where(batches.c.id == batch_id).values(notes=func.json_remove(batches.c.notes, "$.words"))
+    )
 
 
 def upload_keys(tx: Tx) -> set[str]:

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 Clock = Callable[[], float]
 LEDGER_FILE = "ledger.sqlite3"
+_BUSY_SECONDS = 30
 
 # A full disk or a lock held too long: the same transaction may well succeed later.
 LedgerBusy = OperationalError
@@ -38,6 +39,7 @@ class Work(Enum):
     REQUESTS = auto()
     OUTBOX = auto()
     SCRUB = auto()
+    LESSONS = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,7 @@ class Ledger:
             hide_parameters=True,
             pool_size=16,
             max_overflow=-1,
-            connect_args={"timeout": 30, "isolation_level": None},
+            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
         )
         event.listen(self._engine, "connect", _configure)
         try:
@@ -108,12 +110,19 @@ class Ledger:
         for work in tx.left:
             self.on_work(work)
 
-    def scrub(self) -> bool:
-        """Rewrites the files so that nothing deleted can be read from them. False while a reader is in the way."""
+    def rewrite(self) -> None:
+        """secure_delete misses the copies left behind when pages were split, and this does not."""
         with self._writing, self._engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM")  # secure_delete misses copies left behind when pages were split
-            blocked = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-        return not blocked
+            connection.exec_driver_sql("VACUUM")
+
+    def empty_log(self) -> bool:
+        """The write-ahead log holds old pages too. False while a reader is in the way, who is not waited for."""
+        with self._writing, self._engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA busy_timeout = 20")
+            try:
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
 
     def is_sound(self) -> bool:
         try:

@@ -134,7 +134,9 @@ def _complete(tx: Tx, review: dict[str, Any], copy: Candidate, queue: Queue) -> 
     follows_up = copy.follow_up not in review["text"] and len(longer) <= MAX_CHARACTERS
     length_before = len(review["text"]) if follows_up else None
     if follows_up:
-        changes |= {"text": longer, "handled_at": None}
+        # Whoever judged or handled it had not seen these words. The complaints that they added still stand.
+        standing = func.json_remove(reviews.c.correction, "$.sentiment", "$.removed")
+        changes |= {"text": longer, "handled_at": None, "alerted": False, "correction": standing}
     if follows_up or review["failed"]:
         changes |= _UNJUDGED
         jobs.queue_reviews(tx, review["shop_id"], [review["id"]], queue)
@@ -169,8 +171,28 @@ def retract_batch(tx: Tx, batch_id: int) -> Retraction:
 
 
 def retract_message(tx: Tx, chat_id: int, message_id: str) -> Retraction:
+    return _retract(tx, _of_message(chat_id, message_id))
+
+
+def detach_follow_ups(tx: Tx, chat_id: int, message_id: str) -> str:
+    """Returns what later messages added to this message's review, and drops their hold on it."""
+    its_own = select(entries.c.review_id).where(_of_message(chat_id, message_id), ~entries.c.is_repeat)
+    added = entries.c.review_id.in_(its_own.correlate(None)) & entries.c.length_before.is_not(None)
+    words = select(func.substr(reviews.c.text, entries.c.length_before + 2)).select_from(entries.join(reviews))
+    follow_ups: str | None = tx.sql.scalar(words.where(added).order_by(entries.c.length_before).limit(1))
+    tx.sql.execute(delete(entries).where(added))
+    return follow_ups or ""
+
+
+def is_one_message(tx: Tx, batch_id: int) -> bool:
+    """And no follow-up."""
+    tallies = select(func.count(entries.c.message_id.distinct()), func.count(entries.c.length_before))
+    return tuple(tx.sql.execute(tallies.where(entries.c.batch_id == batch_id)).one()) == (1, 0)
+
+
+def _of_message(chat_id: int, message_id: str) -> ColumnElement[bool]:
     in_chat = entries.c.batch_id.in_(select(batches.c.id).where(batches.c.chat_id == chat_id))
-    return _retract(tx, in_chat & (entries.c.message_id == message_id))
+    return in_chat & (entries.c.message_id == message_id)
 
 
 def _retract(tx: Tx, chosen: ColumnElement[bool]) -> Retraction:

@@ -78,13 +78,13 @@ def drop_all(tx: Tx, chat: Address) -> None:
     tx.sql.execute(delete(outbox).where(_to(chat)))
 
 
-def drop_mentions(tx: Tx, chat: Address, mention: re.Pattern[str]) -> None:
-    """Unsent replies that may quote a review which is being forgotten."""
+def withdraw_mentions(tx: Tx, chat: Address, mention: re.Pattern[str], notice: str) -> None:
+    """Unsent replies that may quote a review which is being forgotten give way to a notice."""
     is_table = outbox.c.document_name.is_not(None) & ~outbox.c.is_picture
     unsent = select(outbox.c.id, outbox.c.text, is_table).where(_to(chat), ~outbox.c.after_scrub)
     for message, text, holds_reviews in tx.sql.execute(unsent).all():
         if holds_reviews or mention.search(text):
-            leave_text(tx, message, "")
+            substitute(tx, message, notice)
 
 
 def readdress(tx: Tx, old: Address, new: Address) -> None:

@@ -12,7 +12,6 @@ from bot.ledger.schema import batches, entries, reviews, shops
 from bot.ledger.vocabulary import terms_of
 from bot.verdicts import BITS, Correction, Dating, Fact, Review, Verdict, bits, standing_verdict
 from lexicons.labels import SERIOUS, Attribute, Opinion, Polarity, Sentiment
-from lexicons.normalise import fold
 from models.results import Analysis
 
 _OPINIONS = TypeAdapter(tuple[Opinion, ...])
@@ -171,16 +170,6 @@ def judge(tx: Tx, changed: Sequence[Review]) -> None:
             )
     if rows:
         tx.sql.execute(update(reviews).where(reviews.c.id == bindparam("review_id")), rows)
-
-
-def judge_again(tx: Tx, shop_id: int, word: str) -> int:
-    """After a term is taught or removed. Returns how many reviews hold the word."""
-    texts = tx.sql.execute(select(reviews.c.id, reviews.c.text).where(reviews.c.shop_id == shop_id))
-    folded = fold(word)  # as terms are matched: in either script
-    holding = [review_id for review_id, text in texts if folded in fold(text)]
-    found = [review for start in range(0, len(holding), 1_000) for review in by_ids(tx, holding[start : start + 1_000])]
-    judge(tx, found)
-    return len(found)
 
 
 def mark_handled(tx: Tx, selection: Selection) -> int:

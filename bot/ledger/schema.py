@@ -233,6 +233,15 @@ terms = Table(
     _required("polarity", Text),
 )
 
+# A term was taught or removed, and the shop's reviews below this number have yet to be judged again.
+lessons = Table(
+    "lessons",
+    metadata,
+    _owner("shop_id", "shops", primary_key=True),
+    Column("word", Text, primary_key=True),
+    _required("below", Integer),
+)
+
 aliases = Table(
     "aliases",
     metadata,

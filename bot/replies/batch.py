@@ -37,6 +37,7 @@ def batch_reply(voice: Voice, outcome: Outcome, today: date) -> Reply:
     if not outcome.counts.read:
         return Reply(_nothing(voice, notes))
     closing = (
+        voice.say("batch.cut_short") if notes.unreadable else None,
         _skipped(voice, notes),
         _filing(voice, outcome, today),
         voice.say(f"batch.{notes.doubt}") if notes.doubt else None,
@@ -105,6 +106,7 @@ def _skips(notes: Notes) -> dict[str, int]:
         "batch.too_long": notes.refused.get(Refusal.TOO_LONG, 0),
         "batch.no_chinese": notes.refused.get(Refusal.NO_CHINESE, 0),
         "batch.chatter": notes.chatter,
+        "batch.replies": notes.replies,
         "batch.not_text": notes.skipped,
         "batch.bad_pictures": notes.bad_pictures,
     }

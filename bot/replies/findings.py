@@ -53,6 +53,9 @@ def _product(voice: Voice, found: Complaint) -> str | None:
     if found.product is None:
         return None
     name, count = found.product
-    product = clip(name, LONGEST_PRODUCT) if name else voice.say("summary.no_product")
     is_most = 2 * count > found.count
-    return voice.say("summary.mostly" if is_most else "summary.most_hit", product=product, count=count)
+    if name is None:
+        return voice.say("summary.mostly_no_product") if is_most else None
+    return voice.say(
+        "summary.mostly" if is_most else "summary.most_hit", product=clip(name, LONGEST_PRODUCT), count=count
+    )

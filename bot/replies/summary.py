@@ -6,12 +6,14 @@ from bot.adapters.contract import Document
 from bot.insights.periods import Period, Unit
 from bot.insights.scope import Scope
 from bot.insights.summary import Summary
+from bot.insights.trends import FEWEST_FOR_A_TREND
 from bot.replies import findings as shared
 from bot.replies.reply import Reply
 from bot.replies.voice import Voice, buttons, clip, lines
 
 
-def summary_reply(voice: Voice, summary: Summary, today: date) -> Reply:
+def summary_reply(voice: Voice, summary: Summary, today: date, *, may_open: bool) -> Reply:
+    """`may_open`: whoever asked may also read the reviews behind it."""
     from bot.replies.chart import draw  # matplotlib takes a second to import
 
     scope, tally = summary.scope, summary.findings.tally
@@ -21,14 +23,14 @@ def summary_reply(voice: Voice, summary: Summary, today: date) -> Reply:
         return Reply(lines(voice.say("summary.empty", scope=title), voice.say(hint)))
 
     counts = {"summary.waiting": tally.waiting, "summary.failed": tally.failed, "summary.undated": tally.undated}
-    opened = [found.attribute for found in (*summary.findings.leading, summary.findings.unsafe) if found]
+    opened = [found.attribute for found in (*summary.findings.leading, summary.findings.unsafe) if found and may_open]
     first = [voice.name(attribute) for attribute in opened[:1]]
     text = lines(
         voice.say("summary.fallback") if scope.fell_back else None,
         voice.say("summary.heading", scope=title, count=tally.total) + _before(voice, summary, today),
         *(_figures(voice, summary) if tally.judged else ()),
         *(voice.say(key, count=count) for key, count in counts.items() if count),
-        voice.say("summary.too_few") if scope.period and not summary.trend and not tally.undated else None,
+        _no_trend(voice, summary),
         voice.say("summary.caveat"),
         voice.say("summary.open", command=voice.command("complaints", *first, *scope.words)) if opened else None,
         voice.say("summary.try_all") if scope.fell_back else None,
@@ -65,6 +67,13 @@ def _before(voice: Voice, summary: Summary, today: date) -> str:
     else:
         name = voice.say("summary.days_before" if period.days > 1 else "summary.day_before", days=period.days)
     return voice.say("summary.before", period=name, count=summary.before.total)
+
+
+def _no_trend(voice: Voice, summary: Summary) -> str | None:
+    tally = summary.findings.tally
+    if summary.trend or tally.undated or not summary.scope.period:
+        return None
+    return voice.say("summary.too_few" if tally.judged < FEWEST_FOR_A_TREND else "summary.too_few_before")
 
 
 def _figures(voice: Voice, summary: Summary) -> list[str | None]:

@@ -21,7 +21,7 @@ def explain(voice: Voice, cause: Cause, details: Sequence[str] = ()) -> str:
         megabytes=MAX_FILE_BYTES // _MEGABYTE,
         unpacked=MAX_UNPACKED_BYTES // _MEGABYTE,
         rows=f"{MAX_ROWS:,}",
-        megapixels=MAX_PIXELS // 1_000_000,
+        pixels=f"{MAX_PIXELS:,}",
     )
 
 

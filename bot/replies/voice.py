@@ -49,6 +49,10 @@ class Voice:
     def name(self, label: Attribute | Sentiment) -> str:
         return self.say(f"{'attribute' if isinstance(label, Attribute) else 'sentiment'}.{label}")
 
+    def known_as(self, name: str) -> str:
+        """A platform or a time zone, as merchants call it."""
+        return catalogue(self.language).get(f"known_as.{name}", name)
+
     def quote(self, words: str, longest: int = _LONGEST_QUOTE) -> str:
         return self.say("mark.quote", words=clip(words, longest))
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot import admission
 from bot.adapters.contract import Incoming
@@ -22,7 +22,15 @@ from bot.replies.unreadable import explain
 from bot.service.attachments import Attachments
 from bot.service.meaning import Meaning
 from bot.service.obeying import answer, obey
-from bot.service.uploading import Download, accept_uploads, edit_caption
+from bot.service.uploading import Download, accept_uploads, caption_of, edit_caption
+
+
+@dataclass(frozen=True, slots=True)
+class _Earlier:
+    """What an edited review keeps."""
+
+    number: int | None = None
+    follow_up: str = ""
 
 
 def handle(call: Call, message: Incoming, meaning: Meaning, downloads: Sequence[Download], folder: Attachments) -> None:
@@ -30,13 +38,15 @@ def handle(call: Call, message: Incoming, meaning: Meaning, downloads: Sequence[
     if message.edited and message.attachments:
         return edit_caption(call, content.text)
     if downloads:
-        return accept_uploads(call, content.text, downloads, folder, more_may_follow=message.more_may_follow)
+        return accept_uploads(
+            call, meaning.caption or content.text, downloads, folder, more_may_follow=message.more_may_follow
+        )
     if content.record_withheld:
         return answer(call, call.reply("refusal.record_withheld"))
     if content.unsupported and not content.text.strip():
         return _skip(call, message, "skipped", call.reply("refusal.unsupported"))
 
-    freed = _retract(call) if message.edited else ()
+    earlier = _retract(call) if message.edited else _Earlier()
     if not (meaning.is_review or content.record):
         if meaning.spoken and obey(call, meaning.spoken):
             return None
@@ -45,7 +55,7 @@ def handle(call: Call, message: Incoming, meaning: Meaning, downloads: Sequence[
     if not content.record and (message.forward or not meaning.is_review) and (key := _manners(content.text)):
         return _skip(call, message, "chatter", call.reply(key))
     try:
-        return _admit(call, message, content, freed)
+        return _admit(call, message, meaning, earlier)
     except Unreadable as refusal:
         return answer(call, Reply(explain(call.voice, refusal.cause, refusal.details)))
 
@@ -76,23 +86,34 @@ def _skip(call: Call, message: Incoming, counter: str, alone: Reply) -> None:
     return batches.save(call.tx, replace(batch, notes=notes))
 
 
-def _retract(call: Call) -> tuple[int, ...]:
-    """What an edited message first said no longer counts. Returns the numbers that this frees."""
-    if earlier := batches.of_message(call.tx, call.chat.id, call.origin.message_id):
-        batches.save(call.tx, replace(earlier, notes=replace(earlier.notes, superseded=True)))
-    return entries.retract_message(call.tx, call.chat.id, call.origin.message_id).deleted
+def _retract(call: Call) -> _Earlier:
+    """What an edited message first said no longer counts."""
+    tx, message = call.tx, (call.chat.id, call.origin.message_id)
+    if batch := batches.of_message(tx, *message):
+        batches.save(tx, replace(batch, notes=replace(batch.notes, superseded=True)))
+    follow_up, freed = entries.detach_follow_ups(tx, *message), entries.retract_message(tx, *message).deleted
+    return _Earlier(freed[0] if len(freed) == 1 else None, follow_up)
 
 
-def _admit(call: Call, message: Incoming, content: Incoming, freed: tuple[int, ...]) -> None:
-    tx, origin = call.tx, call.origin
+def _admit(call: Call, message: Incoming, meaning: Meaning, earlier: _Earlier) -> None:
+    tx, origin, content = call.tx, call.origin, meaning.content
     follow_up = None if content.record else follow_up_of(content.text)
-    followed = admission.review_followed_up(tx, origin) if follow_up else None
+    author = admission.author_of(content)
+    followed = admission.review_followed_up(tx, origin, author) if follow_up else None
     reading = _read(call, content, is_quoted=content.message_id != message.message_id)
+    if earlier.follow_up and reading.drafts:
+        reading = replace(
+            reading, drafts=(*reading.drafts[:-1], replace(reading.drafts[-1], follow_up=earlier.follow_up))
+        )
+
     in_burst = message.more_may_follow and not message.edited
     batch = admission.open_batch(tx, origin, Kind.BURST if in_burst else Kind.MESSAGE, more_may_follow=in_burst)
-    batch = replace(batch, notes=replace(batch.notes, edited=bool(freed)))
-    if not (follow_up and followed and admission.admit_follow_up(tx, origin, batch, follow_up, followed)):
-        admission.admit(tx, origin, batch, reading, number=freed[0] if len(freed) == 1 else None)
+    notes = replace(batch.notes, edited=earlier.number is not None, caption=caption_of(call, meaning.caption))
+    batch, counts = admission.note_author(tx, origin, replace(batch, notes=notes), content)
+    if not counts:
+        batches.save(tx, batch)
+    elif not (follow_up and followed and admission.admit_follow_up(tx, origin, batch, follow_up, followed)):
+        admission.admit(tx, origin, batch, reading, number=earlier.number)
 
 
 def _read(call: Call, content: Incoming, *, is_quoted: bool) -> Reading:

@@ -1,5 +1,6 @@
 """Deletes what has outlived its time, and makes what was deleted unreadable."""
 
+import time
 from dataclasses import replace
 
 from bot.intake.reading import Cause
@@ -8,14 +9,16 @@ from bot.ledger.batches import Stage
 from bot.service.context import Context
 
 _HOUR, _DAY = 3_600, 86_400
+_REST_FACTOR = 20
 
 
 class Housekeeper:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._ledger = context.ledger
-        self._tidied_at = self._scrubbed_at = 0.0
+        self._tidied_at = self._scrubbed_at = self._rested_at = 0.0
         self._owes_scrub = False
+        self._rewritten_for: list[int] | None = None  # the replies that now wait only for the log to be emptied
 
     def step(self) -> None:
         now = self._ledger.clock()
@@ -23,18 +26,27 @@ class Housekeeper:
             self._expire()
             self._tidied_at = now
         self._context.attachments.sweep()
+        if self._rewritten_for is None and time.monotonic() >= self._rested_at:
+            self._rewrite(now)
+        if self._rewritten_for is not None and self._ledger.empty_log():
+            with self._ledger.write() as tx:
+                outbox.release(tx, self._rewritten_for)
+            self._rewritten_for = None
+
+    def _rewrite(self, now: float) -> None:
+        """It holds up every shop while it runs, so deletions share one, and reviews that merely expired one a day."""
         with self._ledger.read() as tx:
             promised = outbox.awaiting_scrub(tx)
-        # A scrub rewrites the whole ledger, so reviews that merely expired share one a day.
-        if (promised or (self._owes_scrub and now - self._scrubbed_at >= _DAY)) and self._ledger.scrub():
-            self._owes_scrub, self._scrubbed_at = False, now
-            with self._ledger.write() as tx:
-                outbox.release(tx, promised)
+        if promised or (self._owes_scrub and now - self._scrubbed_at >= _DAY):
+            began = time.monotonic()
+            self._ledger.rewrite()
+            self._rested_at = time.monotonic() + _REST_FACTOR * (time.monotonic() - began)
+            self._owes_scrub, self._scrubbed_at, self._rewritten_for = False, now, promised
 
     def _expire(self) -> None:
         with self._ledger.write() as tx:
             self._owes_scrub |= reviews.forget_expired(tx) > 0
             for batch in batches.holding_uploads(tx, opened_before=tx.now - _DAY + _HOUR):
-                batches.drop_uploads(tx, batch.id)
                 stage = Stage.ANSWERED if batch.stage is Stage.ASKING else Stage.STORED
                 batches.save(tx, replace(batch, stage=stage, notes=replace(batch.notes, unreadable=Cause.NOT_READ)))
+                batches.drop_uploads(tx, batch.id)

@@ -1,10 +1,13 @@
 """What a message may be, as far as can be told without the ledger."""
 
+import re
 from dataclasses import dataclass
 
 from bot.adapters.contract import Incoming
 from bot.commands import review
 from bot.commands.registry import Spoken, is_only_polite, recognise
+
+_ABOUT_THE_QUOTE = re.compile("分析|这[条句]|上面[这那的]|好评还是|[看查]一?[看下]这")
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +15,7 @@ class Meaning:
     content: Incoming  # the message itself, or the one that it hands in
     spoken: Spoken | None = None
     is_review: bool = False  # whatever its words: it was forwarded, or handed in with /review
+    caption: str = ""  # the words with which another message is handed in
 
 
 def meaning_of(message: Incoming) -> Meaning:
@@ -23,7 +27,13 @@ def meaning_of(message: Incoming) -> Meaning:
         is_manners = is_only_polite(spoken.rest)
         if spoken.slashed or spoken.set_apart or is_manners:
             content = review.content_of(message, spoken.rest, rest_is_manners=is_manners)
-            return Meaning(content, is_review=True) if content else Meaning(message, Spoken(review.COMMAND, ""))
-    if message.quoted and not carries and is_only_polite(message.text.replace("分析", "")) and not message.unsupported:
-        return Meaning(message.quoted, is_review=True)  # "@bot 看看这条"
+            caption = spoken.rest if content is message.quoted else ""
+            return Meaning(content, None, True, caption) if content else Meaning(message, Spoken(review.COMMAND, ""))
+    if message.quoted and not (carries or message.unsupported) and _points_at_the_quote(message.text, spoken):
+        return Meaning(message.quoted, is_review=True)
     return Meaning(message, None if carries else spoken)
+
+
+def _points_at_the_quote(text: str, spoken: Spoken | None) -> bool:
+    asks = len(text) <= 30 and not (spoken and spoken.slashed) and _ABOUT_THE_QUOTE.search(text) is not None
+    return asks or is_only_polite(text)

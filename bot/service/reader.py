@@ -4,10 +4,12 @@ import hashlib
 import logging
 import time
 from dataclasses import replace
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 from bot.admission import prepared
 from bot.intake.files import read_file
-from bot.intake.reading import Cause, Reading, Unreadable
+from bot.intake.reading import Cause, Draft, Reading, Unreadable
 from bot.intake.screenshots import read_screenshots
 from bot.ledger import batches, entries, outbox, shops
 from bot.ledger.batches import Batch, Kind, Stage, Upload
@@ -15,6 +17,7 @@ from bot.ledger.shops import Chat
 from bot.replies.unreadable import ask_for_column
 from bot.service.context import PASSING, Context
 from bot.verdicts import Dating
+from models.page import Page
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +32,7 @@ class Reader:
         self._context = context
         self._ledger = context.ledger
         self._kind = kind
+        self._begun: int | None = None  # tried again after a full disk, it is still the same attempt
 
     def step(self) -> float | None:
         with self._ledger.read() as tx:
@@ -45,10 +49,12 @@ class Reader:
             batch = batches.by_id(tx, batch_id)
             if batch is None or not batches.is_scanned(tx, batch_id):
                 return
-            batches.save(tx, replace(batch, notes=replace(batch.notes, attempts=batch.notes.attempts + 1)))
+            attempts = max(1, batch.notes.attempts + (batch_id != self._begun))
+            batches.save(tx, replace(batch, notes=replace(batch.notes, attempts=attempts)))
             chat, uploads = shops.chat_by_id(tx, batch.chat_id), batches.uploads_of(tx, batch_id)
+        self._begun = batch_id
         try:
-            if batch.notes.attempts >= _MOST_ATTEMPTS:
+            if attempts > _MOST_ATTEMPTS:
                 raise Unreadable(Cause.NOT_READ)
             self._store(chat, *self._read(chat, batch, uploads))
         except Unreadable as refusal:
@@ -69,11 +75,11 @@ class Reader:
         if batch.kind is Kind.FILE:
             reading = read_file(contents[0], uploads[0].name, voice.zone, today=today, column=notes.column)
         elif pages := [page for upload in uploads if (page := folder.page(upload.key))]:
-            reading = read_screenshots(pages, voice.zone, today=today)
+            reading = _read_pictures(pages, batch, voice.zone, today)
             notes = replace(notes, bad_pictures=len(uploads) - len(pages))
         else:
             raise Unreadable(Cause(uploads[0].fault or Cause.NOT_READ))
-        digest = hashlib.sha256(b"".join(contents) + (reading.column or "").encode()).hexdigest()
+        digest = hashlib.sha256(b"".join(contents) + (reading.column or notes.words).encode()).hexdigest()
         return replace(batch, notes=notes, digest=digest), reading
 
     def _store(self, chat: Chat, batch: Batch, reading: Reading) -> None:
@@ -104,5 +110,15 @@ class Reader:
                 outbox.post(tx, chat.destination(batch.message_id, batch.thread), question)
                 batches.save(tx, replace(batch, stage=Stage.ASKING))
             else:
-                batches.drop_uploads(tx, batch_id)
                 batches.save(tx, replace(batch, stage=Stage.STORED))
+                batches.drop_uploads(tx, batch_id)
+
+
+def _read_pictures(pages: list[Page], batch: Batch, zone: ZoneInfo, today: date) -> Reading:
+    try:
+        return read_screenshots(pages, zone, today=today)
+    except Unreadable:
+        if not batch.notes.words:
+            raise
+    # A photo of the fruit, with the buyer's words under it.
+    return Reading((Draft(batch.notes.words, written_at=datetime.fromtimestamp(batch.opened_at, zone)),))

@@ -21,6 +21,7 @@ from bot.service.loop import Loop
 from bot.service.metrics import Metrics
 from bot.service.progress import report_progress
 from bot.service.reader import Reader
+from bot.service.relearning import relearn
 from bot.service.reporter import Reporter, request_digests
 from workers.runner import Runner
 
@@ -46,6 +47,7 @@ class Service:
             Work.ANSWERS: [Loop("answerer", Answerer(context, large=large).step) for large in (False, True)],
             Work.REQUESTS: [Loop("reporter", Reporter(context, exports=exports).step) for exports in (False, True)],
             Work.SCRUB: [Loop("housekeeper", Housekeeper(context).step)],
+            Work.LESSONS: [Loop("relearner", partial(relearn, ledger))],
             None: [
                 Loop("progress", partial(report_progress, context)),
                 Loop("digests", partial(request_digests, context)),

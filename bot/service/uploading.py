@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.admission import open_batch
 from bot.commands.command import Call
-from bot.intake.captions import Caption, read_caption
+from bot.intake.captions import Caption, read_caption, says_something
 from bot.intake.files import is_picture
 from bot.intake.masking import mask
 from bot.intake.reading import Cause
@@ -29,7 +29,7 @@ def accept_uploads(
     call: Call, caption: str, downloads: Sequence[Download], folder: Attachments, *, more_may_follow: bool
 ) -> None:
     """Each file is a batch. Pictures sent together are one, since they may overlap."""
-    tx, labels = call.tx, _caption(call, caption)
+    tx, labels = call.tx, caption_of(call, caption)
     pictures: Batch | None = None
     for download in downloads:
         if fault := download.fault or _fault_of(download.content):
@@ -42,17 +42,21 @@ def accept_uploads(
         else:
             batch = open_batch(tx, call.origin, Kind.FILE)
             batches.add_upload(tx, batch.id, upload)
-        batches.save(tx, batch if labels == Caption() else _labelled(batch, labels))
+        if labels != Caption():
+            batch = _labelled(batch, labels)
+        elif batch.kind is Kind.PICTURES and says_something(caption):
+            batch = replace(batch, notes=replace(batch.notes, words=mask(caption)))
+        batches.save(tx, batch)
 
 
 def edit_caption(call: Call, caption: str) -> None:
     if batch := batches.of_message(call.tx, call.chat.id, call.origin.message_id):
-        labels = _caption(call, caption)
+        labels = caption_of(call, caption)
         entries.relabel(call.tx, batch.id, labels, batch.notes.caption)
         batches.save(call.tx, _labelled(batch, labels))
 
 
-def _caption(call: Call, text: str) -> Caption:
+def caption_of(call: Call, text: str) -> Caption:
     return read_caption(mask(text), call.voice.zone, today=call.today) if text.strip() else Caption()
 
 

@@ -34,9 +34,9 @@ def test_a_best_seller_is_not_named_for_its_size_alone():
 
 
 def test_a_product_is_found_by_its_aliases_and_inside_long_titles():
-    stored = {"徐香猕猴桃 5斤", "新西兰奇异果", "苹果", "苹果醋"}
+    stored = {"徐香猕猴桃 5斤", "新西兰奇异果", "苹果", "苹果醋", "烟台苹果"}
     assert Products({}).matching("奇异果", stored) == {"徐香猕猴桃 5斤", "新西兰奇异果"}
-    assert Products({}).matching("苹果", stored) == {"苹果"}
+    assert Products({}).matching("苹果", stored) == {"苹果", "烟台苹果"}
 
 
 def test_a_steady_shop_has_at_most_one_false_alarm_in_twenty_weeks():

@@ -43,7 +43,7 @@ async def test_under_open_access_each_chat_is_a_shop_until_it_joins_another(tmp_
         await bot.ask("carol", "/start")
         assert "已加入" in await bot.bring_in("alice", "carol")
         assert "差评 #2" in await bot.ask("carol", SLOW)
-        assert "已经在店铺里" in await bot.bring_in("alice", "bob")
+        assert "已经加入店铺" in await bot.bring_in("alice", "bob")
 
 
 async def test_one_shop_sees_nothing_of_another(shop):
@@ -99,7 +99,9 @@ async def test_admins_are_named_and_removed_but_one_always_remains(shop):
 async def test_a_removed_chat_is_a_stranger_and_its_reviews_stay(shop):
     await shop.bring_in("alice", "bob")
     await shop.ask("bob", SLOW)
+    await shop.ask("alice", "/admin 2")
     await shop.ask("alice", "/settings remove 2")
+    assert "2. bob（Telegram）\n" in await shop.ask("alice", "/admin")
     assert "还没有加入" in await shop.ask("bob", "/complaints")
     assert SLOW in await shop.ask("alice", "/complaints")
 
@@ -138,7 +140,8 @@ class TestInAGroup:
 
     async def test_its_owner_gets_a_summary_and_no_more(self, group):
         await group.ask("carol", ROTTEN, in_group=True)
-        assert "已提交 1 条" in await group.ask("alice", "/summary", in_group=True)
+        summary = await group.ask("alice", "/summary", in_group=True)
+        assert ("已提交 1 条" in summary, "查看原文" in summary) == (True, False)
         assert "群主" in await group.ask("carol", "/summary", in_group=True)
         for command in ("/export", "/invite", "/forget 1"):
             assert "只有店铺管理员可以" in await group.ask("alice", command, in_group=True)
@@ -152,6 +155,10 @@ class TestInAGroup:
     async def test_an_admin_is_named_by_replying_to_them(self, group):
         said = await group.rig.say("carol", "在的", in_group=True)
         await group.settle(1)
+        for aside in ("有问题请找管理员", "/admin 你好", "/admin 免去"):
+            assert "现在是" not in words(
+                await group.answers(group.rig.reply("bob", said, aside, mention=True), "group")
+            )
         assert "carol 现在是管理员" in words(await group.answers(group.rig.reply("bob", said, "/admin"), "group"))
 
     async def test_it_keeps_its_shop_as_a_supergroup_and_answers_in_the_topic(self, group):

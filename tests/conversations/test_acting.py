@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from lexicons.labels import Sentiment
+from bot.ledger import reviews
+from lexicons.labels import Attribute, Sentiment
 from models.training.reading import read_examples
 from tests.harness import Clock, csv_of, running, sheet, words
 
@@ -121,7 +122,7 @@ async def test_a_taught_word_works_at_once_under_negation_and_for_one_shop(shop)
     first, _, others = shop.stored()
     assert others.verdict.opinions == others.analysis.opinions != first.verdict.opinions
 
-    assert "冰花：口感" in await shop.ask("alice", "/teach")
+    assert "冰花：夸口感" in await shop.ask("alice", "/teach")
     await shop.ask("alice", "/teach 删除 冰花")
     assert shop.stored()[0].verdict == others.verdict
 
@@ -204,3 +205,21 @@ async def test_replies_are_in_english_by_setting(tmp_path, shipped, telegram):
         assert "Last 7 days: 1 submitted" in await bot.ask("alice", "/summary")
         *_, book = await bot.answers(telegram.say("alice", "/export this month"), "alice")
         assert sheet(book.content)[1][5:7] == [f"<b>{ROTTEN}</b> *", "Negative"]
+
+
+async def test_a_long_reader_delays_a_deletions_answer_and_nobody_else(shop):
+    await shop.open_shop("bob")
+    await shop.ask("alice", ROTTEN)
+    with shop.ledger.read() as tx:
+        assert len(list(reviews.every_review(tx))) == 1
+        await shop.rig.say("alice", "/forget 1")
+        await shop.rig.say("bob", SWEET)
+        assert "好评" in (await shop.rig.seen("bob")).text
+        assert await shop.unread("alice") == []
+    assert "已彻底删除" in (await shop.rig.seen("alice")).text
+
+
+async def test_a_taught_word_reaches_a_large_shops_oldest_reviews(shop):
+    await shop.upload("alice", "a.txt", "\n".join(["切开都有冰花"] * 700).encode())
+    assert "更早的正在后台处理" in await shop.ask("alice", "教词 冰花 包装 差")
+    await shop.until(lambda: all(review.verdict.complaint(Attribute.PACKAGING) for review in shop.stored()))

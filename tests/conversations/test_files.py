@@ -5,6 +5,7 @@ import json
 import zipfile
 
 import pytest
+from PIL import Image
 
 from bot.intake.reading import MAX_FILE_BYTES
 from bot.verdicts import Dating
@@ -37,7 +38,7 @@ async def test_a_table_gets_one_reply_that_accounts_for_every_row(shop):
 async def test_the_same_file_counts_once_under_any_name(shop):
     await shop.upload("alice", "评价.csv", TABLE)
     assert "其中 3 条重复" in words(await shop.upload("alice", "副本.csv", TABLE))
-    assert "3 条别的批次也提交过" in await shop.ask("alice", "/undo")
+    assert "另有 3 条之前也提交过" in await shop.ask("alice", "/undo")
     assert len(shop.stored()) == 3
 
 
@@ -114,9 +115,11 @@ async def test_an_album_of_screenshots_gets_one_reply(shop):
     assert [(review.text, review.product) for review in shop.stored()] == [(text, "橙子") for text in texts]
 
 
-async def test_a_photo_with_no_text_is_turned_down_politely(shop):
-    from PIL import Image
-
+async def test_a_photo_with_no_text_is_turned_down_unless_its_caption_is_the_review(shop):
     photo = io.BytesIO()
     Image.new("RGB", (200, 200), "orange").save(photo, "JPEG")
-    assert "没有找到评价文字" in words(await shop.answers(shop.rig.send_picture("alice", photo.getvalue()), "alice"))
+    for caption, expected in (("帮我看看", "没有找到评价文字"), ("橙子发霉了，还吃出一条虫", "食品安全")):
+        sending = shop.rig.send_picture("alice", photo.getvalue(), caption=caption)
+        assert expected in words(await shop.answers(sending, "alice"))
+    await shop.ask("alice", "/forget 1")
+    assert "发霉".encode() not in shop.on_disk()

@@ -43,7 +43,7 @@ async def test_twenty_forwards_get_one_digest(shop):
         ("/sumary", "「/summary」"),
         ("帮我汇总一下", "「/summary」"),
         ("/frobnicate", "没有这个指令"),
-        ("汇总 榴莲", "没有这个商品"),
+        ("汇总 榴莲", "没找到叫「榴莲」"),
     ],
 )
 async def test_what_is_no_review_gets_an_explanation_and_no_verdict(shop, text, explanation):
@@ -52,7 +52,16 @@ async def test_what_is_no_review_gets_an_explanation_and_no_verdict(shop, text, 
 
 
 @pytest.mark.parametrize(
-    "text", ["投诉 快递太慢", "开始还挺甜，后面全是酸的", "差评，投诉", "谢谢老板，很甜", "加入购物车好久了，果然好吃"]
+    "text",
+    [
+        "投诉 快递太慢",
+        "开始还挺甜，后面全是酸的",
+        "差评，投诉",
+        "已处理 但还是烂的",
+        "发错了",
+        "谢谢老板，很甜",
+        "加入购物车好久了，果然好吃",
+    ],
 )
 async def test_a_review_that_opens_like_a_command_is_a_review(shop, text):
     assert "#1" in await shop.ask("alice", text)
@@ -130,7 +139,47 @@ async def test_undo_spares_what_another_batch_also_brought(shop):
     await shop.ask("alice", f"1. {long}\n2. {SWEET}")
     reply = await shop.ask("alice", "撤销")
     assert "已撤销 #2" in reply
-    assert "1 条别的批次也提交过" in reply
+    assert "另有 1 条之前也提交过" in reply
     assert [review.text for review in shop.stored()] == [long]
     await shop.ask("alice", "撤销")
     assert "没有可以撤销" in await shop.ask("alice", "撤销")
+
+
+async def test_undoing_an_old_batch_asks_first(shop):
+    await shop.ask("alice", SWEET)
+    shop.clock.advance(7200)
+    assert "撤销的话" in await shop.ask("alice", "撤销 确认")
+    assert len(shop.stored()) == 1
+    assert "已撤销 #1" in await shop.ask("alice", "撤销 确认")
+
+
+async def test_in_a_forwarded_conversation_the_merchants_lines_are_none_and_buyers_stay_apart(shop):
+    lines = [
+        ("alice", "亲，收到了吗"),
+        ("lin", "苹果很甜"),
+        ("alice", "非常抱歉，这边给您退款"),
+        ("zhou", "追评：橙子发霉了"),
+    ]
+    for author, text in lines:
+        await shop.rig.forward("alice", text, author=author)
+    await shop.settle(4)
+    assert "你自己的回复 2 条" in words(await shop.unread("alice"))
+    assert [review.text for review in shop.stored()] == ["苹果很甜", "追评：橙子发霉了"]
+    assert "没法合并" in await shop.ask("alice", "合并")
+
+
+async def test_a_follow_up_outweighs_an_earlier_correction_and_survives_an_edit(shop):
+    sent = await shop.rig.say("alice", "刚收到")
+    await shop.settle(1)
+    await shop.ask("alice", "/fix 1 好评")
+    assert (await shop.ask("alice", "追评：切开里面全烂了，太差了")).startswith("🔴 差评 #1")
+    await shop.answers(shop.rig.edit(sent, "昨天收到"), "alice")
+    assert [(review.number, review.text) for review in shop.stored()] == [(1, "昨天收到\n切开里面全烂了，太差了")]
+
+
+@pytest.mark.parametrize(("reply", "product"), [("/review 橙子", "橙子"), ("这条是好评还是差评", None)])
+async def test_a_question_about_a_quoted_review_is_answered_for_that_review(shop, reply, product):
+    await shop.bring_in("alice", "alice", in_group=True)
+    said = await shop.rig.say("bob", "太酸了", in_group=True)
+    await shop.answers(shop.rig.reply("alice", said, reply, mention=True), "group", messages=2)
+    assert [(review.text, review.product) for review in shop.stored()] == [("太酸了", product)]

@@ -130,6 +130,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("shop_id", "word"),
     )
     op.create_table(
+        "lessons",
+        sa.Column("shop_id", sa.Integer(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("below", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["shop_id"], ["shops.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("shop_id", "word"),
+    )
+    op.create_table(
         "deliveries",
         sa.Column("chat_id", sa.Integer(), nullable=False),
         sa.Column("message_id", sa.Text(), nullable=False),

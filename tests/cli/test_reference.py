@@ -1,0 +1,43 @@
+"""The docs keep in step with the code."""
+
+import re
+from pathlib import Path
+
+import pytest
+import typer
+
+from bot.cli.app import app
+from bot.commands.command import Permission
+from bot.commands.registry import COMMANDS
+from bot.replies.voice import Language, catalogue
+from bot.settings import Settings, variable
+
+ROOT = Path(__file__).parents[2]
+REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+
+
+def test_every_setting_is_listed_with_its_default():
+    listed = dict(re.findall(r"^\| `(TINGKE_\w+)` \|(.*?)\|", REFERENCE, re.MULTILINE))
+    assert listed.keys() == set(map(variable, Settings.model_fields))
+    for name, field in Settings.model_fields.items():
+        if field.default and not (field.default_factory or isinstance(field.default, Path)):
+            assert f"`{field.default}`".lower() in listed[variable(name)].lower()
+
+
+def test_every_command_is_listed():
+    assert set(re.findall(r"^\| `tingke (\w+)` \|", REFERENCE, re.MULTILINE)) == set(
+        typer.main.get_command(app).commands
+    )
+
+
+def test_every_chat_command_is_listed_with_its_twin_and_who_may_use_it():
+    who = {Permission.MEMBER: "anyone", Permission.GROUP_ADMIN: "group admin", Permission.SHOP_ADMIN: "admin"}
+    expected = {(c.name, catalogue(Language.CHINESE)[f"word.{c.name}"], who[c.permission]) for c in COMMANDS}
+    assert set(re.findall(r"^\| `/(\w+)` \| (\S+) \| ([a-z ]+) \|", REFERENCE, re.MULTILINE)) == expected
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_links_to_files_that_exist(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
