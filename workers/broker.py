@@ -48,9 +48,15 @@ def celery_app(url: str) -> Celery:
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
         broker_channel_error_retry=True,  # as when Redis is out of memory
-        # An acknowledgement kept in Redis fails when Redis dies, and its worker then never takes another task.
-        broker_transport_options={"ack_emulation": False, "queue_order_strategy": "priority", **_TIMEOUTS},
+        broker_transport_options={
+            # An acknowledgement kept in Redis fails when Redis dies, and its worker then never takes another task.
+            "ack_emulation": False,
+            "health_check_interval": 5,  # a connection that died in silence goes unnoticed for twice as long
+            "queue_order_strategy": "priority",
+            **_TIMEOUTS,
+        },
         worker_prefetch_multiplier=1,
+        worker_cancel_long_running_tasks_on_connection_loss=True,  # it affects no task of ours; unset, it warns
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
     )

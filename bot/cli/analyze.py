@@ -21,7 +21,7 @@ def analyze(
 ) -> None:
     """Analyse files, standard input or --text. Nothing is stored."""
     from bot.cli import presenting
-    from bot.cli.assembly import default_voice, scanner
+    from bot.cli.assembly import analyser, default_voice, scanner
     from bot.cli.sources import STANDARD_INPUT, Sources, judged
     from bot.settings import Settings
 
@@ -35,9 +35,7 @@ def analyze(
     sources = Sources(voice, lambda: scanner(settings), column)
     drafts = sources.read(files or ([] if text else [STANDARD_INPUT]), text or [])
     if drafts:
-        rows = judged(
-            drafts, settings.model_source().load(), voice, show_progress=not as_json or not sys.stdout.isatty()
-        )
+        rows = judged(drafts, analyser(settings), voice, show_progress=not as_json or not sys.stdout.isatty())
         if as_json:
             rows = presenting.printed_as_json(rows)
         if output:

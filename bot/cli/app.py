@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bot.adapters.contract import Misconfigured
-from bot.cli import analyze, evaluate, ledger, lexicon, serve, train, worker
+from bot.cli import analyze, doctor, evaluate, fetch, ledger, lexicon, serve, train, worker
 from bot.errors import OperatorError
 from lexicons.errors import LexiconError
 from models.errors import ModelError
@@ -23,7 +23,7 @@ app = typer.Typer(
 
 for panel, commands in {
     "Use": (serve.chat, analyze.analyze),
-    "Run": (serve.serve, worker.worker, ledger.invite, ledger.export, ledger.backup),
+    "Run": (serve.serve, worker.worker, ledger.invite, ledger.export, ledger.backup, doctor.doctor, fetch.fetch),
     "Make a model": (train.train, evaluate.evaluate),
 }.items():
     for command in commands:

@@ -6,8 +6,10 @@ from bot.adapters.contract import Adapter
 from bot.errors import OperatorError
 from bot.replies.voice import Voice
 from bot.settings import Settings
+from models.card import Card
+from models.errors import ModelError
 from models.loading import usable_cores
-from workers.performer import Scanner
+from workers.performer import Analyser, Scanner
 from workers.runner import Runner
 
 NO_PLATFORM = (
@@ -43,6 +45,15 @@ def platforms(settings: Settings) -> list[Adapter]:
     return built
 
 
+def analyser(settings: Settings) -> Analyser:
+    if "model" in settings.model_fields_set:
+        try:
+            Card.load(settings.model)
+        except ModelError as error:
+            raise OperatorError(f"TINGKE_MODEL is wrong: {error}") from None
+    return settings.model_source().load()
+
+
 def scanner(settings: Settings) -> Scanner:
     from models.ocr import Ocr
 
@@ -66,4 +77,4 @@ def runner(settings: Settings) -> Runner:
     from workers.local import LocalRunner
     from workers.performer import Performer
 
-    return LocalRunner(Performer(settings.model_source().load(), scanner(settings)))
+    return LocalRunner(Performer(analyser(settings), scanner(settings)))

@@ -16,7 +16,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run one Celery worker, on a GPU where there is one."""
-    from bot.cli.assembly import accepted_url, scanner
+    from bot.cli.assembly import accepted_url, analyser, scanner
     from bot.settings import Settings
     from workers.runner import Queue
     from workers.worker import work
@@ -31,4 +31,4 @@ def worker(
         raise OperatorError(f"--queues takes any of {', '.join(Queue)}.") from None
     if alive and not alive.parent.is_dir():
         raise OperatorError(f"--alive: there is no folder {alive.parent}.")
-    work(accepted_url(settings.redis_url), settings.model_source().load(), scanner(settings), served, alive)
+    work(accepted_url(settings.redis_url), analyser(settings), scanner(settings), served, alive)

@@ -75,7 +75,7 @@ class Site:
         people = [await self.say() for _ in range(3)]
         await eventually(lambda: self.machine.metric("tingke_backlog", queue="live") == 3, "reviews to be queued")
         people += [await self.say() for _ in range(3)]
-        yield
+        yield people
         self.let_go()
         began = time.monotonic()
         assert "没能分析" not in await told(self.rig, uploader, f"读到 {ROWS} 条评价")

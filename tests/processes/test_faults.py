@@ -8,6 +8,7 @@ import asyncio
 import re
 import shutil
 import signal
+import traceback
 from asyncio import to_thread
 from concurrent.futures import ThreadPoolExecutor
 
@@ -109,15 +110,14 @@ async def the_disk_is_full(site):
         pytest.skip("needs a system that can limit another process's files")
     bot = psutil.Process(site.bot.pid)
     unlimited = bot.rlimit(psutil.RLIMIT_FSIZE)
-    async with site.mid_load():
+    async with site.mid_load() as people:
         bot.rlimit(psutil.RLIMIT_FSIZE, (8192, unlimited[1]))  # room for its log, and none for the ledger
         site.let_go()
-        latecomer = await site.say()
+        people.append(await site.say())
         await to_thread(site.bot.says, "Cannot write to TINGKE_HOME")
         await eventually(lambda: not site.machine.health()["ledger_writable"])
         assert site.rig.api.updates, "Telegram was told that a message had arrived, which was not stored"
         bot.rlimit(psutil.RLIMIT_FSIZE, unlimited)
-        await told(site.rig, latecomer, "好评 #1")
     await eventually(lambda: site.machine.health()["healthy"])
 
 
@@ -194,7 +194,7 @@ async def play(chain, folder, outcomes):
                 if site.seconds_to_finish:
                     print(f"{fault.__name__}: {site.seconds_to_finish:.1f} s")
     except (Exception, pytest.skip.Exception) as error:
-        error.add_note(f"The logs are in {folder}.")
+        error.add_note(f"{traceback.format_exc()}The logs are in {folder}.")
         outcomes |= dict.fromkeys([fault for fault in chain if fault not in outcomes] or chain, error)
 
 
@@ -215,4 +215,4 @@ def outcomes(request, tmp_path_factory):
 @pytest.mark.parametrize(("chain", "fault"), [(name, fault) for name, chain in CHAINS.items() for fault in chain])
 def test_nothing_is_lost(outcomes, chain, fault):
     if error := outcomes[fault]:
-        raise error
+        raise error.with_traceback(None) from None

@@ -1,0 +1,176 @@
+"""What `tingke doctor` looks at. Each failure says how to mend it."""
+
+import asyncio
+import json
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from enum import StrEnum
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+from redis import RedisError
+
+from bot.adapters.contract import Adapter, Misconfigured, Unavailable
+from bot.cli import assembly, lock
+from bot.errors import OperatorError
+from bot.ledger import jobs
+from bot.ledger.database import LEDGER_FILE, Ledger
+from bot.settings import Settings
+from lexicons.errors import LexiconError
+from models.errors import ModelError
+from workers.broker import Broker, WorkerInfo
+from workers.runner import Queue
+
+_MB = 1_000_000
+_SPARE_BYTES = 200 * _MB  # for attachments, and the log of a large import
+
+
+class State(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    FAILED = "FAILED"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    state: State
+    part: str
+    words: str
+
+
+def examine(patience: float) -> Iterator[Finding]:
+    try:
+        settings = Settings.load()
+        platforms = assembly.platforms(settings)
+    except (OperatorError, Misconfigured) as error:
+        yield Finding(State.FAILED, "settings", str(error))
+        return
+    yield Finding(State.OK, "settings", "All are valid.")
+    yield _checked("ledger", lambda: _ledger(settings))
+    yield _checked("disk", lambda: _disk(settings))
+    if settings.redis_url and platforms:
+        yield Finding(State.NOTE, "model", "The workers run it, so the bot does not load it.")
+    else:
+        yield _checked("model", lambda: _model(settings))
+    yield from _redis(settings)
+    if not platforms:
+        yield Finding(State.NOTE, "platform", assembly.NO_PLATFORM)
+    elif lock.is_running(settings.home, "serve"):
+        yield from _as_served(settings, platforms, patience)
+    else:
+        yield from (asyncio.run(_as_reached(platform, patience)) for platform in platforms)
+
+
+def _checked(part: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(State.OK, part, check())
+    except (OperatorError, ModelError, LexiconError) as error:
+        return Finding(State.FAILED, part, str(error))
+    except OSError as error:
+        return Finding(State.FAILED, part, f"Cannot use {error.filename}: {error.strerror}. Check its permissions.")
+
+
+def _ledger(settings: Settings) -> str:
+    path = settings.home / LEDGER_FILE
+    if not path.exists():
+        return f"There is none in {settings.home} yet. The first start makes it."
+    with closing(Ledger(settings.home)) as ledger:
+        if not ledger.is_sound():
+            raise OperatorError(f"{path} is damaged. Restore a backup.")
+        with ledger.read() as tx:
+            waiting = sum(size for size, _ in jobs.backlog(tx).values())
+    return f"{path} is sound. Reviews and pictures that wait: {waiting:,}."
+
+
+def _disk(settings: Settings) -> str:
+    home, path = settings.home.absolute(), settings.home / LEDGER_FILE
+    nearest = next(folder for folder in (home, *home.parents) if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise OperatorError(f"Cannot write in {nearest}. Set TINGKE_HOME to a folder of this user's.")
+    # /forget rewrites the ledger, through a copy and its log.
+    free, needed = shutil.disk_usage(nearest).free, _SPARE_BYTES + (2 * path.stat().st_size if path.exists() else 0)
+    if free < needed:
+        raise OperatorError(f"TINGKE_HOME has {free // _MB:,} MB free, and needs {needed // _MB:,}. Make room.")
+    return f"{free // _MB:,} MB are free."
+
+
+def _model(settings: Settings) -> str:
+    cascade = assembly.analyser(settings)
+    began = time.monotonic()
+    cascade.analyse(["发货很快，橘子也甜"])
+    return f"{cascade.name}, with {settings.segmenter}, judged a review in {(time.monotonic() - began) * 1000:.0f} ms."
+
+
+def _redis(settings: Settings) -> Iterator[Finding]:
+    if settings.redis_url is None:
+        yield Finding(State.NOTE, "redis", "None is set, so the bot runs the model itself.")
+        return
+    try:
+        workers = Broker(assembly.accepted_url(settings.redis_url)).workers()
+    except OperatorError as error:
+        yield Finding(State.FAILED, "redis", str(error))
+    except RedisError as error:
+        advice = "Start Redis, or correct the host and the port."
+        yield Finding(State.FAILED, "redis", f"Cannot reach TINGKE_REDIS_URL ({type(error).__name__}). {advice}")
+    else:
+        yield Finding(State.OK, "redis", "It answers.")
+        yield _checked("workers", lambda: _workers(workers))
+
+
+def _workers(workers: Sequence[WorkerInfo]) -> str:
+    if unserved := [queue for queue in Queue if not any(queue in worker.queues for worker in workers)]:
+        raise OperatorError(f"None serves {', '.join(unserved)}. Start `tingke worker` with this TINGKE_REDIS_URL.")
+    judging = [worker for worker in workers if worker.queues != (Queue.OCR,)]
+    if len({worker.model for worker in judging}) > 1:
+        listed = ", ".join(f"{worker.name} has {worker.model}" for worker in judging)
+        raise OperatorError(f"Their models differ: {listed}. Give all the same version and TINGKE_MODEL.")
+    return f"{len(workers)} alive, with the model {judging[0].model}."
+
+
+def _as_served(settings: Settings, platforms: Sequence[Adapter], patience: float) -> Iterator[Finding]:
+    """A platform may allow only one connection, and would drop the bot's for ours."""
+    if settings.monitor == "off":
+        yield Finding(State.NOTE, "serve", "It is running. With TINGKE_MONITOR off, its platforms cannot be checked.")
+        return
+    try:
+        health = _health(settings.monitor, patience)
+        writable, connected = health["ledger_writable"], health["platforms"]
+    except (OSError, HTTPException, ValueError, LookupError, TypeError):
+        advice = "If it is not just starting, restart it with these settings."
+        yield Finding(State.FAILED, "serve", f"It does not answer at TINGKE_MONITOR ({settings.monitor}). {advice}")
+        return
+    if writable:
+        yield Finding(State.OK, "serve", "It is running.")
+    else:
+        yield Finding(State.FAILED, "serve", "It cannot write to TINGKE_HOME. Its log says why.")
+    for name in (platform.platform for platform in platforms):
+        if connected.get(name):
+            yield Finding(State.OK, name, "`tingke serve` is connected.")
+        elif name in connected:
+            yield Finding(State.FAILED, name, "`tingke serve` is not connected. Its log says why.")
+        else:
+            yield Finding(State.FAILED, name, "`tingke serve` was started without it. Restart it.")
+
+
+def _health(address: str, patience: float) -> Any:
+    with closing(HTTPConnection(address, timeout=patience)) as bot:
+        bot.request("GET", "/healthz")
+        return json.load(bot.getresponse())
+
+
+async def _as_reached(platform: Adapter, patience: float) -> Finding:
+    try:
+        async with asyncio.timeout(patience):
+            await platform.connect()
+    except (Misconfigured, Unavailable) as failure:
+        return Finding(State.FAILED, platform.platform, f"{str(failure).rstrip('.')}.")
+    except TimeoutError:
+        advice = "Check its address. If it awaits a login, run `tingke serve` in a terminal."
+        return Finding(State.FAILED, platform.platform, f"Not connected after {patience:g} s. {advice}")
+    finally:
+        await platform.disconnect()
+    return Finding(State.OK, platform.platform, "It takes these settings.")
