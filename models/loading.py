@@ -1,7 +1,9 @@
 """Builds the cascade from a model's folder."""
 
+import ctypes
 import hashlib
 import os
+import platform
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -38,8 +40,10 @@ class ModelSource:
         network = _digest(_sampled(base), card.shape.model_dump_json().encode(), self._read(WEIGHTS_FILE))
         model = _digest(*map(self._read, MODEL_FILES))
         dictionary = Scorer(Dictionary.load(self.folder / DICTIONARY_FILE), self.segmenter, self.pkuseg_folder)
+        _return_freed_memory()
         threads = self.threads or usable_cores()
         engine = exact_engine(self.folder, base) if exact else fastest_engine(self.folder, base, network, threads)
+        _return_freed_memory()
         parts = (model, network, engine.precision, self.segmenter, self.pkuseg_folder, version("tingke"))
         fingerprint = _digest(repr(parts).encode())
         cascade = Cascade(f"dict-bert-{model[:8]}", fingerprint, card, Tokeniser(base), engine, dictionary)
@@ -55,6 +59,12 @@ class ModelSource:
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _return_freed_memory() -> None:
+    """Parsing pkuseg's model, and the graph, each leaves some 50 MB that glibc would keep for good."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _digest(*parts: bytes) -> str:
