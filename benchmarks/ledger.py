@@ -1,0 +1,126 @@
+"""The ledger at size: reading and storing files of --rows, and /summary over --shop reviews among --ledger."""
+
+import asyncio
+import io
+import time
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import insert, text
+from xlsxwriter import Workbook
+
+from benchmarks.common import show, start
+from benchmarks.deployed import HEADER, PRODUCTS, Bot, Row, as_csv, numbered, peak_megabytes, serving, table
+from bot.adapters.contract import Address
+from bot.ledger import reviews, schema, shops
+from bot.ledger.database import Ledger, Tx
+from bot.verdicts import Dating
+from lexicons.labels import Sentiment
+from models.results import Analysis, Decider
+from models.training.examples import Example
+
+_SPREAD_OVER = 28 * 86_400
+_COPIED = "text, dating, product, analysis, sentiment, opinions, complaints, praises, failed, alerted"
+# Every `stride`th row is the asking shop's, so that its rows lie scattered as they would in a real ledger.
+_FILL = f"""
+    WITH RECURSIVE serial(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM serial WHERE n < :size)
+    INSERT INTO reviews (shop_id, number, received_at, at, {_COPIED})
+    SELECT iif(n % :stride, :other, :asking), :samples + n, :now, :now - :spread * (:size - n) / :size, {_COPIED}
+    FROM serial CROSS JOIN samples ON samples.rowid = 1 + n / :stride % :samples
+"""
+
+
+def as_xlsx(rows: Sequence[Row]) -> bytes:
+    content = io.BytesIO()
+    with Workbook(content, {"strings_to_formulas": False, "strings_to_urls": False}) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, row in enumerate([HEADER, *rows]):
+            sheet.write_row(number, 0, row)
+    return content.getvalue()
+
+
+async def store(bot: Bot, name: str, content: bytes, size: int) -> float:
+    wanted, began = bot.stored() + size, time.perf_counter()
+    await bot.upload(name, content)
+    await bot.wait(lambda: bot.stored() >= wanted)
+    return time.perf_counter() - began
+
+
+async def storing(options: Namespace, texts: Iterator[str]) -> None:
+    """With Redis and no worker, so that the bot's process holds no model and does nothing else."""
+    async with serving(options.source, redis=True) as bot:
+        await store(bot, "first.csv", as_csv(table(texts, 10)), 10)
+        for kind, written in (("csv", as_csv), ("xlsx", as_xlsx)):
+            paces = []
+            for size in options.rows:
+                seconds = await store(bot, f"reviews.{kind}", written(table(texts, size)), size)
+                show(f"storing {size:,} rows of {kind}", f"{seconds:.2f} s, peak {peak_megabytes(bot.process):.0f} MB")
+                paces.append(seconds / size)
+            show(f"time for a row of {kind}, last file against first", f"{paces[-1] / paces[0]:.2f}x")
+
+
+def add_samples(tx: Tx, shop_id: int, examples: Sequence[Example]) -> None:
+    """Stored and judged by the ledger's own code, with the labels for the model's answers."""
+    shared = {"shop_id": shop_id, "received_at": tx.now, "at": tx.now, "dating": Dating.OWN}
+    rows: list[dict[str, Any]] = [
+        {**shared, "number": number, "text": example.text, "product": PRODUCTS[number % len(PRODUCTS)]}
+        for number, example in enumerate(examples)
+    ]
+    tx.sql.execute(insert(schema.reviews), rows)
+    shares = dict.fromkeys(Sentiment, 0.3333)
+    analyses = (Analysis(one.sentiment, shares, Decider.BERT, "labels", one.opinions or ()) for one in examples)
+    stored = zip(reviews.every_review(tx, shop_id), analyses, strict=True)
+    reviews.judge(tx, [replace(review, analysis=analysis) for review, analysis in stored])
+
+
+def fill(ledger: Ledger, asking: Address, examples: Sequence[Example], size: int, stride: int) -> None:
+    with ledger.write() as tx:
+        chat, other = shops.find_chat(tx, asking), shops.create_shop(tx)
+        assert chat
+        add_samples(tx, other, examples)
+        tx.sql.execute(text(f"CREATE TEMP TABLE samples AS SELECT {_COPIED} FROM reviews"))
+        sizes = {"size": size, "stride": stride, "samples": len(examples), "spread": _SPREAD_OVER}
+        tx.sql.execute(text(_FILL), {"asking": chat.shop.id, "other": other, "now": tx.now, **sizes})
+
+
+async def summary(bot: Bot, size: int) -> tuple[float, float]:
+    """The seconds until the text, which leaves only once the chart is drawn, and until the chart."""
+    began = time.perf_counter()
+    await bot.rig.say("owner", "/summary 30d")
+    words, worded = (await bot.rig.seen("owner")).text, time.perf_counter()
+    assert str(size) in words.replace(",", ""), words
+    assert (await bot.rig.seen("owner")).is_picture
+    return worded - began, time.perf_counter() - began
+
+
+async def summarising(options: Namespace, texts: Iterator[str]) -> None:
+    stride = options.ledger // options.shop
+    async with serving(options.source, redis=False) as bot:
+        await bot.rig.say("owner", "/start")
+        await bot.rig.seen("owner")
+        await bot.open_shops(*(f"merchant {number}" for number in range(8)))
+        owner = Address("telegram", str(bot.rig.user("owner")["id"]))
+        await asyncio.to_thread(fill, bot.ledger, owner, options.examples, stride * options.shop, stride)
+        times, waits = [], [await bot.ask(next(texts))]
+        for turn in range(options.summaries):
+            await asyncio.sleep(1.2 if turn else 0)  # Telegram's pace
+            asking = asyncio.create_task(summary(bot, options.shop))
+            while not asking.done():
+                waits.append(await bot.ask(next(texts)))
+            times.append(asking.result())
+    worded, drawn = map(max, zip(*times, strict=True))
+    what = f"/summary of {options.shop:,} among {stride * options.shop:,}, longest of {len(times)}"
+    show(what, f"{worded:.2f} s; the chart follows Telegram's pace, at {drawn:.2f} s")
+    show("another chat's review meanwhile", f"longest {max(waits):.2f} s of {len(waits)}")
+
+
+async def measure(options: Namespace) -> None:
+    texts = numbered(options.texts)
+    await storing(options, texts)
+    await summarising(options, texts)
+
+
+if __name__ == "__main__":
+    asyncio.run(measure(start(__doc__, rows=[5_000, 50_000], shop=100_000, ledger=1_000_000, summaries=3)))
