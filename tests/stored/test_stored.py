@@ -1,0 +1,52 @@
+"""What users stored with each format opens whole. The files beside this one are added to, and never changed."""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from bot.ledger import agenda, reviews, shops, vocabulary
+from bot.ledger.database import LEDGER_FILE, Ledger
+from bot.replies import json_lines
+from bot.replies.voice import Language, Voice
+from models.loading import ModelSource
+from tests.harness import running
+from tests.rigs.terminal import TerminalRig
+
+HERE = Path(__file__).parent
+
+
+def test_a_ledger_of_format_1_opens_whole(tmp_path):
+    shutil.copy(HERE / "ledger-1.sqlite3", tmp_path / LEDGER_FILE)
+    exported = [json.loads(line) for line in (HERE / "ledger-1.jsonl").read_text(encoding="utf-8").splitlines()]
+    with closing(Ledger(tmp_path)) as ledger, ledger.read() as tx:
+        (chat,) = shops.chats_of(tx, 1)
+        voice = Voice(Language.CHINESE, ZoneInfo(chat.shop.timezone))
+        now = [json_lines.stored(voice, review) for review in reviews.every_review(tx)]
+        assert [{name: new[name] for name in old} for old, new in zip(exported, now, strict=True)] == exported
+        assert [member.is_admin for member in shops.members_of(tx, 1)] == [True]
+        assert [(term.word, term.attribute) for term in vocabulary.terms_of(tx, 1)] == [("冰花", "taste")]
+        assert vocabulary.aliases_of(tx, 1) == {"丑八怪": "丑橘"}
+        assert (agenda.digest_of(tx, chat.id).weekday, agenda.digest_of(tx, chat.id).minute) == (0, 540)
+
+
+async def test_the_bot_carries_on_from_a_ledger_of_format_1(tmp_path, shipped):
+    shutil.copy(HERE / "ledger-1.sqlite3", tmp_path / LEDGER_FILE)
+    async with TerminalRig() as rig, running(tmp_path, shipped, rig) as bot:
+        assert "#6" in await bot.ask("alice", "很甜")
+        assert "已提交 2 条" in await bot.ask("alice", "/summary 2026年3月 猕猴桃")
+
+
+def test_a_model_of_format_1_answers_as_it_did():
+    cascade = ModelSource(HERE / "model-1", HERE / "model-1" / "base").load(exact=True)
+    texts = ["物流挺快，烂了三个", "又香又甜", "昨天收到"]
+    answers = [
+        (analysis.sentiment, [(o.attribute, o.polarity, o.quote(text)) for o in analysis.opinions])
+        for text, analysis in zip(texts, cascade.analyse(texts), strict=True)
+    ]
+    assert answers == [
+        ("negative", [("delivery", "praise", "物流挺快"), ("freshness", "complaint", "烂了三个")]),
+        ("positive", [("taste", "praise", "又香又甜")]),
+        ("neutral", []),
+    ]
