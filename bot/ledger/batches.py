@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Row, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, update
 
 from bot.intake.captions import Caption
 from bot.intake.reading import Cause, Doubt
@@ -85,6 +85,13 @@ class Upload:
 
 
 _NOTES = TypeAdapter(Notes)
+_BY_ID = select(batches).where(batches.c.id == bindparam("id"))
+_AT_STAGE = (
+    select(batches)
+    .join(chats)
+    .where(batches.c.stage == bindparam("stage"), chats.c.platform.in_(bindparam("platforms")))
+    .order_by(batches.c.id)
+)
 
 
 def _batch(row: Row[Any]) -> Batch:
@@ -98,7 +105,8 @@ def _first(tx: Tx, *conditions: ColumnElement[bool]) -> Batch | None:
 
 
 def by_id(tx: Tx, batch_id: int) -> Batch | None:
-    return _first(tx, batches.c.id == batch_id)
+    row = tx.sql.execute(_BY_ID, {"id": batch_id}).first()
+    return _batch(row) if row else None
 
 
 def last_of(tx: Tx, chat_id: int, person_id: int) -> Batch | None:
@@ -138,17 +146,18 @@ def save(tx: Tx, batch: Batch) -> None:
     fields = {name: getattr(batch, name) for name in ("stage", "closes_at", "digest", "told_at")}
     notes = _NOTES.dump_json(batch.notes, exclude_defaults=True).decode()
     tx.sql.execute(update(batches).where(batches.c.id == batch.id).values(**fields, notes=notes))
-    if batch.stage in (Stage.UNREAD, Stage.STORED):
-        tx.left.add(Work.UPLOADS if batch.stage is Stage.UNREAD else Work.ANSWERS)
+    if batch.stage is Stage.UNREAD:
+        tx.left.add(Work.UPLOADS)
+    elif batch.stage is Stage.STORED and Work.JOBS not in tx.left:  # else its results will wake the answerer
+        tx.left.add(Work.ANSWERS)
 
 
 def remove(tx: Tx, batch_id: int) -> None:
     tx.sql.execute(delete(batches).where(batches.c.id == batch_id))
 
 
-def unanswered(tx: Tx, platforms: Collection[str], stage: Stage, *conditions: ColumnElement[bool]) -> list[Batch]:
-    ours = select(batches).join(chats).where(batches.c.stage == stage, chats.c.platform.in_(platforms))
-    return [_batch(row) for row in tx.sql.execute(ours.where(*conditions).order_by(batches.c.id))]
+def unanswered(tx: Tx, platforms: Collection[str], stage: Stage) -> list[Batch]:
+    return [_batch(row) for row in tx.sql.execute(_AT_STAGE, {"stage": stage, "platforms": list(platforms)})]
 
 
 def is_busy(tx: Tx, chat_id: int) -> bool:
@@ -160,11 +169,17 @@ def _jobs_of(batch_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     return (entries.c.batch_id == batch_id) & (jobs.c.review_id == entries.c.review_id)
 
 
+# A batch's last review is the likeliest to wait.
+_LAST_WAITING = select(entries.c.position).where(_jobs_of(batches.c.id)).order_by(entries.c.position.desc()).limit(1)
+_ANALYSED = _AT_STAGE.where(
+    (batches.c.size > LIVE_SIZE) == bindparam("large"), _LAST_WAITING.scalar_subquery().is_(None)
+)
+
+
 def analysed(tx: Tx, platforms: Collection[str], *, large: bool) -> list[Batch]:
-    """Unanswered batches with no review left waiting. A batch's last review is the likeliest to wait."""
-    waiting = select(entries.c.position).where(_jobs_of(batches.c.id)).order_by(entries.c.position.desc()).limit(1)
-    of_size = batches.c.size > LIVE_SIZE if large else batches.c.size <= LIVE_SIZE
-    return unanswered(tx, platforms, Stage.STORED, of_size, waiting.scalar_subquery().is_(None))
+    """Unanswered batches with no review left waiting."""
+    rows = tx.sql.execute(_ANALYSED, {"stage": Stage.STORED, "platforms": list(platforms), "large": large})
+    return [_batch(row) for row in rows]
 
 
 def count_waiting(tx: Tx, batch_id: int) -> int:

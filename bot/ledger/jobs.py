@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import delete, exists, func, insert, select, update
+from sqlalchemy import bindparam, delete, exists, func, insert, select, update
 
 from bot.ledger import reviews as stored_reviews
 from bot.ledger.database import Tx, Work
@@ -35,15 +35,18 @@ def queue_picture(tx: Tx, shop_id: int, upload_id: int) -> None:
     tx.left.add(Work.JOBS)
 
 
+# These run at every turn of the dispatcher, and building a statement costs more than running it.
+_FREE = (jobs.c.lease.is_(None), jobs.c.queue == bindparam("queue"))
+_ANY_FREE = select(exists().where(*_FREE))
+_SHOPS_WAITING = select(shops.c.id).where(exists().where(*_FREE, jobs.c.shop_id == shops.c.id)).order_by(shops.c.id)
+_LEASED = jobs.c.lease > ""  # unlike IS NOT NULL, always answered from the index
+_IN_FLIGHT = select(jobs.c.lease, jobs.c.queue).where(_LEASED).distinct()
+_EXPIRED = select(jobs.c.lease).where(_LEASED, jobs.c.leased_until < bindparam("now")).distinct()
+
+
 def shops_waiting(tx: Tx, queue: Queue) -> list[int]:
-    free = (jobs.c.lease.is_(None), jobs.c.queue == queue)
-    if not tx.sql.scalar(select(exists().where(*free))):
-        return []
-    return list(
-        tx.sql.scalars(
-            select(shops.c.id).where(exists().where(*free, jobs.c.shop_id == shops.c.id)).order_by(shops.c.id)
-        )
-    )
+    wanted = {"queue": queue}
+    return list(tx.sql.scalars(_SHOPS_WAITING, wanted)) if tx.sql.scalar(_ANY_FREE, wanted) else []
 
 
 def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
@@ -70,13 +73,9 @@ def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
     return Lease(name, tuple(taken), tuple(taken.values()))
 
 
-_LEASED = jobs.c.lease > ""  # unlike IS NOT NULL, always answered from the index
-
-
 def in_flight(tx: Tx) -> dict[str, Queue]:
     """By lease."""
-    rows = tx.sql.execute(select(jobs.c.lease, jobs.c.queue).where(_LEASED).distinct())
-    return {name: Queue(queue) for name, queue in rows}
+    return {name: Queue(queue) for name, queue in tx.sql.execute(_IN_FLIGHT)}
 
 
 def renew(tx: Tx, name: str) -> None:
@@ -86,7 +85,7 @@ def renew(tx: Tx, name: str) -> None:
 
 
 def expired(tx: Tx) -> list[str]:
-    return list(tx.sql.scalars(select(jobs.c.lease).where(_LEASED, jobs.c.leased_until < tx.now).distinct()))
+    return list(tx.sql.scalars(_EXPIRED, {"now": tx.now}))
 
 
 def release(tx: Tx, name: str) -> None:

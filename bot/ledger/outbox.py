@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
 from bot.adapters.contract import Address, Button, Document, Outgoing
 from bot.ledger.database import Tx, Work
@@ -12,6 +12,12 @@ from bot.ledger.schema import outbox
 from bot.replies.reply import Reply
 
 _BUTTONS = TypeAdapter(tuple[Button, ...])
+_FIRST = (
+    select(outbox)
+    .where(outbox.c.platform == bindparam("platform"), outbox.c.address == bindparam("id"))
+    .order_by(outbox.c.id)
+    .limit(1)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +33,16 @@ def _to(chat: Address) -> ColumnElement[bool]:
 
 
 def post(tx: Tx, to: Destination, reply: Reply) -> None:
-    addressed = insert(outbox).values(
-        platform=to.chat.platform, address=to.chat.id, in_group=to.in_group, reply_to=to.reply_to, thread=to.thread
-    )
+    addressed: dict[str, object] = {"platform": to.chat.platform, "address": to.chat.id, "in_group": to.in_group}
+    addressed |= {"reply_to": to.reply_to, "thread": to.thread}
     if reply.text:
         buttons = _BUTTONS.dump_json(reply.buttons).decode()
-        tx.sql.execute(addressed, {"text": reply.text, "buttons": buttons, "after_scrub": reply.after_scrub})
+        tx.sql.execute(
+            insert(outbox), addressed | {"text": reply.text, "buttons": buttons, "after_scrub": reply.after_scrub}
+        )
     for document in reply.documents:
         fields = {"document_name": document.name, "document": document.content, "is_picture": document.is_picture}
-        tx.sql.execute(addressed, fields)
+        tx.sql.execute(insert(outbox), addressed | fields)
     tx.left.add(Work.SCRUB if reply.after_scrub else Work.OUTBOX)
 
 
@@ -45,7 +52,7 @@ def chats_waiting(tx: Tx, platform: str) -> list[Address]:
 
 
 def first(tx: Tx, chat: Address) -> tuple[int, Outgoing] | None:
-    row = tx.sql.execute(select(outbox).where(_to(chat)).order_by(outbox.c.id).limit(1)).first()
+    row = tx.sql.execute(_FIRST, {"platform": chat.platform, "id": chat.id}).first()
     if row is None or row.after_scrub:
         return None
     document = Document(row.document_name, row.document, row.is_picture) if row.document_name else None

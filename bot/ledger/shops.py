@@ -7,7 +7,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import Row, bindparam, delete, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from bot.adapters.contract import Address, Person
@@ -58,6 +58,8 @@ class Invite:
 
 
 _CHATS = select(chats, shops.c.timezone, shops.c.keep_days).join(shops).order_by(chats.c.id)
+_CHAT_AT = _CHATS.where(chats.c.platform == bindparam("platform"), chats.c.address == bindparam("id"))
+_CHAT_BY_ID = _CHATS.where(chats.c.id == bindparam("id"))
 _MEMBERS = select(*people.c["id", "platform", "name", "is_admin", "chat_id"]).order_by(people.c.id)
 
 
@@ -67,12 +69,12 @@ def _chat(row: Row[Any]) -> Chat:
 
 
 def find_chat(tx: Tx, address: Address) -> Chat | None:
-    row = tx.sql.execute(_CHATS.where(chats.c.platform == address.platform, chats.c.address == address.id)).first()
+    row = tx.sql.execute(_CHAT_AT, {"platform": address.platform, "id": address.id}).first()
     return _chat(row) if row else None
 
 
 def chat_by_id(tx: Tx, chat_id: int) -> Chat:
-    return _chat(tx.sql.execute(_CHATS.where(chats.c.id == chat_id)).one())
+    return _chat(tx.sql.execute(_CHAT_BY_ID, {"id": chat_id}).one())
 
 
 def chats_of(tx: Tx, shop_id: int) -> list[Chat]:

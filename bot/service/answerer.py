@@ -37,17 +37,17 @@ class Answerer:
         for batch in analysed:
             if batch.closes_at <= now:
                 by_chat.setdefault(batch.chat_id, []).append(batch)
-        for due in sorted(by_chat.values(), key=len):
-            for batch in due[:_A_TURN]:
-                self._answer(batch.id)
-        return 0 if by_chat else min((batch.closes_at - now for batch in analysed), default=None)
+        answered = sum(self._answer(batch.id) for due in sorted(by_chat.values(), key=len) for batch in due[:_A_TURN])
+        if answered < sum(map(len, by_chat.values())):
+            return 0
+        return min((batch.closes_at - now for batch in analysed if batch.closes_at > now), default=None)
 
-    def _answer(self, batch_id: int) -> None:
+    def _answer(self, batch_id: int) -> bool:
         deletions = self._ledger.deletions
         with self._ledger.read() as tx:
             batch = batches.by_id(tx, batch_id)
             if batch is None or batch.stage is not Stage.STORED or batches.count_waiting(tx, batch_id):
-                return
+                return False
             chat = shops.chat_by_id(tx, batch.chat_id)
             reply, rises = self._compose_safely(tx, chat, batch)
         voice = self._context.voice(chat)
@@ -58,7 +58,7 @@ class Answerer:
                 or replace(current, told_at=batch.told_at) != batch
                 or deletions != self._ledger.deletions
             ):
-                return  # more of its burst has come, or it was undone or edited
+                return False  # more of its burst has come, or it was undone or edited
             batches.save(tx, replace(current, stage=Stage.ANSWERED))
             chat = shops.chat_by_id(tx, batch.chat_id)  # it may have moved
             outbox.post(tx, chat.destination(batch.message_id, batch.thread), reply)
@@ -67,6 +67,7 @@ class Answerer:
                 alert_rise(tx, voice, chat.shop.id, rise)
         if not self._large:
             self._context.metrics.latency.observe(tx.now - batch.opened_at)
+        return True
 
     def _compose_safely(self, tx: Tx, chat: Chat, batch: Batch) -> tuple[Reply, list[Rise]]:
         try:

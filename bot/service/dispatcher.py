@@ -46,6 +46,7 @@ class Dispatcher:
             return
         with self._ledger.read() as tx:
             expired, in_flight = jobs.expired(tx), jobs.in_flight(tx)
+            waiting = {queue: jobs.shops_waiting(tx, queue) for queue in self._queues}
         for name in self._sent.copy().keys() - in_flight:  # finished, released or undone
             self._sent.pop(name, None)
         if expired:
@@ -53,9 +54,9 @@ class Dispatcher:
                 for name in jobs.expired(tx):
                     jobs.release(tx, name)
             return
-        for queue in self._queues:
+        for queue, shops in waiting.items():
             room = _IN_FLIGHT[queue] * self._runner.workers(queue) - list(in_flight.values()).count(queue)
-            for lease in self._lease(queue, room) if room > 0 else ():
+            for lease in self._lease(queue, shops, room) if shops and room > 0 else ():
                 self._submit(queue, lease)
 
     def hear(self, report: Report) -> None:
@@ -72,18 +73,13 @@ class Dispatcher:
         except Exception:
             log.exception("A worker's report could not be stored")
 
-    def _lease(self, queue: Queue, tasks: int) -> list[Lease]:
-        with self._ledger.read() as tx:
-            waiting = jobs.shops_waiting(tx, queue)
-        if not waiting:
-            return []
+    def _lease(self, queue: Queue, waiting: list[int], tasks: int) -> list[Lease]:
         size = min(max(int(self._characters_a_second * _TASK_SECONDS), _TASK_CHARACTERS.start), _TASK_CHARACTERS.stop)
         leases: list[Lease] = []
         with self._ledger.write() as tx:
             while waiting and len(leases) < tasks:
-                shop_id = self._last_served[queue] = waiting[
-                    bisect_right(waiting, self._last_served[queue]) % len(waiting)
-                ]
+                turn = bisect_right(waiting, self._last_served[queue]) % len(waiting)
+                shop_id = self._last_served[queue] = waiting[turn]
                 if lease := jobs.lease(tx, queue, shop_id, size):
                     leases.append(lease)
                 else:
