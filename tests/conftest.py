@@ -4,6 +4,9 @@ import pytest
 
 from models.loading import ModelSource
 
+# Before torch is imported. Its threads spin while they wait for each other, which is ruinous beside another test.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 KEPT_SETTINGS = ("TINGKE_BASE_MODEL", "TINGKE_PKUSEG_MODEL")  # they say where downloads are, and change no result
 
 
