@@ -1,7 +1,7 @@
 """From the network's logits for a review's windows to its probabilities and opinions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,10 @@ from models.engines.engine import Engine, Floats, Scores
 from models.quotes import best_quote
 from models.tokens import Tokeniser, Window
 
-_SERIOUS_TAGS = [TAGS.index((attribute, Polarity.COMPLAINT)) for attribute in SERIOUS]
+_SERIOUS_TAGS = [TAGS.index((attribute, Polarity.COMPLAINT)) for attribute in sorted(SERIOUS)]
+_LONG_PRAISE = 40  # characters before the fault
+_DAMNING = 0.9  # below this, it is a small reservation after praise that the buyer meant
+_PAUSES = "。！？；，!?;,\n "
 _NEUTRAL, _NEGATIVE = SENTIMENTS.index(Sentiment.NEUTRAL), SENTIMENTS.index(Sentiment.NEGATIVE)
 
 
@@ -21,9 +24,12 @@ class Scored:
 
     windows: Sequence[Window]
     scores: Sequence[Scores]
+    second_look: Scores | None = None  # at the text from an overlooked fault onwards
 
     def sentiment_logits(self) -> Floats:
         """A window that tells of a serious fault decides. Otherwise each counts as far as it leans."""
+        if self.second_look and softmax(self.second_look.sentiment)[_NEGATIVE] > _DAMNING:
+            return self.second_look.sentiment
         logits = np.stack([scores.sentiment for scores in self.scores])
         serious = np.array([scores.presence[_SERIOUS_TAGS].max() > 0 for scores in self.scores])
         damning = serious & (logits.argmax(1) == _NEGATIVE)
@@ -46,16 +52,39 @@ class Scored:
         opinions = []
         for tag, (chance, surest) in enumerate(zip(presence.max(0), presence.argmax(0), strict=True)):
             if chance > card.threshold(*TAGS[tag]):
-                scores, spans = self.scores[surest], self.windows[surest].spans
-                first, last = best_quote(scores.inside[1:-1, tag], scores.edges[1:-1])
-                opinions.append(Opinion(*TAGS[tag], spans[first][0], spans[last][1]))
+                opinions.append(Opinion(*TAGS[tag], *self._quote(surest, tag)))
         return tuple(sorted(opinions, key=lambda opinion: opinion.start))
+
+    def overlooked_fault(self) -> int | None:
+        """Where a serious fault is told of, if the review is not judged negative all the same."""
+        serious = self.presence()[:, _SERIOUS_TAGS]
+        if serious.max() <= 0.5 or self.sentiment_logits().argmax() == _NEGATIVE:
+            return None
+        window, tag = divmod(int(serious.argmax()), len(_SERIOUS_TAGS))
+        return self._quote(window, _SERIOUS_TAGS[tag])[0]
+
+    def _quote(self, window: int, tag: int) -> tuple[int, int]:
+        scores, spans = self.scores[window], self.windows[window].spans
+        first, last = best_quote(scores.inside[1:-1, tag], scores.edges[1:-1])
+        return spans[first][0], spans[last][1]
 
 
 def score(texts: Sequence[str], tokeniser: Tokeniser, engine: Engine) -> list[Scored]:
     by_review = [tokeniser.windows(text) for text in texts]
     scores = iter(engine.run([window for windows in by_review for window in windows]))
-    return [Scored(windows, [next(scores) for _ in windows]) for windows in by_review]
+    scored = [Scored(windows, [next(scores) for _ in windows]) for windows in by_review]
+
+    # Long praise drowns a fault that follows it. Read from the fault on, the buyer's last word on it still counts.
+    tails = {place: tail for place, text in enumerate(texts) if (tail := _from_late_fault(text, scored[place]))}
+    for place, look in zip(tails, engine.run([tokeniser.windows(tail)[0] for tail in tails.values()]), strict=True):
+        scored[place] = replace(scored[place], second_look=look)
+    return scored
+
+
+def _from_late_fault(text: str, scored: Scored) -> str | None:
+    fault = scored.overlooked_fault() if len(text) > _LONG_PRAISE else None
+    clause = max(text.rfind(pause, 0, fault) for pause in _PAUSES) + 1 if fault else 0
+    return text[clause:] if clause >= _LONG_PRAISE else None
 
 
 def softmax(logits: Floats) -> Floats:

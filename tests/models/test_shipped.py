@@ -36,7 +36,7 @@ def test_it_is_no_worse_on_the_hard_kinds_than_its_card_says(hard):
         if analysis.sentiment not in case["sentiments"]
         or not set(case["must"]) <= complaints(analysis) <= {*case["must"], *case["may"]}
     )
-    assert len(hard) - wrong.total() >= 166 - 4, wrong  # another processor may round a close case the other way
+    assert len(hard) - wrong.total() >= 168 - 4, wrong  # another processor may round a close case the other way
 
 
 def test_the_dictionary_decides_where_the_network_is_unsure_and_only_there(shipped):
@@ -66,3 +66,18 @@ def test_a_fault_at_the_end_of_the_longest_review_is_found(shipped):
     assert [o.start > len(text) - len(fault) - 1 for o in analysis.opinions if o.attribute is Attribute.FRESHNESS] == [
         True
     ]
+
+
+PRAISE = "下单第二天就发货了，快递小哥还帮忙搬上楼。外包装很结实，每个果子都套了网套。客服态度很好，问什么都耐心回答。"
+
+
+@pytest.mark.parametrize(
+    ("ending", "sentiment"),
+    [
+        ("结果切开一看，里面爬出一条虫子。", Sentiment.NEGATIVE),
+        ("可是上秤一称，整整少了两斤。", Sentiment.NEGATIVE),
+        ("有一个碰坏了，商家马上赔了，很满意，还会再来。", Sentiment.POSITIVE),
+    ],
+)
+def test_long_praise_does_not_drown_a_serious_fault_nor_the_fault_the_buyers_last_word(shipped, ending, sentiment):
+    assert shipped.analyse([PRAISE + ending])[0].sentiment is sentiment
