@@ -76,7 +76,8 @@ def score(texts: Sequence[str], tokeniser: Tokeniser, engine: Engine) -> list[Sc
 
     # Long praise drowns a fault that follows it. Read from the fault on, the buyer's last word on it still counts.
     tails = {place: tail for place, text in enumerate(texts) if (tail := _from_late_fault(text, scored[place]))}
-    for place, look in zip(tails, engine.run([tokeniser.windows(tail)[0] for tail in tails.values()]), strict=True):
+    looks = engine.run([tokeniser.windows(tail)[0] for tail in tails.values()]) if tails else []
+    for place, look in zip(tails, looks, strict=True):
         scored[place] = replace(scored[place], second_look=look)
     return scored
 
