@@ -22,7 +22,7 @@ class Tokeniser:
     def __init__(self, base: Path) -> None:
         # bert-base-chinese has no capital letters, yet does not lower-case by default.
         self._wordpiece = BertWordPieceTokenizer(str(base / "vocab.txt"), lowercase=True)
-        self._first, self._last = (self._wordpiece.token_to_id(name) for name in ("[CLS]", "[SEP]"))
+        self._first, self._last, self.blank = map(self._wordpiece.token_to_id, ("[CLS]", "[SEP]", "[MASK]"))
 
     def windows(self, text: str, size: int = WINDOW) -> list[Window]:
         normalised = normalise(text)

@@ -57,7 +57,7 @@ def make_model(folder, base):
     network = Network(shape, base, "eager")
     with tempfile.TemporaryDirectory() as scratch:
         encoded = [encode(example, tokeniser, RECIPE.max_tokens) for example in examples]
-        fit(network, encoded, RECIPE, Path(scratch, "checkpoint.pt"), lambda *_: None)
+        fit(network, encoded, tokeniser.blank, RECIPE, Path(scratch, "checkpoint.pt"), lambda *_: None)
     folder.mkdir(parents=True, exist_ok=True)
     network.save(folder)
     labelled = [(example.text, example.sentiment) for example in examples]

@@ -57,6 +57,9 @@ def train(
         float | None, _learning("The peak rate.", 1e-8, shown=f"{_RECIPE.learning_rate}, or {GENTLE_RATE} with --from")
     ] = None,
     gamma: Annotated[float, _learning("The focal loss's exponent; 0 is cross-entropy.", 0)] = _RECIPE.gamma,
+    dropout: Annotated[
+        float, _learning("The share of tokens and units hidden at each step.", 0, 0.5)
+    ] = _RECIPE.dropout,
     max_tokens: Annotated[
         int, _learning("A longer review is learned from its two ends.", 16, 500)
     ] = _RECIPE.max_tokens,
@@ -84,6 +87,7 @@ def train(
             gamma,
             max_tokens,
             seed,
+            dropout,
         ),
         Preparation(is_default_text if drop_defaults else None, compress, deduplicate, back_translate, balance),
         overwrite,

@@ -49,6 +49,12 @@ class Network(nn.Module):
         evidence = torch.cat([self.norm(self.slstm(states, mask)), presence.detach().sigmoid()], dim=-1)
         return Outputs(self.classifier(evidence).float(), presence, inside, edges)
 
+    def drop_out(self, share: float) -> None:
+        """Sets the encoder's dropout, for training. Its attention weights stay whole, since they are slow to drop."""
+        for name, module in self.encoder.named_modules():
+            if isinstance(module, nn.Dropout) and "attention.self" not in name:
+                module.p = share
+
     def trained(self) -> dict[str, nn.Parameter]:
         """What a model's folder holds: everything but the base's own weights."""
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
@@ -84,7 +90,7 @@ def _adapted_encoder(shape: Shape, base: Path, attention: str) -> transformers.B
     quiet_transformers()
     config = transformers.BertConfig.from_pretrained(base)
     config.num_hidden_layers = min(shape.blocks, config.num_hidden_layers)
-    config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.0  # slow on a CPU
+    config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.0  # until `drop_out`
     encoder = transformers.BertModel.from_pretrained(
         base, config=config, add_pooling_layer=False, attn_implementation=attention, dtype=torch.float32
     )

@@ -31,6 +31,14 @@ class Batch(NamedTuple):
     tagged: Tensor  # (batch,): the review's opinions are labelled
     quotes: Tensor  # (batch, tags, 2): the first and the last token, or zeros
 
+    def blanked(self, share: float, blank: int) -> Tensor:
+        """The ids, with some of the text hidden. Seen whole every time, a review is learned by heart."""
+        if not share:
+            return self.ids
+        positions = torch.arange(self.ids.shape[1], device=self.ids.device)
+        is_text = (positions > 0) & (positions < self.mask.sum(1, keepdim=True) - 1)
+        return self.ids.masked_fill(is_text & (torch.rand_like(self.ids, dtype=torch.float32) < share), blank)
+
 
 def encode(example: Example, tokeniser: Tokeniser, max_tokens: int) -> Encoded:
     """A longer review is learned from its first and last windows, where buyers give their verdict."""

@@ -13,3 +13,4 @@ class Recipe:
     gamma: float = 2.0  # of the focal loss; 0 is plain cross-entropy
     max_tokens: int = 160
     seed: int = 0
+    dropout: float = 0.1  # the share of tokens, and of the encoder's units, that each step hides

@@ -105,5 +105,5 @@ def _fit(job: Job, shape: Shape, base: Path, training: Sequence[Example], work: 
     network = Network(shape, base, "eager")
     if isinstance(job.start, Path):
         network.load(job.start)
-    fit(network, encoded, job.recipe, work / CHECKPOINT_FILE, progress)
+    fit(network, encoded, tokeniser.blank, job.recipe, work / CHECKPOINT_FILE, progress)
     network.save(work)

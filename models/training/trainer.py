@@ -24,10 +24,14 @@ _RATE_FACTORS = {"lora_B": 2.0, "tagger": 4.0, "classifier": 2.0}
 Progress = Callable[[int, int, float], None]  # steps done, steps in all, the last step's loss
 
 
-def fit(network: Network, reviews: Sequence[Encoded], recipe: Recipe, checkpoint: Path, progress: Progress) -> None:
+def fit(
+    network: Network, reviews: Sequence[Encoded], blank: int, recipe: Recipe, checkpoint: Path, progress: Progress
+) -> None:
+    """`blank` is the token that stands for a hidden one."""
     device = best_device()
     precision = training_precision(device)
     _freeze_in(precision, network.to(device).train())
+    network.drop_out(recipe.dropout)
     chance = random.Random(recipe.seed)
     batches = [batch for _ in range(recipe.epochs) for batch in shuffled_batches(reviews, recipe.batch_size, chance)]
     optimiser = _optimiser(network, recipe.learning_rate)
@@ -40,7 +44,7 @@ def fit(network: Network, reviews: Sequence[Encoded], recipe: Recipe, checkpoint
             group["lr"] = group["peak"] * _schedule(step, len(batches))
         batch = collate(batches[step], device)
         with torch.autocast(device.type, precision, enabled=precision != torch.float32):
-            outputs = network(batch.ids, batch.mask)
+            outputs = network(batch.blanked(recipe.dropout, blank), batch.mask)
         loss = total_loss(outputs, batch, recipe.gamma).sum() / recipe.batch_size
         optimiser.zero_grad()
         torch.autograd.backward(loss)
