@@ -31,13 +31,16 @@ class Cascade:
 
     def conclude(self, text: str, scored: Scored) -> Analysis:
         probabilities = scored.probabilities(self.card)
-        sentiment, decided_by = self.decide(text, probabilities, self.card.ratio_threshold)
+        sentiment, decided_by = decide(text, probabilities, self.dictionary, self.card.ratio_threshold)
         opinions = scored.opinions(self.card) if self.card.tags_opinions else find_opinions(text)
         return Analysis(sentiment, probabilities, decided_by, self.name, opinions)
 
-    def decide(self, text: str, probabilities: dict[Sentiment, float], threshold: float) -> tuple[Sentiment, Decider]:
-        first, second, _ = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
-        unsure = probabilities[first] < threshold * probabilities[second]
-        if unsure and (chosen := choose(self.dictionary.score(text), first, second)):
-            return chosen, Decider.DICTIONARY
-        return first, Decider.BERT
+
+def decide(
+    text: str, probabilities: dict[Sentiment, float], dictionary: Scorer, threshold: float
+) -> tuple[Sentiment, Decider]:
+    first, second, _ = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
+    unsure = probabilities[first] < threshold * probabilities[second]
+    if unsure and (chosen := choose(dictionary.score(text), first, second)):
+        return chosen, Decider.DICTIONARY
+    return first, Decider.BERT

@@ -12,7 +12,7 @@ from lexicons.dictionary import Dictionary, Hit, Scorer, choose
 from lexicons.labels import Sentiment
 from lexicons.segmenting import SegmenterName
 from lexicons.wordlists import WordLists, read_lists
-from models.cascade import Cascade
+from models.cascade import decide
 from models.evaluation.metrics import accuracy
 
 
@@ -21,13 +21,6 @@ class HowNet:
     folder: Path
     segmenter: SegmenterName
     pkuseg_model: Path | None
-
-
-class _Decision(Cascade):
-    """The product's cascade, for probabilities that are already known: deciding needs only its dictionary."""
-
-    def __init__(self, dictionary: Scorer) -> None:
-        object.__setattr__(self, "dictionary", dictionary)
 
 
 class Lexicon:
@@ -66,10 +59,9 @@ class Lexicon:
         """The cascade at one threshold or, given none, at the one that dev chooses."""
         examples, shares = self._splits.dev + self._splits.test, network.dev.probabilities + network.test.probabilities
         probabilities = {example.text: share for example, share in zip(examples, shares, strict=True)}
-        decide = _Decision(self.scorer).decide
 
         def classify(threshold: float, texts: list[str]) -> list[Sentiment]:
-            return [decide(text, probabilities[text], threshold)[0] for text in texts]
+            return [decide(text, probabilities[text], self.scorer, threshold)[0] for text in texts]
 
         tried: dict[str, Classify] = {f"{one:g}": partial(classify, one) for one in ([ratio] if ratio else RATIOS)}
         return self._splits.run_best(tried, accuracy)

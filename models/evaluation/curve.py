@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from lexicons.labels import Sentiment
-from models.cascade import Cascade
+from models.cascade import Cascade, decide
 from models.evaluation.metrics import accuracy, macro_f1, within
 from models.results import Decider
 from models.training.examples import Example
@@ -28,7 +28,10 @@ def threshold_curve(
     classes = set(labels)
 
     def point(ratio: float) -> Point:
-        decided = [cascade.decide(one.text, shares, ratio) for one, shares in zip(examples, probabilities, strict=True)]
+        decided = [
+            decide(one.text, shares, cascade.dictionary, ratio)
+            for one, shares in zip(examples, probabilities, strict=True)
+        ]
         said = [within(classes, answer, shares) for (answer, _), shares in zip(decided, probabilities, strict=True)]
         by_dictionary = fmean(decider is Decider.DICTIONARY for _, decider in decided)
         return Point(ratio, macro_f1(labels, said), accuracy(labels, said), by_dictionary)
