@@ -1,6 +1,6 @@
-"""Joins labels.jsonl, which holds no review's text, with the texts that it labels.
+"""Makes a training file of each round's folder here, with the texts that its labels.jsonl leaves out.
 
-python training-data/assemble.py DATA_FOLDER OUT.jsonl
+python training-data/assemble.py DATA_FOLDER OUT_FOLDER
 
 DATA_FOLDER/SOURCE/train.jsonl must hold the `id` and `text` of each review that a label names.
 """
@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-LABELS = Path(__file__).with_name("labels.jsonl")
+ROUNDS = ("first", "second")
 
 
 def rows(path: Path) -> list[dict[str, Any]]:
@@ -18,23 +18,24 @@ def rows(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines if line.strip()]
 
 
-def assemble(data: Path, output: Path) -> None:
-    labels = rows(LABELS)
+def assemble(folder: Path, data: Path, output: Path) -> None:
+    labels = rows(folder / "labels.jsonl")
     sources = sorted({label["source"] for label in labels})
     texts = {(name, row["id"]): row["text"] for name in sources for row in rows(data / name / "train.jsonl")}
-    lines = []
     for label in labels:
         if (text := texts.get((label["source"], label["id"]))) is None:
             sys.exit(f"{data / label['source'] / 'train.jsonl'} lacks the review {label['id']}.")
-        lines.append(json.dumps({**label, "text": text}, ensure_ascii=False) + "\n")
-    output.write_text("".join(lines), encoding="utf-8")
-    print(f"Wrote {len(lines):,} reviews to {output}.")
+        label["text"] = text
+    reviews = labels + rows(folder / "written.jsonl")
+    output.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in reviews), encoding="utf-8")
+    print(f"Wrote {len(reviews):,} reviews to {output}.")
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     try:
-        assemble(Path(sys.argv[1]), Path(sys.argv[2]))
+        for name in ROUNDS:
+            assemble(Path(__file__).with_name(name), Path(sys.argv[1]), Path(sys.argv[2], f"{name}.jsonl"))
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}.")

@@ -17,6 +17,7 @@ from models.card import CARD_FILE, MODEL_FILES, WEIGHTS_FILE, Card
 from models.errors import ModelError
 from models.loading import ModelSource
 from models.training import trainer
+from models.training.batches import Encoded, collate
 from models.training.examples import Example
 from models.training.reading import read_examples
 from models.training.translation import back_translated
@@ -169,10 +170,22 @@ def test_all_of_the_preparation_together(anew, translator):
     assert [part for part in wanted if part not in output] == []
 
 
+def test_dropout_hides_its_share_of_the_text_and_nothing_else():
+    torch.manual_seed(0)
+    batch = collate([Encoded((2, *[9] * length, 3), 0, None) for length in range(1, 100)], torch.device("cpu"))
+    hidden = batch.blanked(0.2, blank=4) != batch.ids
+    assert set(batch.ids[hidden].tolist()) == {9}
+    assert hidden.sum() / (batch.ids == 9).sum() == pytest.approx(0.2, abs=0.02)
+    assert torch.equal(batch.blanked(0, blank=4), batch.ids)
+
+
 def test_assembling_gives_each_label_its_text(tmp_path):
     shutil.copy(ROOT / "training-data/assemble.py", tmp_path)
-    (tmp_path / "labels.jsonl").write_text(json.dumps({"id": "1", "source": "shop", "sentiment": "neutral"}))
-    (tmp_path / "shop").mkdir()
+    for name in ("first", "second", "shop"):
+        (tmp_path / name).mkdir()
     tiny.write_examples(tmp_path / "shop/train.jsonl", [Example("很甜", POSITIVE), Example("到了", POSITIVE)])
-    subprocess.run([sys.executable, "assemble.py", ".", "joined.jsonl"], check=True)
-    assert read_examples([tmp_path / "joined.jsonl"]) == [Example("到了", NEUTRAL)]
+    for folder in (tmp_path / "first", tmp_path / "second"):
+        (folder / "labels.jsonl").write_text(json.dumps({"id": "1", "source": "shop", "sentiment": "neutral"}))
+        tiny.write_examples(folder / "written.jsonl", [Example("太酸", NEGATIVE)])
+    subprocess.run([sys.executable, "assemble.py", ".", "."], check=True)
+    assert read_examples([tmp_path / "second.jsonl"]) == [Example("到了", NEUTRAL), Example("太酸", NEGATIVE)]
