@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.adapters.contract import Button, Forward, Outgoing, Person, Unavailable
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
 from tests.rigs.telegram_server import ME
 from tests.rigs.telegram_session import telegram_session
 
@@ -52,6 +51,8 @@ async def test_private_text(bot, rig):
         ("@tingke_bot /summary", "/summary", True, True),
         ("/summary@other_bot", "/summary@other_bot", False, False),
         ("/summary@tingke_bot_two", "/summary@tingke_bot_two", False, False),
+        ("/(ㄒoㄒ)/~~今天好累", "/(ㄒoㄒ)/~~今天好累", False, True),
+        ("/汇总", "/汇总", True, True),
         ("试试 /summary", "试试 /summary", False, True),
     ],
 )
@@ -122,6 +123,24 @@ async def test_another_bots_message_comes_only_when_quoted(bot, rig):
     assert [message.quoted.text for message in await bot.rest()] == ["新评价：太酸"]
 
 
+@pytest.mark.parametrize(("comment", "quoted"), [("/review 太酸", None), ("/review", "今日上新")])
+async def test_a_comment_hands_in_its_channels_post_only_if_it_brings_no_review(bot, rig, comment, quoted):
+    post = rig.post("bob", {"text": "今日上新", "sender_chat": CHANNEL, "is_automatic_forward": True}, in_group=True)
+    await rig.reply("bob", post, comment)
+    message = await bot.next()
+    assert (message.quoted and message.quoted.text) == quoted
+
+
+async def test_our_own_answer_is_no_review_when_it_is_passed_on(bot, rig):
+    ours = {"forward_origin": {"type": "user", "date": 1, "sender_user": ME}}
+    rig.post("bob", ours | {"text": "差评 #1「吃出一条虫」"}, in_group=True)
+    rig.post("bob", ours | {"text": "差评 #1「吃出一条虫」"})
+    rig.post("bob", ours | {"document": FILE})
+    verdict, export = await bot.rest()
+    assert (verdict.in_group, verdict.text, verdict.unsupported) == (False, "", True)
+    assert export.attachments
+
+
 async def test_a_topic_is_the_thread_of_messages_replies_and_presses(bot, rig):
     topic = await rig.open_topic("售后")
     await rig.say("bob", "/review", in_group=True, thread=topic)
@@ -154,68 +173,18 @@ async def test_an_outage_is_not_taken_for_not_being_an_admin(bot, rig):
     assert not await message.sender_runs_group()
 
 
-async def test_a_file_is_fetched_only_when_asked_for(bot, rig):
-    await rig.send_file("bob", "三月 评价.csv", b"a,b", caption="猕猴桃")
-    [message] = await bot.rest()
-    assert "getFile" not in dict(rig.api.requests)
-    [file] = message.attachments
-    assert (message.text, file.name, await file.download()) == ("猕猴桃", "三月 评价.csv", b"a,b")
-
-
-@pytest.mark.parametrize("size_known", [True, False])
-async def test_a_file_past_the_limit(bot, rig, size_known):
-    rig.api.files["unknown"] = bytes(MAX_FILE_BYTES + 1)
-    rig.post("bob", {"document": FILE | ({"file_size": MAX_FILE_BYTES + 1} if size_known else {})})
-    with pytest.raises(Unreadable) as refusal:
-        await (await bot.next()).attachments[0].download()
-    assert refusal.value.cause is Cause.TOO_LARGE
-    assert ("getFile" in dict(rig.api.requests)) != size_known
-
-
-async def test_a_file_that_telegram_cannot_find(bot, rig):
-    rig.post("bob", {"document": FILE})
-    with pytest.raises(Unavailable):
-        await (await bot.next()).attachments[0].download()
-
-
-async def test_a_local_servers_files_are_read_from_its_own_folder_only(bot, rig, tmp_path):
-    (tmp_path / rig.token).mkdir()
-    (tmp_path / rig.token / "file_0.csv").write_bytes(b"reviews")
-    (tmp_path / "ledger.db").write_bytes(b"private")
-    rig.api.files["unknown"] = b"elsewhere"
-    rig.post("bob", {"document": FILE})
-    [file] = (await bot.next()).attachments
-
-    rig.api.file_paths["unknown"] = f"{tmp_path}/{rig.token}/file_0.csv"
-    assert await file.download() == b"reviews"
-    for path in ("ledger.db", f"{rig.token}/../ledger.db", f"{rig.token}/gone.csv"):
-        rig.api.file_paths["unknown"] = f"{tmp_path}/{path}"
-        with pytest.raises(Unavailable):
-            await file.download()
-
-
-async def test_a_mention_in_an_albums_caption_covers_all_of_it(bot, rig):
-    await rig.album("bob", [b"one", b"two"], caption="@tingke_bot 猕猴桃", in_group=True)
-    await rig.album("bob", [b"lunch", b"dinner"], in_group=True)
-    messages = await bot.rest()
-    assert [message.meant_for_me for message in messages] == [True, True, False, False]
-    assert [message.text for message in messages] == ["猕猴桃", "", "", ""]
-    assert all(message.more_may_follow for message in messages)
-    assert await messages[1].attachments[0].download() == b"two"
-
-
-async def test_an_album_that_spans_two_polls(bot, rig):
-    part = {"media_group_id": "9", "document": FILE}
-    for content in (part | {"caption": "/review"}, part):
-        rig.post("bob", content, in_group=True)
-        assert (await bot.next()).meant_for_me
-
-
 async def test_an_edit_keeps_its_id(bot, rig):
     sent = await rig.say("bob", "太算了")
     await rig.edit(sent, "太酸了")
     heard = [(message.message_id, message.text, message.edited) for message in await bot.rest()]
     assert heard == [(sent, "太算了", False), (sent, "太酸了", True)]
+
+
+async def test_a_videos_caption_may_be_edited_but_a_moving_location_is_not_news(bot, rig):
+    video = rig.post("bob", {"video": FILE | {"width": 1, "height": 1, "duration": 1}, "caption": "太算了"})
+    await rig.edit(video, "太酸了")
+    await rig.edit(rig.post("bob", {"location": {"latitude": 30.6, "longitude": 104.0}}), "")
+    assert [message.text for message in await bot.rest() if message.edited] == ["太酸了"]
 
 
 async def test_each_press_is_its_own_message_and_is_answered(bot, rig):
@@ -266,13 +235,20 @@ async def test_what_no_person_wrote_is_not_delivered(bot, rig, content):
     assert await bot.rest() == []
 
 
-@pytest.mark.parametrize(("privacy", "heard"), [(True, ["/review"]), (False, ["太酸", "太小", "/review"])])
-async def test_privacy_mode(privacy, heard):
-    async with telegram_session(privacy=privacy) as bot:
+@pytest.mark.parametrize(
+    ("privacy", "supergroup", "heard", "quote_arrives"),
+    [
+        (True, True, ["/review"], True),
+        (True, False, ["/review"], False),
+        (False, False, ["太酸", "太小", "/review"], True),
+    ],
+)
+async def test_privacy_mode(privacy, supergroup, heard, quote_arrives):
+    async with telegram_session(privacy=privacy, supergroup=supergroup) as bot:
         forward = await bot.rig.forward("bob", "太酸", in_group=True)
         await bot.rig.say("bob", "太小", in_group=True, mention=True)
         await bot.rig.reply("bob", forward, "/review")
         messages = await bot.rest()
         assert bot.adapter.sees_group_forwards is not privacy
         assert [message.text for message in messages] == heard
-        assert messages[-1].quoted.forward
+        assert bool(messages[-1].quoted) is quote_arrives

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.adapters.contract import Unavailable, Wait
+from bot.adapters.contract import Moved, Outgoing, Unavailable, Wait
 from tests.rigs.telegram import TelegramRig
 from tests.rigs.telegram_session import listening, telegram_session, until
 
@@ -136,6 +136,22 @@ async def test_a_move_comes_between_the_old_chats_messages_and_the_new_ones(bot)
     assert told_by_old == told_by_new == (old, bot.address("group"))
     assert (before.chat, after.chat) == told_by_old
     assert await before.sender_runs_group()
+
+
+async def test_messages_that_wait_follow_a_move_that_a_reply_finds(bot):
+    old, gate = bot.address("group"), asyncio.Event()
+    bot.gates["下载中"] = gate
+    await bot.rig.say("alice", "下载中", in_group=True)
+    await bot.rig.say("alice", "排队中", in_group=True)
+    await bot.entered["下载中"].wait()
+    await bot.rig.migrate(announce=False)
+    with pytest.raises(Moved):
+        await bot.adapter.send(Outgoing(old, "差评"))
+
+    gate.set()
+    new = bot.address("group")
+    heard = [event if event == (old, new) else (event.chat, event.text) for event in await bot.rest()]
+    assert heard == [(old, "下载中"), (old, new), (new, "下载中"), (old, new), (new, "排队中")]
 
 
 async def test_a_supergroups_ids_repeat_none_of_the_old_groups(bot):

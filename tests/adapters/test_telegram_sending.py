@@ -45,6 +45,25 @@ async def test_replying_is_a_courtesy(bot):
         assert (await bot.rig.seen("bob")).reply_to == shown
 
 
+async def test_a_reply_is_sent_whatever_the_answered_message_holds(bot, monkeypatch):
+    monkeypatch.setattr("tests.rigs.telegram_spec.result_faults", lambda *_: [])
+    chat = bot.address("bob")
+    asked = bot.rig.chat("bob").add(bot.rig.user("bob"), text="太酸", external_reply={"poll": {}})
+    await bot.adapter.send(Outgoing(chat, "差评", reply_to=f"{chat.id}:{asked['message_id']}"))
+    assert (await bot.rig.seen("bob")).text == "差评"
+
+
+@pytest.mark.parametrize("content", [{"text": "差评"}, {"document": Document("chart.png", png(8, 6), is_picture=True)}])
+async def test_a_closed_topics_answer_goes_to_the_general_one(content):
+    async with telegram_session(supergroup=True) as bot:
+        topic = await bot.rig.open_topic("售后")
+        asked = await bot.rig.say("alice", "/summary", in_group=True, thread=topic)
+        bot.rig.chat("group").closed_topics.add(int(topic))
+        await bot.adapter.send(Outgoing(bot.address("group"), reply_to=asked, thread=topic, **content))
+        seen = await bot.rig.seen("group")
+        assert (seen.thread, seen.reply_to, seen.is_picture) == (None, None, "document" in content)
+
+
 async def test_a_button_past_the_limit_is_left_out(bot):
     buttons = (Button("撤销", "/undo"), Button("原文", "/complaints " + "桃" * 20))
     await bot.adapter.send(Outgoing(bot.address("bob"), "差评", buttons=buttons))

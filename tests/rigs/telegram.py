@@ -10,7 +10,7 @@ from itertools import count
 from bot.adapters.telegram import TelegramAdapter
 from tests.rigs.rig import Seen
 from tests.rigs.telegram_limits import MAX_CAPTION, MAX_TEXT, buttons_in, units
-from tests.rigs.telegram_server import ME, TOKEN, BotApi, Chat
+from tests.rigs.telegram_server import ME, TOKEN, BotApi, Chat, as_quoted
 
 GROUP_ID = -4_000_001
 SUPERGROUP_ID = -1_002_000_000_001
@@ -119,7 +119,10 @@ class TelegramRig:
         """Answers the message whose id is `to`, in its chat and topic."""
         chat, answered = self._find(to)
         content = _words("text", f"{MENTION} {text}" if mention else text)
-        content["reply_to_message"] = {name: value for name, value in answered.items() if name != "reply_to_message"}
+        # In a basic group, a message that the bot may not see is left out: https://github.com/tdlib/td/issues/3179
+        is_hidden = not self._reaches_bot(answered) or answered["from"]["is_bot"]
+        if chat.fields["type"] != "group" or answered["from"] == ME or not is_hidden:
+            content["reply_to_message"] = as_quoted(answered)
         if chat.fields["type"] == "supergroup":
             content["message_thread_id"] = answered.get("message_thread_id", answered["message_id"])
         thread = answered["message_thread_id"] if answered.get("is_topic_message") else None
@@ -176,14 +179,17 @@ class TelegramRig:
         return _id(message)
 
     def _tell_bot(self, kind, message):
+        if self._reaches_bot(message):
+            self.api.push(**{kind: message})
+
+    def _reaches_bot(self, message):
         """Privacy mode lets commands and replies to the bot through, and no mention.
 
         https://core.telegram.org/bots/faq#what-messages-will-my-bot-get
         """
         calls_bot = "forward_origin" not in message and message.get("text", "").startswith("/")
         answers_bot = message.get("reply_to_message", {}).get("from") == ME
-        if not self.api.privacy or message["chat"]["type"] == "private" or calls_bot or answers_bot:
-            self.api.push(**{kind: message})
+        return not self.api.privacy or message["chat"]["type"] == "private" or calls_bot or answers_bot
 
     def _show(self, message, arguments):
         chat, reply = message["chat"], arguments.get("reply_parameters")

@@ -33,6 +33,7 @@ class Chat:
     admins: list = field(default_factory=list)
     messages: dict = field(default_factory=dict)
     topics: dict = field(default_factory=dict)  # the message that made each, by its number
+    closed_topics: set = field(default_factory=set)
     blocked: bool = False
     moved_to: int | None = None
 
@@ -61,6 +62,7 @@ class BotApi:
         self._flood = limits.Flood() if flood_limits else None
         self._planned = defaultdict(deque)
         self._allowed_updates = []
+        self._last_poll = (None, 0.0)  # its offset, and when it began
         self._wake_poll = None
         self._runner = None
 
@@ -158,7 +160,10 @@ class BotApi:
         if "allowed_updates" not in arguments:
             self.violations.append("getUpdates leaves allowed_updates to the token's last user")
         self._allowed_updates = arguments.get("allowed_updates", self._allowed_updates)
-        self.updates = [update for update in self.updates if update["update_id"] >= arguments.get("offset", 0)]
+        offset, now = arguments.get("offset", 0), time.monotonic()
+        is_hasty = offset == self._last_poll[0] and now < self._last_poll[1] + 0.5  # as the real server has it
+        self._last_poll = (offset, now)
+        self.updates = [update for update in self.updates if update["update_id"] >= offset]
         self._end_poll(conflict=True)
         self.polled.set()
         if not self.updates and arguments.get("timeout"):
@@ -170,7 +175,7 @@ class BotApi:
             except asyncio.CancelledError:
                 self.polled.clear()
                 raise
-        return self.updates[: arguments.get("limit", 100)]
+        return self.updates[: 1 if is_hasty else arguments.get("limit", 100)]
 
     async def _send(self, arguments):
         chat, thread = self._chat(arguments), arguments.get("message_thread_id")
@@ -178,6 +183,8 @@ class BotApi:
             raise self._violation("a send", Refusal(400, f"Bad Request: {fault}"))
         if thread and thread not in chat.topics:
             raise self._violation("a send", Refusal(400, "Bad Request: message thread not found"))
+        if thread in chat.closed_topics:
+            raise Refusal(400, "Bad Request: TOPIC_CLOSED")
         if "parse_mode" in arguments:
             self.violations.append("a parse mode would turn a buyer's words into formatting")
         if "photo" in arguments and (fault := limits.photo_fault(arguments["photo"])):
@@ -191,6 +198,8 @@ class BotApi:
         content = {name: arguments[name] for name in ("text", "caption", "reply_markup") if name in arguments}
         if thread:
             content |= {"message_thread_id": thread, "is_topic_message": True}
+        if reply and reply["message_id"] in chat.messages:
+            content["reply_to_message"] = as_quoted(chat.messages[reply["message_id"]])
         message = chat.add(ME, **content)
         self._on_sent(message, arguments)
         return message
@@ -230,6 +239,10 @@ class BotApi:
         "answerCallbackQuery": _answer_callback_query,
         "setMyCommands": _set_my_commands,
     }
+
+
+def as_quoted(message):
+    return {name: value for name, value in message.items() if name != "reply_to_message"}
 
 
 def _decode(form):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from telegram import User
 from telegram.constants import FileSizeLimit, FloodLimit, MessageLimit
 
-from bot.adapters.contract import Abilities, Inbox, Misconfigured, Outgoing, Rate, Unavailable
+from bot.adapters.contract import Abilities, Address, Inbox, Misconfigured, Moved, Outgoing, Rate, Unavailable
 from bot.adapters.telegram import ids, outgoing
 from bot.adapters.telegram.addressing import UTF16
 from bot.adapters.telegram.client import Client
@@ -44,6 +44,7 @@ class TelegramAdapter:
         self._client = Client(Route(token.strip(), api_url.strip().rstrip("/"), (proxy or "").strip() or None))
         self._unpublished_menu = [(command.removeprefix("/"), description) for command, description in menu]
         self._me: User | None = None
+        self._moves: dict[Address, Address] = {}  # groups that have become supergroups
 
     @property
     def sees_group_forwards(self) -> bool:
@@ -64,10 +65,14 @@ class TelegramAdapter:
     async def listen(self, inbox: Inbox) -> None:
         if self._me is None:
             raise Unavailable("not connected to Telegram")
-        await Poller(self._client, EventReader(self._me, self._client), inbox).run()
+        await Poller(self._client, EventReader(self._me, self._client), inbox, self._moves).run()
 
     async def send(self, message: Outgoing) -> None:
-        await outgoing.send(message, self._client)
+        try:
+            await outgoing.send(message, self._client)
+        except Moved as moved:
+            self._moves[message.chat] = moved.to
+            raise
 
     async def disconnect(self) -> None:
         with suppress(Exception):

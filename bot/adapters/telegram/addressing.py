@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from telegram import Message, MessageEntity, User
 
 UTF16 = "utf-16-le"  # entities' offsets and the limits on length count its two-byte units
-COMMAND = re.compile(r"(/[^\s@/]+)(?:@([A-Za-z0-9_]+))?")
+# A letter follows the slash, as none does in the face "/(ㄒoㄒ)/~~".
+COMMAND = re.compile(r"(/[^\W\d_][^\s@/]*)(?:@([A-Za-z0-9_]+))?")
 
 
 @dataclass(frozen=True, slots=True)

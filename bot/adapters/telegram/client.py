@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from telegram import Bot, Document, PhotoSize, Update, User
 from telegram.request import HTTPXRequest
 
-from bot.adapters.contract import Misconfigured, Moved, Unavailable
+from bot.adapters.contract import Misconfigured, Moved, Unavailable, Wait
 from bot.adapters.telegram.failures import REFUSALS, translate
 from bot.adapters.telegram.route import Route
 from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
@@ -18,6 +19,10 @@ CONNECT_SECONDS = 10
 CALL_SECONDS = 20
 POLL_SECONDS = 25  # below the half minute after which many relays and proxies drop a quiet connection
 TRANSFER_SECONDS = 180
+DOWNLOAD_PAUSES = (1, 4)  # seconds between tries: Telegram calls a file "temporarily unavailable" now and then
+
+# Other messages inside a message. They may be of any kind, also one that the library cannot parse yet.
+EMBEDDED = ("reply_to_message", "external_reply")
 
 # These print URLs, which hold the token, whole requests and answers, and the proxy's password.
 LEAKING_LOGGERS = (
@@ -43,6 +48,11 @@ class _Bot(Bot):
         wanted = [Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY]
         updates = await self._post("getUpdates", {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": wanted})
         return [update for update in updates if isinstance(update, dict) and isinstance(update.get("update_id"), int)]
+
+    async def _post(self, *arguments: Any, **options: Any) -> Any:
+        """A reply that was sent must not seem to fail, and go again, over the message that it answers."""
+        result = await super()._post(*arguments, **options)
+        return without_embedded(result) if isinstance(result, dict) else result
 
 
 class Client:
@@ -96,8 +106,20 @@ class Client:
 
     async def download(self, media: Document | PhotoSize) -> bytes:
         _check_size(media.file_size)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TRANSFER_SECONDS):
+                for pause in DOWNLOAD_PAUSES:
+                    try:
+                        return await self._fetch(media.file_id)
+                    except Unavailable as failure:
+                        await asyncio.sleep(failure.seconds if isinstance(failure, Wait) else pause)
+                return await self._fetch(media.file_id)
+        raise Unavailable("Telegram did not hand over the file in time")
+
+    async def _fetch(self, file_id: str) -> bytes:
         try:
-            file = await self.call(lambda bot: bot.get_file(media.file_id))
+            # The Bot API server fetches the whole file itself before it answers.
+            file = await self.call(lambda bot: bot.get_file(file_id), TRANSFER_SECONDS)
             _check_size(file.file_size)
             self._check_place(file.file_path or "")
             content = await self.call(lambda _: file.download_as_bytearray(), TRANSFER_SECONDS)
@@ -134,6 +156,14 @@ class Client:
         except Exception:
             problem = "the proxy cannot be used: set TINGKE_TELEGRAM_PROXY to http://HOST:PORT or socks5://HOST:PORT"
         raise Misconfigured(problem)
+
+
+def without_embedded(part: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: without_embedded(value) if isinstance(value, dict) else value
+        for name, value in part.items()
+        if name not in EMBEDDED
+    }
 
 
 def _never(_: logging.LogRecord) -> bool:

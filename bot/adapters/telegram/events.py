@@ -1,27 +1,24 @@
 """What each update asks of the bot."""
 
 import logging
-from collections import deque
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from telegram import Message, Update, User
 
 from bot.adapters.contract import Address, Incoming
 from bot.adapters.telegram import ids
-from bot.adapters.telegram.client import Client, RawUpdate
+from bot.adapters.telegram.albums import AlbumId, Albums
+from bot.adapters.telegram.client import Client, RawUpdate, without_embedded
 from bot.adapters.telegram.incoming import from_message, from_press
 
 log = logging.getLogger(__name__)
-
-REMEMBERED_ALBUMS = 200
-# Other messages inside a message. They may be of any kind, also one that the library cannot parse yet.
-EMBEDDED = ("reply_to_message", "external_reply")
 
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
     message: Incoming
-    album: tuple[int, str] | None = None
+    album: AlbumId | None = None
     query_id: str | None = None  # of a press, whose button spins until it is answered
 
     @property
@@ -46,21 +43,21 @@ class EventReader:
     def __init__(self, me: User, client: Client) -> None:
         self._me = me
         self._client = client
-        self._albums_for_me: deque[tuple[int, str]] = deque(maxlen=REMEMBERED_ALBUMS)
+        self._albums = Albums()
 
     def read(self, updates: list[RawUpdate]) -> dict[int, Event | None]:
         """By update id, with None for an update that asks nothing."""
         events = {update["update_id"]: self._read_or_skip(update) for update in updates}
-        # An album has one caption, so a mention in it speaks for every picture.
-        parts = {number: event for number, event in events.items() if isinstance(event, Arrival) and event.album}
-        self._albums_for_me.extend({part.album for part in parts.values() if part.album and part.message.meant_for_me})
-        for number, part in parts.items():
-            if part.album in self._albums_for_me:
-                events[number] = replace(part, message=replace(part.message, meant_for_me=True))
+        albums: dict[AlbumId, dict[int, Incoming]] = defaultdict(dict)
+        for number, event in events.items():
+            if isinstance(event, Arrival) and event.album:
+                albums[event.album][number] = event.message
+        for album, parts in albums.items():
+            events.update(zip(parts, map(Arrival, self._albums.join(album, list(parts.values()))), strict=True))
         return events
 
     def _read_or_skip(self, update: RawUpdate) -> Event | None:
-        for attempt in (update, _without_embedded(update)):
+        for attempt in (update, without_embedded(update)):
             try:
                 return self._read(Update.de_json(attempt))
             except Exception as error:
@@ -84,10 +81,15 @@ class EventReader:
 
         incoming = None if _is_automatic(message) else from_message(message, self._me, self._client)
         edited = update.edited_message is not None
-        if incoming is None or (edited and incoming.unsupported):  # a live location is edited with every step
-            return None
+        if incoming is None or (edited and incoming.unsupported and not incoming.text):
+            return None  # a live location is edited with every step
         album = (message.chat_id, message.media_group_id) if message.media_group_id else None
         return Arrival(replace(incoming, edited=edited), album)
+
+
+def is_in_album(update: RawUpdate) -> bool:
+    message = update.get(Update.MESSAGE)
+    return isinstance(message, dict) and "media_group_id" in message
 
 
 def _is_automatic(message: Message) -> bool:
@@ -95,11 +97,3 @@ def _is_automatic(message: Message) -> bool:
     if message.sender_chat:
         return bool(message.is_automatic_forward)
     return bool(message.from_user and message.from_user.is_bot)
-
-
-def _without_embedded(part: RawUpdate) -> RawUpdate:
-    return {
-        name: _without_embedded(value) if isinstance(value, dict) else value
-        for name, value in part.items()
-        if name not in EMBEDDED
-    }

@@ -9,21 +9,24 @@ from telegram import CallbackQuery, Chat, Message, MessageOrigin, User
 
 from bot.adapters.contract import Attachment, Forward, Incoming, Person
 from bot.adapters.telegram import ids
-from bot.adapters.telegram.addressing import hear
+from bot.adapters.telegram.addressing import Speech, hear
 from bot.adapters.telegram.client import Client
 
 
 def from_message(message: Message, me: User, client: Client) -> Incoming | None:
     """None for a service message: a member joined, a topic was made, a message was pinned …"""
     sender = message.sender_chat or message.from_user  # beside a `sender_chat`, `from` is a placeholder
-    speech = hear(message, me)
-    attachments = _attachments(message, client)
+    in_group = message.chat.type != Chat.PRIVATE
+    speech, attachments = hear(message, me), _attachments(message, client)
     unsupported = not attachments and _has_media(message)
+    if _is_my_answer(message, me):
+        if in_group:
+            return None
+        speech, attachments, unsupported = Speech(""), (), True
     if sender is None or not (message.text or attachments or unsupported):
         return None
 
-    in_group = message.chat.type != Chat.PRIVATE
-    quoted = message.reply_to_message
+    quoted = _quoted(message, speech, me)
     return Incoming(
         chat=ids.address(message.chat_id),
         message_id=ids.message_id(message.chat_id, message.message_id),
@@ -36,8 +39,7 @@ def from_message(message: Message, me: User, client: Client) -> Incoming | None:
         forward=_forward(message.forward_origin) if message.forward_origin else None,
         attachments=attachments,
         unsupported=unsupported,
-        # In a topic, a message that answers nothing replies to the service message that made the topic.
-        quoted=from_message(quoted, me, client) if quoted and quoted.from_user != me else None,
+        quoted=from_message(quoted, me, client) if quoted else None,
         mentions=tuple(map(_person, speech.mentioned)),
         more_may_follow=bool(message.forward_origin or message.media_group_id),
         thread=_thread(message),
@@ -58,6 +60,21 @@ def from_press(press: CallbackQuery, client: Client) -> Incoming | None:
         sender_runs_group=_runs_group(chat, press.from_user, client),
         thread=_thread(press.message) if isinstance(press.message, Message) else None,
     )
+
+
+def _is_my_answer(message: Message, me: User) -> bool:
+    """Passed on, a verdict or a chart quotes reviews that are counted already. An export may be imported."""
+    origin = message.forward_origin
+    return isinstance(origin, telegram.MessageOriginUser) and origin.sender_user == me and not message.document
+
+
+def _quoted(message: Message, speech: Speech, me: User) -> Message | None:
+    """A message that answers nothing replies to its thread's root: a topic's service message, or a channel's post."""
+    quoted = message.reply_to_message
+    if quoted is None or quoted.from_user == me:
+        return None
+    brings_its_own_words = len(speech.text.split()) > 1  # as the comment "/review 太酸" does
+    return None if quoted.is_automatic_forward and brings_its_own_words else quoted
 
 
 def _person(who: User | Chat) -> Person:

@@ -1,5 +1,6 @@
 """An Outgoing as a call to the Bot API. No parse mode is ever set, so a buyer's `<b>` or `*` stays text."""
 
+from dataclasses import replace
 from typing import Any
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
@@ -10,9 +11,20 @@ from bot.adapters.telegram import ids
 from bot.adapters.telegram.client import TRANSFER_SECONDS, Client
 
 SHORT_LABEL = 6  # characters; three such buttons fit across a phone
+SHUT_TOPIC = ("topic_closed", "topic_deleted", "thread not found")
 
 
 async def send(message: Outgoing, client: Client) -> None:
+    try:
+        await _send(message, client)
+    except Rejected as refusal:
+        if not (message.thread and any(words in str(refusal).lower() for words in SHUT_TOPIC)):
+            raise
+        # Admins can write in a closed topic, and we cannot. The same members read the General one.
+        await _send(replace(message, thread=None, reply_to=None), client)
+
+
+async def _send(message: Outgoing, client: Client) -> None:
     envelope = _envelope(message)
     if message.document is None:
         no_preview = LinkPreviewOptions(is_disabled=True)
@@ -20,7 +32,7 @@ async def send(message: Outgoing, client: Client) -> None:
         return
 
     content = message.document.content
-    envelope |= {"filename": message.document.name, "caption": message.text or None}
+    envelope["filename"] = message.document.name
     if message.document.is_picture and len(content) <= FileSizeLimit.PHOTOSIZE_UPLOAD:
         try:
             await client.call(lambda bot: bot.send_photo(photo=content, **envelope), TRANSFER_SECONDS)

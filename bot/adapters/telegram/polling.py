@@ -2,14 +2,16 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from typing import NoReturn
 
-from bot.adapters.contract import Address, Inbox, Unavailable
-from bot.adapters.telegram.client import Client
-from bot.adapters.telegram.events import Event, EventReader, Migration
+from bot.adapters.contract import Address, Inbox, Incoming, Unavailable
+from bot.adapters.telegram.client import Client, RawUpdate
+from bot.adapters.telegram.events import Event, EventReader, Migration, is_in_album
 from bot.adapters.telegram.failures import REFUSALS
 
 # While one chat's update is slow to commit, a poll returns it again at once. Then we look for others' this often.
+# Within half a second of a poll with the same offset, Telegram would answer with a single update.
 LOOK_AGAIN_SECONDS = 0.6
 ANSWER_SECONDS = 3
 
@@ -17,18 +19,21 @@ ANSWER_SECONDS = 3
 class Poller:
     """Delivers in order within a chat and at once across chats, and confirms only what has been delivered."""
 
-    def __init__(self, client: Client, reader: EventReader, inbox: Inbox) -> None:
+    def __init__(self, client: Client, reader: EventReader, inbox: Inbox, moves: dict[Address, Address]) -> None:
         self._client = client
         self._reader = reader
         self._inbox = inbox
+        self._moves = moves
         self._unconfirmed: dict[int, asyncio.Task[None]] = {}  # by update id, oldest first
         self._latest: dict[Address, asyncio.Task[None]] = {}
 
     async def run(self) -> NoReturn:
         try:
             while True:
-                updates = await self._client.updates(self._next_offset())
-                new = [update for update in updates if update["update_id"] not in self._unconfirmed]
+                new = await self._new_updates()
+                if any(map(is_in_album, new)):  # its first part ends the poll, and its caption may be on the last
+                    await asyncio.sleep(LOOK_AGAIN_SECONDS)
+                    new = await self._new_updates()
                 for update_id, event in self._reader.read(new).items():
                     self._unconfirmed[update_id] = self._start(event)
                 if self._unconfirmed:
@@ -37,6 +42,10 @@ class Poller:
             for delivery in self._unconfirmed.values():
                 delivery.cancel()  # Telegram will bring it again
             await asyncio.gather(*self._unconfirmed.values(), return_exceptions=True)
+
+    async def _new_updates(self) -> list[RawUpdate]:
+        updates = await self._client.updates(self._next_offset())
+        return [update for update in updates if update["update_id"] not in self._unconfirmed]
 
     def _next_offset(self) -> int | None:
         """None where there is nothing new to confirm: after a quiet week, ids start anew below any old offset."""
@@ -62,11 +71,20 @@ class Poller:
         for delivery in earlier:
             await delivery
         if isinstance(event, Migration):
+            self._moves[event.old] = event.new
             await self._inbox.moved(event.old, event.new)
         elif event:
-            await self._inbox.receive(event.message)
+            await self._hand_in(event.message)
             if event.query_id:
                 await self._stop_spinner(event.query_id)
+
+    async def _hand_in(self, message: Incoming) -> None:
+        """A reply may discover a move while the old chat's messages still wait, or download. They follow it."""
+        if message.chat not in self._moves:
+            await self._inbox.receive(message)
+        if new := self._moves.get(message.chat):
+            await self._inbox.moved(message.chat, new)
+            await self._inbox.receive(replace(message, chat=new))
 
     async def _stop_spinner(self, query_id: str) -> None:
         with suppress(Unavailable, *REFUSALS):  # a press that waited for us is too old to answer

@@ -1,0 +1,41 @@
+"""An album arrives as one message for each picture or file, with one caption among them and no end marker."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from bot.adapters.contract import Attachment, Incoming
+
+REMEMBERED = 200
+
+AlbumId = tuple[int, str]
+
+
+class Albums:
+    def __init__(self) -> None:
+        self._for_me: deque[AlbumId] = deque(maxlen=REMEMBERED)  # for a part that comes late
+
+    def join(self, album: AlbumId, parts: Sequence[Incoming]) -> list[Incoming]:
+        """A mention in the caption speaks for every part, and their files come at the same moment."""
+        if any(part.meant_for_me for part in parts):
+            self._for_me.append(album)
+        files = iter(_fetched_together([file for part in parts for file in part.attachments]))
+        return [
+            replace(part, meant_for_me=album in self._for_me, attachments=tuple(next(files) for _ in part.attachments))
+            for part in parts
+        ]
+
+
+def _fetched_together(files: Sequence[Attachment]) -> list[Attachment]:
+    """One after another, a slow download would look like the album's end, and part the rest from its caption."""
+    fetch_all = cache(lambda: asyncio.gather(*(file.download() for file in files), return_exceptions=True))
+
+    async def download(place: int) -> bytes:
+        fetched: bytes | BaseException = (await fetch_all())[place]
+        if isinstance(fetched, BaseException):
+            raise fetched
+        return fetched
+
+    return [Attachment(file.name, partial(download, place)) for place, file in enumerate(files)]
