@@ -9,6 +9,7 @@ import { resolvePuppet } from 'wechaty-puppet/helpers'
 import { PuppetServer } from 'wechaty-puppet-service'
 
 const SHORTEST_TOKEN = 20
+const MOST_UNREAD = 10_000
 
 function refuse (reason) {
   console.error(reason)
@@ -67,9 +68,28 @@ async function loadPuppet () {
   return puppet
 }
 
+// Wechaty's server announces a message once, to whoever listens just then. This keeps each message until it is
+// asked for, and announces it again to every new listener.
+function keepUnread (puppet) {
+  const unread = new Map() // by id: a promise of the message, as a puppet soon forgets its own
+  const read = puppet.messagePayload.bind(puppet)
+  puppet.on('message', ({ messageId }) => {
+    if (!unread.has(messageId)) unread.set(messageId, read(messageId).catch(() => null))
+    if (unread.size > MOST_UNREAD) unread.delete(unread.keys().next().value)
+  })
+  puppet.messagePayload = async id => {
+    const kept = unread.get(id)
+    unread.delete(id)
+    return await kept ?? read(id)
+  }
+  const announce = () => [...unread.keys()].forEach(messageId => puppet.emit('message', { messageId }))
+  puppet.on('newListener', event => event === 'message' && process.nextTick(announce))
+}
+
 process.umask(0o077) // puppets store the login, and some the messages
 const settings = { token: readToken(), endpoint: readEndpoint(), tls: await readTls() }
 const puppet = await loadPuppet()
+keepUnread(puppet)
 
 // tingke starts the puppet once it is listening, so that it misses nothing of what is replayed at login.
 const server = new PuppetServer({ ...settings, puppet })

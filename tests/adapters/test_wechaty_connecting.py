@@ -160,6 +160,7 @@ async def test_it_recovers_from_an_error_that_stops_the_puppet(rig):
     async with running(rig, call=1.5, between_checks=3600) as bot:
         await rig.error(fatal=True)
         await loses_the_gateway(bot, "silent")
+        await rig.mend()
         await recovers(rig, bot)
 
 

@@ -4,12 +4,15 @@ import asyncio
 import json
 import os
 import shutil
+import signal
 import stat
 import subprocess
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import pytest
 
+from bot.adapters.contract import Unavailable
 from bot.adapters.wechaty import WechatyAdapter
 from tests.needs import free_port, program
 from tests.rigs.bot import Bot, soon
@@ -17,6 +20,7 @@ from tests.rigs.wechaty import FOLDER, TOKEN, make_certificate, node_modules
 
 GATEWAY = Path(__file__).parents[2] / "gateway"
 # An operator's puppet: the mock, which logs in, stores that, reports an error and hears one message.
+# On SIGUSR2 it hears another, and then forgets both.
 PUPPET = """
 import { PuppetMock } from 'wechaty-puppet-mock'
 export default class extends PuppetMock {
@@ -27,6 +31,14 @@ export default class extends PuppetMock {
     this.mocker.login(me)
     this.emit('error', new Error('a trifle'))
     buyer.say('桃子很甜').to(me)
+    process.on('SIGUSR2', () => {
+      buyer.say('盒子破了').to(me)
+      setImmediate(() => {
+        this.mocker.cacheMessagePayload.clear()
+        this.cache.message.clear()
+        console.log('Forgotten')
+      })
+    })
   }
 }
 """
@@ -56,21 +68,55 @@ def settings(tmp_path):
     }
 
 
-async def test_it_serves_the_named_puppet_over_tls_and_keeps_its_login_private(command, settings, tmp_path):
+@asynccontextmanager
+async def serving(command, settings):
+    """Yields the gateway's process, and a function that makes adapters for it."""
     endpoint = f"127.0.0.1:{settings['WECHATY_PORT']}"
     process = await asyncio.create_subprocess_exec(
         *command, env=settings, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     )
     try:
         await soon(process.stdout.readuntil(f"Listening at {endpoint} with TLS".encode()))
-        async with Bot(WechatyAdapter(endpoint, TOKEN, tls=True, ca=tmp_path / "gateway.crt")) as bot:
-            assert (await bot.next()).text == "桃子很甜"
-        process.terminate()
-        output = (await soon(process.communicate()))[0].decode()
+        yield process, lambda: WechatyAdapter(endpoint, TOKEN, tls=True, ca=Path(settings["WECHATY_TLS_CERT"]))
     finally:
         if process.returncode is None:
             process.kill()
             await process.wait()
+
+
+async def once_vacant(start):
+    """The gateway takes a moment to see its last listener leave."""
+    async with asyncio.timeout(30):
+        while True:
+            with suppress(Unavailable):
+                return await start()
+            await asyncio.sleep(0.05)
+
+
+async def test_it_keeps_a_message_until_a_bot_has_read_it(command, settings, caplog):
+    async with serving(command, settings) as (process, adapter):
+        doctor = adapter()
+        await doctor.connect()  # which starts the puppet, and so is told of the first message
+        await doctor.disconnect()
+        process.send_signal(signal.SIGUSR2)
+        await soon(process.stdout.readuntil(b"Forgotten"))
+        bot = Bot(adapter())
+        await once_vacant(bot.start)
+        assert [(await bot.next()).text for _ in range(2)] == ["桃子很甜", "盒子破了"]
+        await bot.stop()
+
+        await once_vacant(bot.start)
+        process.send_signal(signal.SIGUSR2)
+        assert (await bot.next()).text == "盒子破了"
+        assert await bot.rest() == [] and "cannot deliver" not in caplog.text
+
+
+async def test_it_serves_the_named_puppet_over_tls_and_keeps_its_login_private(command, settings, tmp_path):
+    async with serving(command, settings) as (process, adapter):
+        async with Bot(adapter()) as bot:
+            assert (await bot.next()).text == "桃子很甜"
+        process.terminate()
+        output = (await soon(process.communicate()))[0].decode()
     assert process.returncode == 0
     assert "Logged in" in output and "a trifle" in output
     assert TOKEN not in output and "桃子" not in output

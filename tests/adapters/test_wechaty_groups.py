@@ -85,6 +85,14 @@ async def test_who_runs_the_group_is_asked_when_it_matters(rig, bot, room, leade
     assert not await messages[0].sender_runs_group()
 
 
+async def test_an_owner_who_hands_over_the_group_runs_it_no_longer(rig, bot):
+    await rig.say("alice", "汇总", in_group=True, mention=True)
+    message = await bot.next()
+    assert await message.sender_runs_group()
+    await rig.set_room(owner="bob")
+    assert not await message.sender_runs_group()
+
+
 async def quoted_in_group(rig, bot, person, shown):
     await rig.say("alice", "/review", in_group=True, quote=(person, shown))
     message = await bot.next()

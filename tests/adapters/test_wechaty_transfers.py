@@ -99,6 +99,27 @@ async def test_a_message_that_is_always_refused_is_given_up_in_the_end(rig):
                 await bot.answer(hello, document=Document(name, b"table"))
 
 
+async def test_a_message_that_is_never_confirmed_is_not_sent_for_ever(rig):
+    async with running(rig, refusal=0, call=1) as bot:
+        hello = await greeting(rig, bot)
+        await rig.fail("confirm", 3)
+        for error in (Unavailable, Unavailable, Rejected):
+            with pytest.raises(error):
+                await bot.answer(hello, "收到")
+
+
+async def test_refusals_before_an_outage_do_not_count_after_it(rig):
+    async with running(rig, refusal=0) as bot:
+        hello = await greeting(rig, bot)
+        await rig.fail("send", 3)
+        for _ in range(3):
+            with pytest.raises(Unavailable):
+                await bot.answer(hello, "收到")
+            await bot.stop()
+            await rig.vacant()
+            await bot.start()
+
+
 async def test_a_group_that_removed_the_account_is_forbidden(rig, bot):
     hello = await greeting(rig, bot, "group")
     await rig.set_room(members=["alice", "bob"])

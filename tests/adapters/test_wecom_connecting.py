@@ -98,12 +98,13 @@ async def test_it_recovers_from_a_subscription_that_wecom_forgot(rig, bot, hello
     await recovers(rig, bot)
 
 
-async def test_it_recovers_from_eviction_only_after_minutes(rig, bot):
-    async with running(rig):
-        with pytest.raises(Wait, match="another program") as eviction:
-            await soon(bot.listening)
-    assert eviction.value.seconds == 300
-    await recovers(rig, bot)
+async def test_it_comes_back_at_once_after_one_eviction_and_after_minutes_from_the_next(rig, bot):
+    for pause in (0, 300):
+        async with running(rig):
+            with pytest.raises(Unavailable, match="another program") as eviction:
+                await soon(bot.listening)
+        assert (eviction.value.seconds if eviction.type is Wait else 0) == pause
+        await recovers(rig, bot)
 
 
 async def recovers(rig, bot):

@@ -26,14 +26,14 @@ async def test_a_busy_chat_keeps_its_order_and_holds_up_nothing_else(rig):
         assert [(await bot.next()).text for _ in texts] == texts
 
 
-async def test_what_was_received_is_delivered_while_wecom_is_down(rig):
-    async with running(rig, farewell=0) as bot:
+async def test_what_was_received_is_delivered_while_wecom_is_down_and_delays_no_reconnecting(rig):
+    async with running(rig, farewell=60) as bot:
         await rig.say("alice", HOLD)
         await rig.say("alice", "第二条")
         await rig.go_down()
         with pytest.raises(Unavailable):
             await soon(bot.listening)
-        await bot.adapter.disconnect()
+        await soon(bot.adapter.disconnect())
         bot.release.set()
         assert [(await bot.next()).text for _ in range(2)] == [HOLD, "第二条"]
 

@@ -79,9 +79,17 @@ async def test_a_quote_of_the_bot_is_not_a_review(rig, bot, hello):
     assert (await bot.next()).quoted is None
 
 
+async def test_nor_is_a_quote_of_what_it_said_before_a_restart(rig, bot, hello):
+    await bot.answer(hello, "差评 #1\n1. 「烂了三个」")
+    said = (await rig.posted("alice")).markdown
+    async with running(rig) as restarted:
+        await rig.post("alice", text_of("谢谢") | {"quote": text_of(said)})
+        assert (await restarted.next()).quoted is None
+
+
 async def test_control_characters_and_half_an_emoji_lose_no_message(rig, bot):
-    frame = json.dumps(rig.server.callback("alice", text_of("太甜\t了\ud83d")))
-    await rig.server.write(frame.replace(r"\t", "\t"))
+    frame = json.dumps(rig.server.callback("alice", text_of("太甜\t了\b\ud83d")))
+    await rig.server.write(frame.replace(r"\t", "\t").replace(r"\b", "\b") + "\0")
     assert (await bot.next()).text == "太甜\t了?"
 
 

@@ -111,6 +111,14 @@ async def test_uploads(rig, bot, hello, size, start, is_picture, kind):
     assert (posted.kind, posted.file_name, posted.content) == (kind, "汇总", content)
 
 
+async def test_a_chunk_gets_three_tries(rig, bot, hello):
+    rig.server.stumbling = ["aibot_upload_media_chunk"] * 5
+    with pytest.raises(Rejected):
+        await bot.answer(hello, document=Document("a.csv", b"table"))
+    await bot.answer(hello, document=Document("b.csv", b"table"))
+    assert (await rig.seen("alice")).file_name == "b.csv"
+
+
 async def test_a_long_file_name_keeps_its_ending(rig, bot, hello):
     await bot.answer(hello, document=Document("桃" * 100 + ".xlsx", b"table"))
     assert (await rig.seen("alice")).file_name == "桃" * 83 + ".xlsx"

@@ -191,11 +191,17 @@ class WechatyRig:
         await self._order("logout")
 
     async def error(self, *, fatal=False):
-        """After a fatal one the puppet answers no ding, until the bot starts it again."""
+        """After a fatal one the puppet answers no ding, until it is mended: starting a started puppet does nothing."""
         await self._order("error", fatal=fatal)
 
+    async def mend(self):
+        await self._order("mend")
+
     async def fail(self, method, times=1):
-        """The puppet fails its next calls of "messagePayload", "contactPayload" or "send"."""
+        """The puppet fails its next calls of "messagePayload", "contactPayload" or "send".
+
+        With "confirm" it sends a text, and never says so.
+        """
         await self._order("fail", method=method, times=times)
 
     async def cut(self):
@@ -236,7 +242,7 @@ class WechatyRig:
     async def reset(self):
         """Lets tests share a gateway: waits for its listener to leave, and puts back all that a test can change."""
         await self.vacant()
-        await self._order("mend")
+        await self.mend()
         await self._populate()
         await self.login()
         self._sent.clear()

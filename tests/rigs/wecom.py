@@ -18,7 +18,7 @@ def shown(markdown):
     gaps = {"hardbreak": "\n", "softbreak": " ", "html_inline": ""}
     blocks = [token.children for token in _MARKDOWN.parse(markdown) if token.type == "inline"]
     text = "\n\n".join("".join(gaps.get(piece.type, piece.content) for piece in block) for block in blocks)
-    return text.replace("\u200b", "")
+    return text.replace("\u200b", "").replace("\u200c", "")
 
 
 def text_of(words):

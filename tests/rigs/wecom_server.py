@@ -55,6 +55,7 @@ class WecomServer:
         self.downloads = 0
         self.files = {}  # by token: what a download gets, or a handler that answers it
         self.refusing = {}  # by command: the error code to answer with
+        self.stumbling = []  # commands that are refused once for each time that they stand here
         self.ignoring = set()  # commands that get no answer
         self.open_callbacks = {}  # by req_id: the chat
         self._runner = None
@@ -152,6 +153,9 @@ class WecomServer:
         answer = {"headers": frame["headers"], "errcode": 0, "errmsg": "ok"}
         try:
             require(command not in self.refusing, self.refusing.get(command))
+            if command in self.stumbling:
+                self.stumbling.remove(command)
+                raise Refusal(INVALID)
             if command == "aibot_subscribe":
                 await self._subscribe(socket, body)
             else:

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from bot.adapters.contract import Abilities, Forbidden, Inbox, Incoming, Outgoing, Rate, Rejected, Unavailable
-from bot.adapters.wechaty.backlog import Backlog
+from bot.adapters.backlog import Backlog
+from bot.adapters.contract import Abilities, Forbidden, Inbox, Outgoing, Rate, Rejected, Unavailable
 from bot.adapters.wechaty.events import Events
 from bot.adapters.wechaty.gateway import Gateway, Refused
 from bot.adapters.wechaty.messages import Translator
@@ -17,6 +18,7 @@ from bot.adapters.wechaty.wire import PLATFORM, Message, Patience
 log = logging.getLogger(__name__)
 
 FETCH_TRIES = 3
+_UNSORTED = None  # the lane of messages known only by id, and not yet by chat
 
 # WeChat publishes no limits for personal accounts, and bans those that act like machines. So: a person's pace.
 ABILITIES = Abilities(
@@ -40,28 +42,23 @@ class WechatyAdapter:
         self._patience = patience or Patience()
         self._gateway = Gateway(endpoint, token, tls, ca, self._patience)
         self._translator = Translator(self._gateway, People(self._gateway, self._check_connection))
-        self._backlog = Backlog(self._fetch, self._translate)
+        self._backlog = Backlog()
         self._refusals = Refusals(self._patience.refusal)
         self._events: Events | None = None
 
     async def connect(self) -> None:
         await self.disconnect()
+        self._refusals.clear()  # time spent offline says nothing about a message
         self._gateway.open()
-        self._events = Events(self._gateway, self._backlog.announce, self._patience)
+        self._events = Events(self._gateway, self._announce, self._patience)
         await self._events.log_in()
 
     async def listen(self, inbox: Inbox) -> None:
-        loss = asyncio.create_task(self._connection.lost())
-        delivery = self._backlog.start(inbox)
+        self._backlog.deliver_to(inbox)
         try:
-            await asyncio.wait((loss, delivery), return_when=asyncio.FIRST_COMPLETED)
+            raise await self._connection.lost()
         finally:
-            loss.cancel()
-            # What is announced exists nowhere else, so even when cancelled we hand over what we can.
-            self._backlog.finish()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(delivery, self._patience.parting)
-        raise await self._connection.lost()
+            await self._backlog.pause(self._patience.parting)
 
     async def send(self, message: Outgoing) -> None:
         self._connection.raise_if_lost()
@@ -70,7 +67,9 @@ class WechatyAdapter:
                 await self._gateway.send_file(message.chat.id, message.document)
             else:
                 await self._gateway.send_text(message.chat.id, message.text)
-        except Refused:
+        except Unavailable as failure:
+            if not isinstance(failure, Refused):
+                await self._check_connection()  # if that is sound, the puppet hangs on this one message
             if message.in_group and await self._removed_from(message.chat.id):
                 raise Forbidden("the WeChat account is no longer in the group") from None
             if self._refusals.is_hopeless(message):
@@ -96,17 +95,22 @@ class WechatyAdapter:
     async def _check_connection(self) -> None:
         await self._connection.check()
 
-    async def _fetch(self, message_id: str) -> Message | None:
+    def _announce(self, message_id: str) -> None:
+        self._backlog.add(_UNSORTED, lambda _: self._fetch(message_id))
+
+    async def _fetch(self, message_id: str) -> None:
         for _ in range(FETCH_TRIES):
             with suppress(Unavailable):
-                return await self._gateway.message(message_id)
+                message = await self._gateway.message(message_id)
+                self._backlog.add(message.chat_id, partial(self._deliver, message))
+                return
             await self._check_connection()
             await asyncio.sleep(self._patience.between_tries)
         log.error("The Wechaty gateway announced message %s, but cannot deliver it", message_id)
-        return None
 
-    async def _translate(self, message: Message) -> Incoming | None:
-        return await self._translator.incoming(message, self._connection.account_id)
+    async def _deliver(self, message: Message, inbox: Inbox) -> None:
+        if incoming := await self._translator.incoming(message, self._connection.account_id):
+            await inbox.receive(incoming)
 
     async def _removed_from(self, room_id: str) -> bool:
         try:

@@ -5,6 +5,7 @@ import logging
 import re
 import ssl
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -100,6 +101,9 @@ class Gateway:
         return payload.name, payload.room_alias
 
     async def room(self, room_id: str) -> Room:
+        """A puppet keeps a room for ten days, whoever joins, leaves or takes it over, unless it is told to forget."""
+        with suppress(Refused):
+            await self._call(self._puppet.dirty_payload(type=puppet.PayloadType.PAYLOAD_TYPE_ROOM, id=room_id))
         payload = await self._call(self._puppet.room_payload(id=room_id))
         return Room(tuple(payload.member_ids), frozenset({payload.owner_id, *payload.admin_ids} - {""}))
 

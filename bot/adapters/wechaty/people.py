@@ -1,4 +1,4 @@
-"""Who is who. The gateway caches all this, so we ask each time, and keep the answers only for when it cannot."""
+"""Who is who. We ask the gateway each time, and keep the answers only for when it cannot give them."""
 
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable

@@ -24,3 +24,6 @@ class Refusals:
 
     def forget(self, chat: Address) -> None:
         self._by_chat.pop(chat, None)
+
+    def clear(self) -> None:
+        self._by_chat.clear()

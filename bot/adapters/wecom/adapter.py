@@ -6,11 +6,11 @@ import time
 from contextlib import suppress
 from uuid import uuid4
 
-from bot.adapters.contract import Abilities, Address, Forbidden, Inbox, Outgoing, Rejected, Unavailable
-from bot.adapters.wecom.backlog import Backlog
+from bot.adapters.backlog import Backlog
+from bot.adapters.contract import Abilities, Address, Forbidden, Inbox, Outgoing, Rejected, Unavailable, Wait
 from bot.adapters.wecom.callbacks import CallbackReader
-from bot.adapters.wecom.connection import Connection
-from bot.adapters.wecom.markdown import GROWTH, as_markdown
+from bot.adapters.wecom.connection import Connection, Evicted
+from bot.adapters.wecom.markdown import GROWTH, OWN_MARK, as_markdown
 from bot.adapters.wecom.media import upload
 from bot.adapters.wecom.protocol import (
     CHAT_RATES,
@@ -48,9 +48,10 @@ class WecomAdapter:
         self._backlog = Backlog()
         self._connection: Connection | None = None
         self._unanswered: dict[tuple[Address, str | None], float] = {}  # by chat and req_id: until when
+        self._evicted_at: float | None = None
 
     async def connect(self) -> None:
-        await self._hang_up()
+        await self.disconnect()
         self._unanswered.clear()
         connection = await Connection.open(self._url, self._on_message, self._timing)
         try:
@@ -65,11 +66,17 @@ class WecomAdapter:
         try:
             # The backlog runs on after this, so a slow delivery does not put off the next connection.
             raise await self._connected().ended()
+        except Evicted as eviction:
+            # One eviction may be a check that has already gone. Only a second shows a rival that stays.
+            earlier, self._evicted_at = self._evicted_at, time.monotonic()
+            if earlier is not None and self._evicted_at - earlier < 3 * self._timing.eviction:
+                raise Wait(self._timing.eviction, str(eviction)) from None
+            raise
         except asyncio.CancelledError:
             try:
                 await self.disconnect()
             finally:
-                await self._backlog.pause()
+                await self._backlog.pause(self._timing.farewell)
             raise
 
     async def send(self, message: Outgoing) -> None:
@@ -88,15 +95,9 @@ class WecomAdapter:
         await connection.request(Command.PUSH, {"chatid": chat, "chat_type": kind} | pushed)
 
     async def disconnect(self) -> None:
-        if await self._hang_up():
-            await self._backlog.drain(self._timing.farewell)
-
-    async def _hang_up(self) -> bool:
-        """True if there was a connection."""
         connection, self._connection = self._connection, None
         if connection:
             await connection.close()
-        return connection is not None
 
     def _connected(self) -> Connection:
         if self._connection is None:
@@ -105,8 +106,8 @@ class WecomAdapter:
 
     def _text_bodies(self, text: str) -> tuple[Json, Json]:
         """The text as a reply, which is a stream that ends at once, and as a pushed message."""
-        content = as_markdown(text)
-        if not content.strip() or len(content.encode()) > MAX_MARKDOWN_BYTES:
+        content = OWN_MARK + as_markdown(text)
+        if not text.strip() or len(content.encode()) > MAX_MARKDOWN_BYTES:
             raise Rejected("the text is empty, or longer than WeCom takes")
         self._callbacks.note_own(content)
         return (
@@ -123,4 +124,4 @@ class WecomAdapter:
         self._unanswered = {key: until for key, until in self._unanswered.items() if until > now}
         if req_id:
             self._unanswered[message.chat, req_id] = now + self._timing.reply_window
-        self._backlog.add(message)
+        self._backlog.add(message.chat, lambda inbox: inbox.receive(message))

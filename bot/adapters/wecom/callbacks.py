@@ -8,7 +8,7 @@ from functools import partial
 from pydantic import BaseModel, Field, ValidationError
 
 from bot.adapters.contract import Address, Attachment, Incoming, Person
-from bot.adapters.wecom.markdown import fingerprint
+from bot.adapters.wecom.markdown import OWN_MARK, fingerprint
 from bot.adapters.wecom.media import download
 from bot.adapters.wecom.mention import without_mention, without_name
 from bot.adapters.wecom.protocol import GROUP_PREFIX, PLATFORM, Json
@@ -41,7 +41,7 @@ class CallbackReader:
         self._own_texts: deque[int] = deque(maxlen=_OWN_TEXTS_REMEMBERED)
 
     def note_own(self, markdown: str) -> None:
-        """A quote names no author, so the bot's own words can only be told by remembering them."""
+        """A quote names no author. The bot knows its own words by their mark or, should WeCom drop that, by heart."""
         self._own_texts.append(fingerprint(markdown))
 
     def read(self, req_id: str, body: Json) -> Incoming | None:
@@ -74,7 +74,7 @@ class CallbackReader:
         if not quote:
             return None
         quoted = self._filled(replace(blank, message_id=f"{blank.message_id}:quote"), quote)
-        if fingerprint(quoted.text) in self._own_texts:
+        if OWN_MARK in quoted.text or fingerprint(quoted.text) in self._own_texts:
             return None
         return replace(quoted, text=without_name(quoted.text, self._bot_name) or quoted.text)
 

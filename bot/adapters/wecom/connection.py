@@ -12,7 +12,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
 from websockets.uri import parse_uri
 
-from bot.adapters.contract import Misconfigured, Unavailable, Wait
+from bot.adapters.contract import Misconfigured, Unavailable
 from bot.adapters.wecom.protocol import NOT_SUBSCRIBED, Command, Json, Timing, refusal
 
 log = logging.getLogger(__name__)
@@ -23,8 +23,13 @@ _MUTED.disabled = True
 
 _MISSED_HEARTBEATS = 2
 _CLOSE_SECONDS = 1
+_STRAY_BYTES = bytes(set(range(0x20)) - set(b"\t\n"))  # the control characters that Tencent's client drops from a frame
 
 OnMessage = Callable[[str, Json], None]  # given a callback's req_id and body
+
+
+class Evicted(Unavailable):
+    """A newer connection has taken this one's place."""
 
 
 class _Headers(BaseModel):
@@ -121,8 +126,8 @@ class Connection:
 
     def _take(self, data: bytes) -> None:
         try:
-            # Not strict, as WeCom leaves control characters unescaped inside strings.
-            frame = _Frame.model_validate(json.loads(data.decode(errors="replace"), strict=False))
+            text = data.translate(None, _STRAY_BYTES).decode(errors="replace")
+            frame = _Frame.model_validate(json.loads(text, strict=False))  # tabs and line breaks may come unescaped
         except (json.JSONDecodeError, ValidationError):
             log.warning("Skipped a frame from WeCom that could not be read")
             return
@@ -130,7 +135,7 @@ class Connection:
             case Command.MESSAGE, dict(body):
                 self._on_message(frame.headers.req_id, body)
             case Command.EVENT, {"event": {"eventtype": "disconnected_event"}}:
-                self._end(Wait(self._timing.eviction, "another program has connected with this TINGKE_WECOM_BOT_ID"))
+                self._end(Evicted("another program has connected with this TINGKE_WECOM_BOT_ID"))
             case Command.EVENT, _:
                 pass
             case _:

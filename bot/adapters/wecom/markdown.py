@@ -6,7 +6,8 @@ that could act within a line becomes its full-width twin, and other markup is br
 
 import re
 
-GROWTH = 4  # the most bytes that one byte of text can become
+GROWTH = 4  # the most bytes that one byte of text can become, with room for OWN_MARK
+OWN_MARK = "\u200b\u200c\u200b"  # has no width, and opens every text of ours
 
 _BREAK = "\u200b"
 _TO_FULL_WIDTH = 0xFEE0
@@ -26,4 +27,4 @@ def as_markdown(text: str) -> str:
 
 def fingerprint(shown: str) -> int:
     """The same for a text of ours and for WeCom's quote of it, whatever became of its spaces."""
-    return hash("".join(shown.replace(_BREAK, "").split()))
+    return hash(re.sub(rf"[\s{_BREAK}{OWN_MARK}]", "", shown))

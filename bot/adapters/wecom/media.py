@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import hashlib
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 import httpx
@@ -22,6 +23,7 @@ from bot.adapters.wecom.protocol import (
 )
 from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
 
+_CHUNK_TRIES = 3  # as Tencent's client gives a chunk, whatever the error
 _PADDED_TO = 32  # bytes: twice AES's own block
 _PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 
@@ -80,8 +82,15 @@ async def upload(connection: Connection, document: Document) -> Json:
     session = await _ask_for("upload_id", connection, Command.UPLOAD_START, description)
     for index, start in enumerate(starts):  # from 0, as Tencent's client counts, though its types say 1
         chunk = base64.b64encode(content[start : start + CHUNK_BYTES]).decode()
-        await connection.request(Command.UPLOAD_CHUNK, session | {"chunk_index": index, "base64_data": chunk})
+        await _send_chunk(connection, session | {"chunk_index": index, "base64_data": chunk})
     return {"msgtype": kind, kind: await _ask_for("media_id", connection, Command.UPLOAD_FINISH, session)}
+
+
+async def _send_chunk(connection: Connection, body: Json) -> Json:
+    for _ in range(_CHUNK_TRIES - 1):
+        with suppress(Rejected):  # after any other failure the outbox starts the upload again
+            return await connection.request(Command.UPLOAD_CHUNK, body)
+    return await connection.request(Command.UPLOAD_CHUNK, body)
 
 
 async def _ask_for(field: str, connection: Connection, command: Command, body: Json) -> Json:

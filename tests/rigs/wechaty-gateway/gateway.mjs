@@ -18,20 +18,17 @@ const faults = new Map() // a method's name → how many more calls of it fail
 let settings, server
 let broken = false
 
+function isTold (fault) {
+  const left = faults.get(fault) ?? 0
+  faults.set(fault, left - 1)
+  return left > 0
+}
+
 function failIfTold (method) {
-  const left = faults.get(method) ?? 0
-  if (left > 0) {
-    faults.set(method, left - 1)
-    throw new Error(`${method} failed, says a gateway whose token is ${settings.token}`)
-  }
+  if (isTold(method)) throw new Error(`${method} failed, says a gateway whose token is ${settings.token}`)
 }
 
 class ScriptedPuppet extends PuppetMock {
-  async start () {
-    broken = false
-    if (!this.state.active()) await super.start()
-  }
-
   async onStart () {}
 
   async onStop () {}
@@ -40,9 +37,8 @@ class ScriptedPuppet extends PuppetMock {
     if (!broken) this.emit('dong', { data })
   }
 
-  // The base class would answer these from its cache, and miss what a test has changed since.
+  // The base class would answer these from its cache, and miss what a test has changed since. Rooms stay in it.
   async contactPayload (id) { failIfTold('contactPayload'); return mocker.contactPayload(id) }
-  async roomPayload (id) { return mocker.roomPayload(id) }
   async messagePayload (id) { failIfTold('messagePayload'); return mocker.messagePayload(id) }
 
   async roomMemberPayload (_roomId, id) {
@@ -59,6 +55,7 @@ class ScriptedPuppet extends PuppetMock {
   async messageSendText (to, text) {
     failIfTold('send')
     report({ sent: { to, text } })
+    if (isTold('confirm')) await new Promise(() => {})
     return this.echo(to, { type: TEXT, text })
   }
 
@@ -95,7 +92,10 @@ const orders = {
   listening: () => puppet.isLoggedIn && orders.attached(),
   attached: () => puppet.listenerCount('message') > 0 && puppet.state.active() === true,
   vacant: () => puppet.listenerCount('message') === 0,
-  mend: () => faults.clear(),
+  mend () {
+    faults.clear()
+    broken = false
+  },
   contact ({ alias, ...contact }) {
     mocker.cacheContactPayload.set(contact.id, { avatar: '', gender: 0, phone: [], ...contact })
     aliases.set(contact.id, alias)
