@@ -21,11 +21,12 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_UNPACKED_BYTES = 200 * 1024 * 1024
 MAX_ROWS = 100_000
+MAX_COLUMNS = 500  # those further right are not looked at
 
 _MAX_FILLED_ROWS = MAX_ROWS + 100  # titles and headers are not the user's rows, but only a caller can tell them apart
 _MAX_WORKBOOK_MEMORY = 512 * 1024 * 1024
 _MAX_WORKBOOK_SECONDS = 60
-_ENCODINGS = ["utf_8", "utf_16", "gb18030"]  # strictest first: much UTF-8 is also valid GBK, and tidier read that way
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]  # the last two are Taiwan's and Hong Kong's Big5
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _OTHER_FORMATS = re.compile(rb"%PDF|Rar!|7z\xbc\xaf|\x1f\x8b|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8|RIFF|ID3|....ftyp", re.S)
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|meta|body|style|div|table)\b", re.IGNORECASE)
@@ -41,7 +42,7 @@ class Fault(StrEnum):
     CORRUPT = "the file is damaged or incomplete"
     PASSWORD = "the file is protected by a password"
     UNKNOWN_FORMAT = "the file is not text, CSV, TSV, xlsx or xls"
-    UNKNOWN_ENCODING = "the text is not UTF-8, UTF-16 or GBK"
+    UNKNOWN_ENCODING = "the text is not UTF-8, UTF-16, GBK or Big5"
     BAD_ROW = "a quotation mark is out of place or never closed"
 
 
@@ -84,7 +85,11 @@ def decode(content: bytes) -> str:
     matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
     if not matches:
         raise BadFile(Fault.UNKNOWN_ENCODING)
-    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+    # Much UTF-8 is also valid GBK, and tidier read that way; noisy GBK can be tidier as Big5. So the order decides,
+    # except that Big5 read as GBK is full of private-use characters, and then the tidier reading is the right one.
+    first = min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
+    in_doubt = first.encoding == "gb18030" and "Private Use Area" in first.alphabets
+    return str(min(first, *matches, key=lambda match: match.chaos) if in_doubt else first)
 
 
 def read_text_sheets(text: str, name: str) -> Iterator[Sheet]:
@@ -161,6 +166,8 @@ class _Tables(HTMLParser):
         elif tag in ("td", "th", "cell") and self.tables and self.tables[-1]:
             self.handle_endtag(tag)
             row = self.tables[-1][-1]
+            if len(row) >= MAX_COLUMNS:
+                return
             row += [""] * (numbers.get("ss:index", 1) - 1 - len(row))
             self._cell, self._spanned = [], numbers.get("colspan", 1) - 1 + numbers.get("ss:mergeacross", 0)
         elif tag in ("br", "p"):

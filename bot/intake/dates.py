@@ -148,7 +148,8 @@ def _days(text: str, today: date) -> dict[Order, date]:
         return dict.fromkeys(Order, day) if day and day.year in _YEARS else {}
     text = re.sub(r"(\d?)十(\d?)", lambda tens: (tens[1] or "1") + (tens[2] or "0"), text.translate(_NUMERALS))
     if ago := _AGO.fullmatch(text):
-        return dict.fromkeys(Order, today - timedelta(int(ago[1]) * _DAYS_IN[ago[2]]))
+        day = today - timedelta(int(ago[1]) * _DAYS_IN[ago[2]])
+        return dict.fromkeys(Order, day) if day.year in _YEARS else {}
     found = _NUMBERS.fullmatch(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text))
     if found is None:
         return {}

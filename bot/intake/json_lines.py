@@ -11,6 +11,7 @@ from bot.intake.boilerplate import stars_of
 from bot.intake.headers import Role, meaning_of
 from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
 from bot.intake.tables import with_dates
+from models.sheets import MAX_COLUMNS
 
 _OPENING = re.compile(r'\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*")')
 _BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
@@ -68,18 +69,19 @@ def _objects(text: str) -> Iterator[tuple[int, dict[str, object]]]:
 
 
 def _unwrapped(row: dict[str, object], depth: int = 3) -> list[dict[str, object]]:
-    """Crawlers save a platform's answer whole: {"data": {"comments": [...]}}."""
+    """Crawlers save a platform's answer whole: {"data": {"hot": [...], "comments": [...]}}."""
     if not depth or _has_review(row):
         return []
+    found: list[dict[str, object]] = []
     for key, value in row.items():
         if re.search("(?i)repl|回复", key):
             continue
-        if isinstance(value, dict) and (rows := _unwrapped(value, depth - 1)):
-            return rows
+        if isinstance(value, dict):
+            found += _unwrapped(value, depth - 1)
         rows = [inner for inner in value if isinstance(inner, dict)] if isinstance(value, list) else []
         if any(map(_has_review, rows)):
-            return rows
-    return []
+            found += rows
+    return found
 
 
 def _has_review(row: dict[str, object]) -> bool:
@@ -91,7 +93,7 @@ def _has_review(row: dict[str, object]) -> bool:
 def _keys(names: tuple[str, ...]) -> dict[Role, str]:
     """The best key for each role. Our own two come first: `id` is the one that the caller wants back."""
     ranked = sorted(
-        ((meaning.rank, meaning.role, name) for name in names if (meaning := meaning_of(name))),
+        ((meaning.rank, meaning.role, name) for name in names[:MAX_COLUMNS] if (meaning := meaning_of(name))),
         key=lambda entry: entry[0],
     )
     best = {role: name for _, role, name in reversed(ranked)}

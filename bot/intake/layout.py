@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
-from itertools import islice
 from statistics import median_high
 from string import ascii_uppercase
 from zoneinfo import ZoneInfo
@@ -18,6 +17,7 @@ from models.sheets import Row
 
 _HEADER_WITHIN = 30  # rows
 _SHORT_TITLE = 4  # rows
+_RECENT = timedelta(days=5 * 365)
 _TITLE = re.compile(
     r"[^，。！]{0,30}(?:导出|报表|明细|列表|汇总|清单|数据|记录|统计)表?\W*(?:[(（].*|[-\d年月日 ]*)|"
     r"(?:导出|统计|生成)(?:时间|日期).*"
@@ -119,16 +119,21 @@ class Layout:
         def is_date(value: str) -> bool:
             return read_date(value, zone, today) is not None
 
+        def is_recent_number(value: str) -> bool:
+            """Excel's 45717, or 20250301. A price or a code is seldom one, and hardly ever all down a column."""
+            moment = re.fullmatch(r"\d{5}(?:\.\d+)?|\d{8}", value) and read_date(value, zone, today)
+            return bool(moment and today - _RECENT <= moment.at.date() <= today)
+
         called = sorted((column for column in self.columns if column.role is Role.DATE), key=_rank)
         if called:  # the review's own date, even where it is unreadable: an order's is another day
             return next((column for column in called if column.values), called[0])
+        unnamed = [column for column in self.columns if column.role is None]
         spelt = [
-            column
-            for column in self.columns
-            if column.role is None and column.share(lambda value: _is_spelt_date(value) and is_date(value)) > 0.5
+            column for column in unnamed if column.share(lambda value: _is_spelt_date(value) and is_date(value)) > 0.5
         ]
+        found = spelt or [column for column in unnamed if column.share(is_recent_number) > 0.9]
         # Of an order's time and its review's, the review's is the later.
-        return max(spelt, key=lambda column: _latest(column, zone, today), default=None)
+        return max(found, key=lambda column: _latest(column, zone, today), default=None)
 
     def stars(self) -> Column | None:
         called = self.best(Role.STARS, stars_of)
@@ -147,7 +152,7 @@ def find_layout(rows: Sequence[Row]) -> Layout:
     body = [row for row in body if not is_total(row)] or body
     values: dict[int, list[str]] = {index: [] for index, name in enumerate(names) if name}
     for row in body:
-        for index, cell in enumerate(row.cells[:200]):
+        for index, cell in enumerate(row.cells):
             if text := cell_text(cell):
                 values.setdefault(index, []).append(text[:200])
     names += [""] * (max(values, default=0) + 1 - len(names))
@@ -164,7 +169,7 @@ def is_total(row: Row) -> bool:
 
 
 def _filled(row: Row) -> list[str]:
-    return list(islice(filter(None, map(str.strip, row.cells)), 200))
+    return list(filter(None, map(str.strip, row.cells)))
 
 
 def _known_header(rows: Sequence[Row]) -> Row | None:

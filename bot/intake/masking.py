@@ -1,6 +1,8 @@
-"""Takes buyers' phone numbers, names and addresses out of a text before it is stored."""
+"""Takes buyers' phone numbers, accounts, names and addresses out of a text before it is stored."""
 
 import re
+
+import rjieba
 
 _HIDDEN = "****"
 _SPELLINGS = [
@@ -48,15 +50,30 @@ _MOBILE = (
     rf"|{_ONE}{_GAP}{_digit('3456789')}(?:(?:{_GAP}{_D}){{9}}|{_D}{{9}})"
 )
 _ABROAD = r"(?<![\d.])[+＋](?!86)[1-9]\d{0,2}(?:[- ]?\d){8,11}"
+_NO_ORDER = "(?<!单号)(?<!单号[:： ])"
 _AREA = rf"(?:{_ONE}{_ZERO}|{_digit('2')}{_D}|{_digit('3456789')}{_D}{{2}})"
 _LOCAL = rf"(?:{_groups(4, 4)}(?<!\d一)|{_groups(3, 4)}|{_groups(4, 3)})"
-_LANDLINE = (
-    rf"(?<!单号)(?<!单号[:： ])(?:{_COUNTRY}{_ZERO}?|(?:[(（](?={_D}{{3,4}}[)）]))?{_ZERO}){_AREA}{_GAP}?{_LOCAL}"
-)
+_LANDLINE = rf"{_NO_ORDER}(?:{_COUNTRY}{_ZERO}?|(?:[(（](?={_D}{{3,4}}[)）]))?{_ZERO}){_AREA}{_GAP}?{_LOCAL}"
 # Only Arabic digits make a number longer: the 一 of "…8000一直打不通" does not.
 _EDGE = r"(?!(?<=\d)\d)"
 _PHONE = re.compile(rf"{_EDGE}(?:{_COUNTRY}?(?:{_MOBILE})|{_LANDLINE}|{_ABROAD}){_EDGE}(?![元块])")
 _LABELLED_LOCAL = re.compile(rf"((?:电话|座机|固话|(?i:tel))(?:号码?)?[是为:： ]{{0,3}}){_LOCAL}(?!\d)")
+
+_EMAIL = re.compile(
+    r"(?<![-\w.+])[-\w.+]{1,64}+ ?[@＠] ?(?:[-\w]{1,63}+[.。．]){1,4}[a-z]{2,8}", re.ASCII | re.IGNORECASE
+)
+# A region, a date of birth and a serial number. The check digit is not checked: a mistyped number gives as much away.
+_ID_CARD = re.compile(
+    _NO_ORDER + r"(?<![-\dA-Za-z])[1-8]\d{5} ?(?:19|20)\d\d ?(?:0[1-9]|1[0-2])[0-3]\d ?\d{3}[\dXx](?!\d)"
+)
+_WECHAT_ID = re.compile(r"wxid_[0-9a-z]{6,}")
+# Nothing but its label tells an account from a brand or an order number.
+_ACCOUNT = re.compile(
+    r"((?:[微薇威v]信|[加+][微薇v]|(?<![a-z])(?:vx|wx|weixin|wechat|qq)|扣扣|支付宝|旺旺号|身份[证證]|银行卡|卡号)"
+    r"(?:[账帐]?[号號][码碼]?|id)?(?:[是为:： ]{1,3}|(?<![a-z])|(?=\d)))"
+    r"(?:\d{4}(?: \d{3,4}){3,4}|[a-z][-\w]{5,19}|\d{6,19}x?)(?![-\w*元块])",
+    re.ASCII | re.IGNORECASE,
+)
 
 _LABELS = "收货人|收件人|联系人|寄件人|姓名|手机|电话|联系|收货|详细|所在|地址"
 _NAME = re.compile(
@@ -71,11 +88,45 @@ _ADDRESS = re.compile(
 _PLACE = re.compile(r".*(?:[省市区县镇乡村路街巷弄号栋幢座楼层室苑园]|大道|单元|大厦|公寓|广场)[-\dA-Za-z#]*")
 _REMARK = re.compile(f"[了错没不很太都却]|{_LABELS}")
 
+# With no label, an address is known by its door number. A place of origin, such as 陕西省洛川县, has none.
+_NAMING = r"(?:(?![到在是往至去了的我你他这那个们送寄给从住于放填写让叫就也还说])[\u3400-\u9fff])"
+_ROAD = "(?<![一半走绕迷])路|[东西南北中]一路|街|巷|大道|胡同|村|段"
+_DISTRICT = rf"{_NAMING}{{1,4}}?(?:街道|{_ROAD}|[省市区區县縣镇鎮乡鄉苑园園城府庭湾期]|公寓|大[厦廈]|广场) ?"
+_FIGURE = r"(?:[A-Za-z]?\d{1,5}(?:-\d{1,4})?|[A-Z]|[一二三四五六七八九十百零]{1,5})"
+_BUILDING = "[号號][楼樓院]|[栋棟幢座弄]|[单單]元"
+_DOOR = rf"{_FIGURE} ?(?:{_BUILDING}|[号號](?![才就]?(?:[到发买]|下单|[收送]到))|[组楼樓层室])"
+_STREET_ADDRESS = re.compile(
+    rf"(?:{_DISTRICT}){{0,7}}(?<!\d){_DOOR}(?:[ ,，]?(?:{_DISTRICT}){{0,2}}{_DOOR}){{0,6}}"
+    r"(?: ?\d{1,4}(?:-\d{1,4}){0,2}+(?![\d.个斤天元块点月日件箱年分小]))?"
+)
+_FINDS_A_DOOR = re.compile(
+    rf"(?:{_ROAD}) ?{_FIGURE} ?[号號组]"  # 桃源路8号
+    rf"|\D{{2}}(?!一[栋棟幢]|[一二三四五六七八九十]座){_FIGURE} ?(?:{_BUILDING})"  # 阳光小区3栋, but not 园区一栋楼
+    rf"|(?:{_BUILDING})[ ,，]?{_FIGURE}|\d{{3}}室"  # 3栋201
+)
+# A delivery label pasted whole: a name (the @) before, between or after the masked phone number and address.
+_DELIVERY_LABEL = re.compile(r"@\*{8}|\*{4}@\*{4}|\*{8}@")
+_SHORT_WORD = re.compile(r"(?<![\u3400-\u9fff])[\u3400-\u9fff]{2,3}(?![\u3400-\u9fff])")
+
 
 def mask(text: str) -> str:
-    text = _PHONE.sub(_HIDDEN, text)
-    text = _LABELLED_LOCAL.sub(rf"\1{_HIDDEN}", text)
-    text = _NAME.sub(rf"\1{_HIDDEN}", text)
+    for pattern in (_EMAIL, _ID_CARD, _WECHAT_ID, _PHONE):
+        text = pattern.sub(_HIDDEN, text)
+    for labelled in (_LABELLED_LOCAL, _ACCOUNT, _NAME):
+        text = labelled.sub(rf"\1{_HIDDEN}", text)
+    text = _without_labelled_addresses(text)
+    text = _STREET_ADDRESS.sub(lambda found: _HIDDEN if _FINDS_A_DOOR.search(found[0]) else found[0], text)
+    return _SHORT_WORD.sub(_unless_addressee, text) if text.count(_HIDDEN) > 1 else text
+
+
+def _unless_addressee(word: re.Match[str]) -> str:
+    """The segmenter's tag for a person's name is nr, which it gives to 谢谢 too."""
+    around = word.string[max(0, word.start() - 14) : word.start()] + "@" + word.string[word.end() : word.end() + 14]
+    is_on_a_label = _DELIVERY_LABEL.search(re.sub(r"[\s,，]", "", around))
+    return _HIDDEN if is_on_a_label and word[0] != "谢谢" and rjieba.tag(word[0]) == [(word[0], "nr")] else word[0]
+
+
+def _without_labelled_addresses(text: str) -> str:
     kept = []
     done = 0
     for found in _ADDRESS.finditer(text):

@@ -15,7 +15,8 @@ from bot.intake.shop_page import has_marks, read_page
 from bot.intake.tables import open_table, read_tables
 from models.sheets import BadFile, read_text_sheets
 
-_MANY_LINES = 10
+_MANY_LINES = 5  # buyers seldom write as many without joining them up
+_LONGEST_ITEM = 10  # lines
 _MANY_PARAGRAPHS = 3
 # The merchant's own words above a list.
 _HEADING = re.compile(
@@ -57,7 +58,7 @@ def read_copied(text: str, zone: ZoneInfo, today: date) -> Reading | None:
     lines = _lines(text)
     filled = [line for line in lines if line.strip()]
     listing = find_list(lines)
-    if listing and _is_of_reviews(listing) and max(map(_length, listing.items)) <= _MANY_LINES:
+    if listing and _is_of_reviews(listing) and max(map(_length, listing.items)) <= _LONGEST_ITEM:
         return _read_items(listing, zone, today)
     sample = filled[:200]
     return read_page(lines, zone, today) if sum(map(has_marks, sample)) >= max(2, len(sample) / 8) else None
@@ -140,8 +141,8 @@ def _read_plain(text: str, lines: Sequence[str], headed: bool) -> Reading:
     labelled = sum(_TEMPLATE.match(line) is not None for line in filled)
     joined = sum(line.endswith(("，", ",", "、", "；", "：")) for line in filled[:-1])
     joined += sum(_CARRIES_ON.match(line) is not None for line in filled[1:])
-    if (labelled + joined) * 4 >= len(filled):
-        return Reading((Draft(text),))
+    if (labelled + joined) * 3 >= len(filled):
+        return Reading((Draft(text),), doubt=Doubt.READ_AS_ONE if len(filled) >= _MANY_LINES else None)
     if len(filled) >= _MANY_LINES or len(paragraphs) >= _MANY_PARAGRAPHS:
         return replace(_each(apart if len(paragraphs) >= _MANY_PARAGRAPHS else filled), doubt=Doubt.READ_AS_MANY)
     return Reading((Draft(text),), doubt=Doubt.READ_AS_ONE)

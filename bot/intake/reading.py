@@ -68,10 +68,11 @@ class Cause(StrEnum):
 class Unreadable(Exception):
     """Nothing can be taken from the input. bot.replies words the cause."""
 
-    def __init__(self, cause: Cause, *details: str) -> None:
+    def __init__(self, cause: Cause, *details: str, samples: tuple[str, ...] = ()) -> None:
         super().__init__(cause)
         self.cause = cause
         self.details = details
+        self.samples = samples  # a masked cell of each column in `details`, to be shown and not kept
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,10 @@ from bot.intake.boilerplate import is_default_text
 from bot.intake.chatter import is_greeting, is_thanks, words_of
 from bot.intake.reading import Draft, Reading, RecordLine
 
-_SHOP = re.compile(
-    "客服|售后|掌柜|店长|店主|店小二|官方|自营|旗舰店|专[营卖]店|^(?:商家|卖家|店家)|(?:水果|生鲜|特产|小|网|微)店$"
-)
+_STAFF = re.compile("客服|售后|店小二|官方|自营|旗舰店|专[营卖]店|^(?:商家|卖家|店家)")
+# Buyers keep shops too, so such a name is the seller's only if it also speaks like one.
+_SHOPKEEPER = re.compile("掌柜|店长|店主|(?:水果|生鲜|特产|小|网|微)店$")
+_SELLING = re.compile("^亲|您|抱歉|不好意思|给你|欢迎|感谢")
 # How WeChat writes, inside a record, a message that is not text.
 _ATTACHMENT = re.compile(
     r"\[(?:图片|视频|语音|动画表情|表情|位置|名片|红包|转账|聊天记录)\][\s\d\"″秒]*|\[(?:文件|链接|小程序)\].*"
@@ -21,13 +22,14 @@ _ATTACHMENT = re.compile(
 
 def read_record(lines: Sequence[RecordLine], zone: ZoneInfo, *, merchant: str) -> Reading:
     """The merchant's answers and others' greetings do not end a buyer's turn: it is still one buyer's one complaint."""
+    sellers = {line.speaker for line in lines if _is_sellers(line, merchant)}
     said: list[tuple[RecordLine, str]] = []
     skipped = default_texts = 0
     for line in lines:
         text = (line.text or "").strip()
         if line.text is None or _ATTACHMENT.fullmatch(text):
             skipped += 1
-        elif _is_merchant(line.speaker, merchant) or not text or is_greeting(text) or is_thanks(text):
+        elif line.speaker in sellers or not text or is_greeting(text) or is_thanks(text):
             continue
         elif is_default_text(text):
             default_texts += 1
@@ -45,9 +47,11 @@ def read_record(lines: Sequence[RecordLine], zone: ZoneInfo, *, merchant: str) -
     return Reading(tuple(drafts), default_texts=default_texts, skipped=skipped)
 
 
-def _is_merchant(speaker: str, merchant: str) -> bool:
-    name = speaker.strip().casefold()
-    return bool(name) and (name == merchant.strip().casefold() or _SHOP.search(name) is not None)
+def _is_sellers(line: RecordLine, merchant: str) -> bool:
+    name = line.speaker.strip().casefold()
+    if _SHOPKEEPER.search(name) and _SELLING.search(line.text or ""):
+        return True
+    return bool(name) and (name == merchant.strip().casefold() or _STAFF.search(name) is not None)
 
 
 def _local(at: datetime, zone: ZoneInfo) -> datetime:

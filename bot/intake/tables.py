@@ -12,9 +12,10 @@ from bot.intake.boilerplate import cell_text, follow_up_of, is_default_text, sta
 from bot.intake.dates import AmbiguousDate, order_of, read_date
 from bot.intake.headers import Role
 from bot.intake.layout import TOTAL, Column, Layout, find_layout, is_figure, is_total
+from bot.intake.masking import mask
 from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
 from lexicons.normalise import has_chinese
-from models.sheets import Row, Sheet
+from models.sheets import MAX_COLUMNS, Row, Sheet
 
 _SAMPLE_ROWS = 300
 _FEW_ROWS = 5
@@ -35,7 +36,9 @@ def open_table(sheet: Sheet) -> Table | None:
     sample = list(islice(sheet.rows, _SAMPLE_ROWS))
     if not sample:
         return None
-    layout, rows = find_layout(sample), chain(sample, sheet.rows)
+    rows = chain(sample, sheet.rows)
+    sample = [Row(row.number, row.cells[:MAX_COLUMNS]) for row in sample]
+    layout = find_layout(sample)
     if sheet.delimiter and _is_one_column(layout, sample, sheet):
         whole = (Row(row.number, (sheet.delimiter.join(row.cells),)) for row in rows)
         return open_table(Sheet(sheet.name, whole))
@@ -44,17 +47,16 @@ def open_table(sheet: Sheet) -> Table | None:
 
 def read_tables(tables: Sequence[Table], zone: ZoneInfo, today: date, column: str | None) -> Reading:
     chosen = _asked_for(tables, column) if column else _review_columns(tables)
-    total = Reading(column=next((review.header for _, review in chosen if review.header), None))
     counter = count(1)
-    for table, review in chosen:
-        part = _read_table(table, review, zone, today, counter)
-        total = replace(
-            total,
-            drafts=total.drafts + part.drafts,
-            empty=total.empty + part.empty,
-            default_texts=total.default_texts + part.default_texts,
-            unread_dates=total.unread_dates + part.unread_dates,
-        )
+    parts = [_read_table(table, review, zone, today, counter) for table, review in chosen]
+    total = Reading(
+        tuple(draft for part in parts for draft in part.drafts),
+        empty=sum(part.empty for part in parts),
+        default_texts=sum(part.default_texts for part in parts),
+        unread_dates=sum(part.unread_dates for part in parts),
+        # A chosen letter is named too, or the file's other column would later count as a repeat of it.
+        column=next((review.label for _, review in chosen if review.header or column), None),
+    )
     if not (total.drafts or total.empty or total.default_texts):
         raise Unreadable(Cause.NO_REVIEWS)
     return total
@@ -83,15 +85,14 @@ def _is_one_column(layout: Layout, sample: Sequence[Row], sheet: Sheet) -> bool:
 
 
 def _review_columns(tables: Sequence[Table]) -> list[tuple[Table, Column]]:
-    called = [table.layout for table in tables if table.layout.called_review()]
-    others = [table for table in tables if not _NOTES_SHEET.search(table.name)]
+    called = {_shape(table): table.layout for table in reversed(tables) if table.layout.called_review()}
+    only_notes = not called and all(_NOTES_SHEET.search(table.name) for table in tables)
     chosen = []
     for table in tables:
         candidates = table.layout.called_review()
-        if not candidates and (table in others or not (others or called)):
+        if not candidates and (only_notes or not _NOTES_SHEET.search(table.name)):
             candidates = table.layout.reading_like_reviews()
-            shape = [column.index for column in table.layout.columns]
-            like = next((layout for layout in called if [column.index for column in layout.columns] == shape), None)
+            like = called.get(_shape(table))
             if like and candidates and not table.layout.header:  # the same table, carried on without its header
                 table = replace(table, layout=replace(table.layout, columns=like.columns))
                 candidates = like.called_review()
@@ -100,9 +101,18 @@ def _review_columns(tables: Sequence[Table]) -> list[tuple[Table, Column]]:
         if len(candidates) > 1:
             labels = [column.label for column in candidates]
             distinct = len(set(labels)) == len(labels)
-            raise Unreadable(Cause.WHICH_COLUMN, *(labels if distinct else [column.letter for column in candidates]))
+            labels = labels if distinct else [column.letter for column in candidates]
+            raise Unreadable(Cause.WHICH_COLUMN, *labels, samples=tuple(map(_sample, candidates)))
         chosen += [(table, column) for column in candidates]
     return chosen
+
+
+def _shape(table: Table) -> tuple[int, ...]:
+    return tuple(column.index for column in table.layout.columns)
+
+
+def _sample(column: Column) -> str:
+    return mask(next((value for value in column.values if not is_default_text(value)), ""))
 
 
 def _asked_for(tables: Sequence[Table], name: str) -> list[tuple[Table, Column]]:
@@ -186,7 +196,7 @@ def with_dates(drafts: Iterable[Draft], dates: Sequence[tuple[int, str]], zone: 
 def _data_rows(table: Table, review: Column) -> Iterator[Row]:
     header, at = table.layout.header, review.index
     for row in table.rows:
-        cells = row.cells
+        cells = row.cells[:MAX_COLUMNS]
         if row.number < table.layout.first_row or (header and cells == header.cells):
             continue
         if is_total(row) and not any(_is_remark(cell) for cell in cells[at : at + 1]):

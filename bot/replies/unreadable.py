@@ -1,6 +1,7 @@
 """Why nothing could be taken from a file or a picture."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from bot.intake.reading import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, Cause
 from bot.replies.reply import Reply
@@ -25,8 +26,11 @@ def explain(voice: Voice, cause: Cause, details: Sequence[str] = ()) -> str:
     )
 
 
-def ask_for_column(voice: Voice, columns: Sequence[str]) -> Reply:
-    numbered = [(place, clip(name, 30)) for place, name in enumerate(columns[:_MOST_COLUMNS], 1)]
+def ask_for_column(voice: Voice, columns: Sequence[str], samples: Sequence[str] = ()) -> Reply:
+    names = [
+        clip(name, 30) + (voice.quote(sample, 16) if sample else "") for name, sample in zip_longest(columns, samples)
+    ]
+    numbered = list(enumerate(names[:_MOST_COLUMNS], 1))
     text = lines(
         voice.say("batch.which_column"),
         *(f"{place}. {name}" for place, name in numbered),

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.intake.captions import Caption, read_caption
+from bot.intake.captions import Caption, read_caption, says_something
 from bot.intake.chatter import is_greeting, is_thanks
 from bot.intake.reading import Draft, RecordLine
 from bot.intake.records import read_record
@@ -22,6 +22,7 @@ def record(*lines):
         ("小林:烂了三个 老周:给您补发 小林:箱子也破了 小林:好的谢谢", ["烂了三个\n箱子也破了"]),
         ("小林:很甜 阿芳:很甜 小林:就是有点小", ["很甜", "很甜", "就是有点小"]),
         ("果园客服小美:亲，很抱歉 阿芳:/undo", ["/undo"]),
+        ("王姐水果店:这批烂了三箱 山里小店:抱歉，马上补发 山里小店:明天到", ["这批烂了三箱"]),
         ("老周:今天的橙子很甜 小林:[微笑]", []),
     ],
 )
@@ -74,3 +75,7 @@ def test_good_manners(text, greeting, thanks):
 )
 def test_captions(text, expected):
     assert read_caption(text, ZONE, today=TODAY) == expected
+
+
+def test_a_long_run_of_digits_in_a_caption_goes_in_one_pass():
+    assert not says_something("1" * 100_000)

@@ -79,6 +79,11 @@ def test_a_crawlers_json(wrap):
     assert read(json.dumps(wrap(row), indent=2)).drafts == (Draft("很甜", "坏了一个", at(2025, 3, 1), stars=5),)
 
 
+def test_every_list_of_reviews_in_an_object_is_read():
+    first, *others = ({"content": review} for review in REVIEWS)
+    assert texts(read(json.dumps({"hot": [first], "data": {"comments": others}}))) == REVIEWS
+
+
 def test_an_array_of_texts():
     assert texts(read(json.dumps(REVIEWS))) == REVIEWS
 

@@ -67,7 +67,13 @@ def test_unclear_lines_say_how_they_were_read():
     few, apart = read("\n".join(REVIEWS)), read("\n\n".join(REVIEWS))
     assert (len(few.drafts), few.doubt) == (1, Doubt.READ_AS_ONE)
     assert (texts(apart), apart.doubt) == (REVIEWS, Doubt.READ_AS_MANY)
-    assert read("\n".join(REVIEWS * 4)).doubt is Doubt.READ_AS_MANY
+    five = read("\n".join([A, B, C, A, B]))
+    assert (texts(five), five.doubt) == ([A, B, C, A, B], Doubt.READ_AS_MANY)
+
+
+@pytest.mark.parametrize("lines", [[A, B, C, "就是有点贵"], [f"买家{name}号：{A}" for name in "一二三四五"]])
+def test_lines_that_may_be_a_list_are_not_joined_in_silence(lines):
+    assert read("\n".join(lines)).doubt is Doubt.READ_AS_ONE
 
 
 def test_an_item_keeps_its_lines_and_its_own_points():

@@ -1,7 +1,10 @@
 import pytest
 
-from bot.intake.reading import Cause, Draft, Reading
-from tests.intake.samples import REVIEWS, at, delimited, read, refusal, texts, workbook
+from bot.intake.reading import Cause, Draft, Reading, Unreadable
+from bot.replies.unreadable import ask_for_column
+from bot.replies.voice import Language, Voice
+from models.sheets import MAX_COLUMNS
+from tests.intake.samples import REVIEWS, ZONE, at, delimited, read, refusal, texts, workbook
 
 REPLIES = ["亲，感谢您的支持！", "很抱歉，已经退款了。", "下次一定挑大的！"]
 CELLS = {
@@ -149,6 +152,17 @@ def test_two_likely_columns_are_asked_about():
     assert refusal(TWO, "心得") == (Cause.NO_SUCH_COLUMN, "星级", "评价内容", "评论内容")
 
 
+def test_the_question_shows_a_masked_cell_of_each_column():
+    with pytest.raises(Unreadable) as caught:
+        read(f"5,系统默认好评,{B}\n1,太慢了13812345678,{A}\n3,{C},{C}")
+    question = ask_for_column(Voice(Language.CHINESE, ZONE), caught.value.details, caught.value.samples)
+    assert f"1. B「太慢了****」\n2. C「{B}」" in question.text
+
+
+def test_a_chosen_column_with_no_header_is_named_by_its_letter():
+    assert read(f"5,{A},{B}\n1,{C},{A}", "3").column == "C"
+
+
 @pytest.mark.parametrize("answer", ["评论内容", " c ", "C列", "3", "第3列"])
 def test_the_answer_picks_the_column(answer):
     assert texts(read(TWO, answer)) == [B, A]
@@ -208,6 +222,32 @@ def test_one_row_settles_the_order_of_day_and_month():
 def test_titles_and_totals_do_not_hide_what_a_column_holds():
     reading = read(f"山里果园\n2025-03-01,5星,{A}\n18-Mar-25,1星,{B}\n合计,6,")
     assert reading == Reading((Draft(A, "", at(2025, 3, 1), stars=5), Draft(B, "", at(2025, 3, 18), stars=1)))
+
+
+@pytest.mark.parametrize(
+    ("numbers", "dates"),
+    [
+        ([45717, 45718.5], [at(2025, 3, 1), at(2025, 3, 2, 12)]),
+        ([20250301, 20240229], [at(2025, 3, 1), at(2024, 2, 29)]),
+        ([45717, 39900], [None, None]),
+    ],
+)
+def test_bare_numbers_under_no_header_are_dates_if_all_are_recent(numbers, dates):
+    reading = read(workbook(评价=zip(numbers, REVIEWS, strict=False)))
+    assert [draft.written_at for draft in reading.drafts] == dates
+
+
+def test_a_count_of_years_cannot_reach_before_online_shops():
+    assert read(f"日期,评价内容\n999年前,{A}") == Reading((Draft(A),), unread_dates=1, column="评价内容")
+
+
+def test_columns_past_the_limit_are_not_looked_at():
+    padding = "," * MAX_COLUMNS
+    assert texts(read(f"评价内容,星级{padding}评论内容\n{A},5{padding}{B}")) == [A]
+
+
+def test_thousands_of_tables_are_all_read():
+    assert texts(read(f"<table><tr><td>{A}</table>" * 2000)) == [A] * 2000
 
 
 def test_whole_minutes_do_not_tell_buyers_apart():

@@ -40,6 +40,12 @@ def test_short_and_noisy_text_is_decoded(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize(("encoding", "words"), [("cp950", "很甜"), ("big5hkscs", "啲橙好甜嘅"), ("gbk", "很甜")])
+def test_traditional_text_is_decoded(encoding, words):
+    text = f"評分,評論內容\r\n5,{words}\r\n1,爛了三個，客服不理人"
+    assert decode(text.encode(encoding)) == text
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
