@@ -1,9 +1,11 @@
-"""`tingke invite`, `export` and `backup`. All three work while `tingke serve` runs."""
+"""`tingke invite`, `export`, `backup` and `restore`. The first three work while `tingke serve` runs."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from zoneinfo import ZoneInfo
@@ -19,18 +21,38 @@ if TYPE_CHECKING:
 ShopNumber = Annotated[int | None, typer.Option("--shop", min=1, max=2**31, help="A shop, as `export` numbers them.")]
 
 
-@contextmanager
-def _opened(*, must_exist: bool = False) -> Iterator[tuple["Ledger", "Settings"]]:
-    from bot.ledger.database import LEDGER_FILE, Ledger, LedgerBusy
+def _settings() -> "Settings":
     from bot.settings import Settings
 
-    settings = Settings.load()
-    if must_exist and not (settings.home / LEDGER_FILE).exists():
-        raise OperatorError(f"There is no ledger in TINGKE_HOME ({settings.home}).")
+    return Settings.load()
+
+
+def _absence(settings: "Settings") -> str | None:
+    """Most often the command was run away from the bot's .env, or by another user."""
+    from bot.ledger.database import LEDGER_FILE
+
+    try:
+        if (settings.home / LEDGER_FILE).exists():
+            return None
+    except OSError as error:
+        raise OperatorError(f"Cannot use TINGKE_HOME ({settings.home}): {error.strerror}.") from None
+    return f"There is no ledger in TINGKE_HOME ({settings.home})."
+
+
+def _stamp(settings: "Settings") -> str:
+    return f"{datetime.now(settings.timezone):%Y%m%d-%H%M%S}"
+
+
+@contextmanager
+def _opened(settings: "Settings") -> Iterator["Ledger"]:
+    from sqlalchemy.exc import DBAPIError
+
+    from bot.ledger.database import Ledger
+
     try:
         with closing(Ledger(settings.home)) as ledger:
-            yield ledger, settings
-    except LedgerBusy as error:
+            yield ledger
+    except DBAPIError as error:
         raise OperatorError(f"Cannot use the ledger in TINGKE_HOME ({settings.home}): {error.orig}.") from None
 
 
@@ -41,10 +63,16 @@ def invite(
     """Print a one-use code. The chat that sends /join CODE becomes a new shop, or joins the one named."""
     from bot.ledger import shops
 
-    with _opened() as (ledger, _), ledger.write(durable=True) as tx:
+    settings = _settings()
+    absence = _absence(settings)
+    with _opened(settings) as ledger, ledger.write(durable=True) as tx:
         if shop and not shops.chats_of(tx, shop):
             raise OperatorError(f"There is no shop {shop}.")
         code = shops.create_invite(tx, shop, hours)
+    if absence:
+        typer.echo(
+            f"The ledger in TINGKE_HOME ({settings.home}) is new. The code suits only a bot that uses it.", err=True
+        )
     print(code)
 
 
@@ -58,7 +86,13 @@ def export(
     from bot.ledger import reviews, shops
     from bot.replies import json_lines
 
-    with _opened() as (ledger, settings), ledger.read() as tx:
+    settings = _settings()
+    if absence := _absence(settings):
+        typer.echo(absence, err=True)
+        return
+    with _opened(settings) as ledger, ledger.read() as tx:
+        if shop and not (shops.chats_of(tx, shop) or any(reviews.every_review(tx, shop))):
+            raise OperatorError(f"There is no shop {shop}.")
         usual = default_voice(settings)
         voices = {shop_id: replace(usual, zone=ZoneInfo(zone)) for shop_id, zone in shops.zones(tx).items()}
         for review in reviews.every_review(tx, shop):
@@ -67,14 +101,34 @@ def export(
 
 
 def backup(
-    target: Annotated[Path | None, typer.Argument(help="A new file, or a folder. Default: the current folder.")] = None,
+    target: Annotated[str, typer.Argument(metavar="[FILE or FOLDER/]", help="A new file, or a folder.")] = ".",
 ) -> None:
     """Write a consistent copy of the ledger, and print its path."""
-    from bot.cli.assembly import default_voice
+    from bot.ledger import copies
 
-    with _opened(must_exist=True) as (ledger, settings):
-        target = target or Path()
-        if target.is_dir():
-            target /= f"tingke-{default_voice(settings).local(ledger.clock()):%Y%m%d-%H%M%S}.sqlite3"
-        ledger.back_up(target)
-    print(target)
+    settings, path = _settings(), Path(target)
+    if absence := _absence(settings):
+        raise OperatorError(absence)
+    if target.endswith(("/", os.sep)) or path.is_dir():
+        path /= f"tingke-{_stamp(settings)}.sqlite3"
+    copies.back_up(settings.home, path)
+    print(path)
+
+
+def restore(
+    copy: Annotated[typer.FileBinaryRead, typer.Argument(metavar="FILE", help="A backup; - is standard input.")],
+) -> None:
+    """Check a backup and make it the ledger. The present ledger is set aside. Stop the bot first."""
+    from bot.cli import lock
+    from bot.ledger import copies
+
+    settings = _settings()
+    home, aside = settings.home, settings.home / f"replaced-{_stamp(settings)}"
+    try:
+        with copies.checked(copy, home) as draft, lock.alone(home, "serve"), lock.alone(home, "chat"):
+            copies.put_in_place(draft, home, aside)
+    except OSError as error:
+        raise OperatorError(f"Cannot restore into TINGKE_HOME ({home}): {error.strerror}.") from None
+    print(f"The ledger in {home} is restored.")
+    if aside.exists():
+        print(f"The one before it is in {aside}. /forget does not reach that, so delete it once all is well.")

@@ -18,7 +18,7 @@ def alone(home: Path, role: str) -> Iterator[None]:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             held.enter_context(_lock(home, role).acquire(_PATIENCE_SECONDS))
         except Timeout:
-            raise OperatorError(f"Another `tingke {role}` is running on the ledger in TINGKE_HOME ({home}).") from None
+            raise OperatorError(f"Another `tingke {role}` is running on TINGKE_HOME ({home}). Stop it first.") from None
         except OSError as error:
             raise OperatorError(f"Cannot use TINGKE_HOME ({home}): {error.strerror}.") from None
         yield

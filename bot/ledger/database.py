@@ -1,6 +1,8 @@
 """Opens the ledger, and runs transactions on it."""
 
+import errno
 import logging
+import shutil
 import sqlite3
 import threading
 import time
@@ -15,8 +17,8 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy import URL, Connection, ExceptionContext, create_engine, event
+from sqlalchemy.exc import DBAPIError, OperationalError, ProgrammingError
 
 from bot.errors import OperatorError
 
@@ -24,7 +26,11 @@ log = logging.getLogger(__name__)
 
 Clock = Callable[[], float]
 LEDGER_FILE = "ledger.sqlite3"
-_BUSY_SECONDS = 30
+BUSY_SECONDS = 30
+_OLDEST_SQLITE = (3, 35)  # for RETURNING
+_BYTES_IN_USE = (
+    "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+)
 
 # A full disk or a lock held too long: the same transaction may well succeed later.
 LedgerBusy = OperationalError
@@ -53,12 +59,14 @@ class Tx:
 
 class Ledger:
     def __init__(self, home: Path, clock: Clock = time.time) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise OperatorError(f"tingke needs a Python with SQLite 3.35 or later, not {sqlite3.sqlite_version}.")
         self.home = home
         self.clock = clock
         self.on_work: Callable[[Work], None] = lambda _: None
         self.is_writable = True
         self.deletions = 0  # a reply worded from a view older than the last deletion might quote what is gone
-        self._is_open = False
+        self._is_open = self._has_failed_to_rewrite = False
         self._path = home / LEDGER_FILE
         self._writing = threading.Lock()  # SQLite's own wait for its lock sleeps in steps of many milliseconds
         self._engine = create_engine(
@@ -66,18 +74,20 @@ class Ledger:
             hide_parameters=True,
             pool_size=16,
             max_overflow=-1,
-            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
+            connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
         )
         event.listen(self._engine, "connect", _configure)
+        event.listen(self._engine, "handle_error", _tell_mistakes_from_faults)
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._path.exists():
                 self._path.touch(mode=0o600)
+            refuse_stray_log(self._path)
             self._migrate()
+            self._keep_scratch_at_home()
             self._is_open = True
         except (OSError, DBAPIError) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error.strerror
-            raise OperatorError(f"Cannot open the ledger in TINGKE_HOME ({home}): {cause}.") from error
+            raise OperatorError(f"Cannot open the ledger in TINGKE_HOME ({home}): {_cause(error)}.") from error
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
@@ -103,8 +113,7 @@ class Ledger:
                 self.deletions += Work.SCRUB in tx.left
         except (LedgerBusy, OSError) as error:
             if self.is_writable and self._is_open:
-                cause = error.orig if isinstance(error, LedgerBusy) else error.strerror
-                log.error("Cannot write to TINGKE_HOME (%s). Messages wait until that is mended.", cause)
+                log.error("Cannot write to TINGKE_HOME (%s). Messages wait until that is mended.", _cause(error))
             self.is_writable = False
             raise
         for work in tx.left:
@@ -112,8 +121,18 @@ class Ledger:
 
     def rewrite(self) -> None:
         """secure_delete misses the copies left behind when pages were split, and this does not."""
-        with self._writing, self._engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM")
+        try:
+            with self._writing, self._engine.connect() as connection:
+                # It writes a scratch copy, and another to the log. A try that must fail would fill the disk first.
+                if shutil.disk_usage(self.home).free < 2 * connection.exec_driver_sql(_BYTES_IN_USE).scalar_one():
+                    raise OSError(errno.ENOSPC, "it needs twice its size free")
+                connection.exec_driver_sql("VACUUM")
+        except (LedgerBusy, OSError) as error:
+            if not self._has_failed_to_rewrite:
+                log.error("Cannot rewrite the ledger (%s). /forget is answered once that is mended.", _cause(error))
+            self._has_failed_to_rewrite = True
+            raise
+        self._has_failed_to_rewrite = False
 
     def empty_log(self) -> bool:
         """The write-ahead log holds old pages too. False while a reader is in the way, who is not waited for."""
@@ -122,7 +141,7 @@ class Ledger:
             try:
                 return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
             finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
 
     def is_sound(self) -> bool:
         try:
@@ -131,36 +150,61 @@ class Ledger:
         except DBAPIError:
             return False
 
-    def back_up(self, target: Path) -> None:
-        try:
-            target.touch(mode=0o600, exist_ok=False)
-        except OSError as error:
-            raise OperatorError(f"Cannot write {target}: {error.strerror}.") from error
-        try:
-            with self._engine.connect() as connection:
-                connection.exec_driver_sql("VACUUM INTO ?", (str(target.resolve()),))
-        except DBAPIError as error:
-            target.unlink()
-            raise OperatorError(f"Cannot write {target}: {error.orig}.") from error
-
     def close(self) -> None:
         self._engine.dispose()
 
     def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", "bot.ledger:migrations")
-        scripts = ScriptDirectory.from_config(config)
+        config = _migrations()
         with self.read() as tx:
             found = MigrationContext.configure(tx.sql).get_current_revision()
-        if found and found not in {script.revision for script in scripts.walk_revisions()}:
+        if found and found not in known_formats():
             self.close()
             raise OperatorError(f"The ledger in {self.home} was written by a newer tingke. Upgrade tingke to open it.")
         with self._engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-        if found != scripts.get_current_head():
+        if found != ScriptDirectory.from_config(config).get_current_head():
             with self.write(durable=True) as tx:
                 config.attributes["connection"] = tx.sql
                 command.upgrade(config, "head")
+
+    def _keep_scratch_at_home(self) -> None:
+        """Or VACUUM copies every review to the system's temporary folder, which may be small, or on another disk."""
+        folder = str(self.home.absolute()).replace("'", "''")
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA temp_store_directory = '{folder}'")
+
+
+def known_formats() -> set[str]:
+    return {script.revision for script in ScriptDirectory.from_config(_migrations()).walk_revisions()}
+
+
+def _migrations() -> Config:
+    config = Config()
+    config.set_main_option("script_location", "bot.ledger:migrations")
+    return config
+
+
+def refuse_stray_log(path: Path) -> None:
+    """SQLite replays any log of the right name. A backup's header says that it has never had one.
+
+    Call it before connecting: closing any file drops all of the process's locks on it.
+    """
+    wal = path.with_name(f"{path.name}-wal")
+    if wal.exists():
+        with path.open("rb") as file:
+            is_backup = file.read(20)[18:] == b"\1\1"  # https://sqlite.org/fileformat.html#file_format_version_numbers
+        if is_backup:
+            raise OperatorError(f"{wal} is left from another ledger, and would damage this one. Use `tingke restore`.")
+
+
+def _tell_mistakes_from_faults(context: ExceptionContext) -> None:
+    """sqlite3 raises one error for a full disk and for a statement that can never run, which must not be awaited."""
+    if getattr(context.original_exception, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
+        raise ProgrammingError(context.statement, None, context.original_exception)
+
+
+def _cause(error: OSError | DBAPIError) -> object:
+    return error.orig if isinstance(error, DBAPIError) else error.strerror
 
 
 def _changes(connection: Connection) -> int:

@@ -1,10 +1,14 @@
+import os
+import shutil
 import sqlite3
 import stat
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy.exc import ProgrammingError
 
 from bot.errors import OperatorError
 from bot.ledger.database import LEDGER_FILE, Ledger
@@ -38,3 +42,35 @@ def test_a_file_that_is_no_ledger_is_named_and_left_alone(tmp_path):
     with pytest.raises(OperatorError, match="TINGKE_HOME"):
         Ledger(tmp_path)
     assert (tmp_path / LEDGER_FILE).read_bytes() == b"something else" * 100
+
+
+def test_an_sqlite_that_lacks_what_we_use_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(OperatorError, match=r"SQLite 3\.35"):
+        Ledger(tmp_path)
+
+
+def test_a_statement_that_can_never_run_is_not_awaited_like_a_full_disk(tmp_path):
+    with closing(Ledger(tmp_path)) as ledger:
+        with pytest.raises(ProgrammingError, match="variable"), ledger.write() as tx:
+            tx.sql.exec_driver_sql("SELECT ?99999999")
+        assert ledger.is_writable
+
+
+def test_a_rewrite_keeps_its_scratch_copy_in_the_ledgers_folder(tmp_path):
+    home = tmp_path / "老王's"
+    with closing(Ledger(home)) as ledger:
+        with ledger.write() as tx:
+            tx.sql.exec_driver_sql("CREATE TABLE ballast AS SELECT zeroblob(4000000)")  # more than SQLite's cache
+        os.utime(home, (0, 0))
+        ledger.rewrite()
+        assert home.stat().st_mtime > 0  # the copy is unlinked as soon as it is made
+
+
+def test_a_rewrite_without_room_is_not_begun_and_is_logged_once(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=100_000))
+    with closing(Ledger(tmp_path)) as ledger:
+        for _ in range(2):
+            with pytest.raises(OSError, match="twice its size"):
+                ledger.rewrite()
+    assert caplog.text.count("Cannot rewrite the ledger") == 1

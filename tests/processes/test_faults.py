@@ -6,7 +6,6 @@ With -s, each prints how long its load took to finish.
 
 import asyncio
 import re
-import shutil
 import signal
 import traceback
 from asyncio import to_thread
@@ -15,7 +14,6 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from bot.ledger.database import LEDGER_FILE
 from tests.needs import program
 from tests.processes.launch import PATIENCE
 from tests.processes.site import eventually, site_in, told
@@ -41,9 +39,7 @@ async def a_backup_made_in_mid_load_is_restored(site):
         await eventually(lambda: machine.metric("tingke_backlog", queue="live") == 6)
         assert (await to_thread(machine.tingke, "backup", copy)).stdout == f"{copy}\n"
     await to_thread(site.bot.stop, signal.SIGKILL)
-    shutil.rmtree(machine.home)
-    machine.home.mkdir()
-    shutil.copy(copy, machine.home / LEDGER_FILE)
+    assert (await to_thread(machine.tingke, "restore", copy)).returncode == 0
     assert not all(review.verdict for review in await site.stored())
     site.bot = machine.serve()
     await eventually(lambda: machine.health().get("healthy") and not machine.metric("tingke_backlog"))
