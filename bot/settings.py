@@ -1,9 +1,11 @@
 """The operator's settings. docs/reference.md describes each, and a test keeps the two in step."""
 
 import difflib
+import io
 import logging
 import os
 import re
+from collections.abc import Collection
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -11,6 +13,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from dotenv import load_dotenv
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
@@ -35,6 +38,7 @@ log = logging.getLogger(__name__)
 
 PREFIX = "TINGKE_"
 _PAIRS = (("wechaty_endpoint", "wechaty_token"), ("wecom_bot_id", "wecom_secret"))
+_UNREADABLE = "Cannot read .env. Save it as UTF-8, and check its permissions."
 
 
 class Access(StrEnum):
@@ -59,7 +63,7 @@ def _redis_url(url: SecretStr) -> SecretStr:
 
 def _listening_address(address: str) -> str:
     found = re.fullmatch(r"[\w.-]+:(\d{1,5})", address)
-    if address == "off" or (found and int(found[1]) < 2**16):
+    if address == "off" or (found and 0 < int(found[1]) < 2**16):
         return address
     raise ValueError("it should be HOST:PORT, or off")
 
@@ -71,8 +75,16 @@ def _zone(name: Any) -> ZoneInfo:
         raise ValueError("it should name a time zone, such as Asia/Shanghai") from None
 
 
-_FROM_HOME = BeforeValidator(lambda path: Path(path).expanduser())  # no shell expands a ~ in .env
-_ANY_CASE = BeforeValidator(lambda word: str(word).lower())
+def _path(written: Any) -> Path:
+    """No shell reads .env. Taken as it stands, TINGKE_HOME=$HOME/tingke would make a folder named $HOME."""
+    path = Path(os.path.expanduser(str(written).strip()))  # noqa: PTH111, since pathlib's raises for an unknown user
+    if re.search(r"^[~“‘\"']|\$[A-Z{]|%[A-Z]+%", str(path)) and not path.exists():
+        raise ValueError(f"{path} should be a plain path, with no variable or quotation mark; ~/ is your own folder")
+    return path
+
+
+_FROM_HOME = BeforeValidator(_path)
+_ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
 Folder = Annotated[DirectoryPath, _FROM_HOME]
 
 
@@ -117,16 +129,15 @@ class Settings(BaseSettings):
     @classmethod
     def load(cls) -> Self:
         """`.env` goes into the environment, so that HF_ENDPOINT and HTTPS_PROXY work there too."""
-        try:
-            load_dotenv(".env", encoding="utf-8-sig", interpolate=False)
-        except (OSError, ValueError):
-            raise OperatorError("Cannot read .env. Save it as UTF-8, and check its permissions.") from None
+        _load_file()
         _check_spelling()
         try:
             return cls()
         except ValidationError as error:
             first = error.errors()[0]
-            reason = first["msg"].removeprefix("Value error, ").replace("Input", "it").replace("Path", "it")
+            reason = first["msg"].removeprefix("Value error, ").replace("Input", "it")
+            if first["type"].startswith("path_"):
+                reason = reason.replace("Path", str(Path(first["input"]).absolute()))
             raise OperatorError(f"{variable(str(first['loc'][0]))} is wrong: {reason}.") from None
 
     def model_source(self) -> ModelSource:
@@ -137,12 +148,37 @@ def variable(field: str) -> str:
     return PREFIX + field.upper()
 
 
+def _load_file() -> None:
+    """dotenv skips a line that it cannot read. It may be another program's, so only ours stop the command."""
+    try:
+        text = Path(".env").read_text(encoding="utf-8-sig")
+    except (FileNotFoundError, IsADirectoryError):
+        return
+    except (OSError, ValueError):
+        raise OperatorError(_UNREADABLE) from None
+    if "\0" in text:  # UTF-16
+        raise OperatorError(_UNREADABLE)
+    for line in parse_stream(io.StringIO(text)):
+        name, ours = (line.key or "").upper(), re.search(rf"{PREFIX}\w+", line.original.string, re.ASCII)
+        if ours and (line.error or (name and not name.isidentifier())):
+            raise OperatorError(f"The line for {ours[0]} in .env should read NAME=value, with any quotes closed.")
+        head, _, field = name.partition("_")
+        if f"{head}_" != PREFIX and field.lower() in Settings.model_fields and _like(f"{head}_", [PREFIX]):
+            raise OperatorError(f"{name} is not a setting. Did you mean {variable(field)}?")
+    load_dotenv(stream=io.StringIO(text), interpolate=False)
+
+
+def _like(word: str, known: Collection[str]) -> list[str]:
+    return difflib.get_close_matches(word, known, n=1, cutoff=0.75)
+
+
 def _check_spelling() -> None:
     """A mistyped TINGKE_HOME would open an empty ledger, and a mistyped token leave a platform silent."""
     for name in os.environ:
         field = name.upper().removeprefix(PREFIX).lower()
         if name.upper().startswith(PREFIX) and field not in Settings.model_fields:
-            likely = difflib.get_close_matches(field, Settings.model_fields, n=1, cutoff=0.75)
+            shortened = [known for known in Settings.model_fields if len(field) > 3 and field in known]
+            likely = _like(field, Settings.model_fields) or shortened
             if likely and variable(likely[0]) not in os.environ:
                 raise OperatorError(f"{name} is not a setting. Did you mean {variable(likely[0])}?")
             log.warning("%s is not a setting, and is ignored.", name)
