@@ -1,4 +1,4 @@
-"""All that the bot and its workers leave for each other in Redis. Every key expires, and any may be lost."""
+"""All that the bot and its workers leave for each other in Redis. Any of it may be lost."""
 
 import logging
 import ssl
@@ -94,7 +94,11 @@ class Broker:
         self.redis.set(f"tingke:task:{task.lease}", _TASKS.dump_json((task,)), ex=LEASE_SECONDS)
 
     def take(self, lease: str) -> Task | None:
-        found = cast("bytes | None", self.redis.getdel(f"tingke:task:{lease}"))
+        key = f"tingke:task:{lease}"
+        with self.redis.pipeline() as both:  # GETDEL came with Redis 6.2, and Ubuntu 22.04 has 6.0
+            both.get(key)
+            both.delete(key)
+            found, _ = both.execute()
         return _TASKS.validate_json(found)[0] if found else None
 
     def report(self, to: str, report: Report) -> None:
@@ -124,6 +128,13 @@ class Broker:
                 present.append(_WORKERS.validate_json(entry))
         return present
 
+    def saves_to_disk(self) -> bool:
+        """False also where it will not say, as a hosted one may not."""
+        with suppress(RedisError):
+            saving = {name: self.redis.config_get(name).get(name) for name in ("save", "appendonly")}
+            return bool(saving["save"]) or saving["appendonly"] == "yes"
+        return False
+
     def _now(self) -> float:
         seconds, microseconds = self.redis.time()
         return seconds + microseconds / 1e6
@@ -132,10 +143,11 @@ class Broker:
 def refuses(url: str) -> bool:
     """False also where nothing answers."""
     try:
-        with Broker(url).redis as client:
+        with Broker(url).redis as client, celery_app(url) as app:
+            app.connection_for_write().release()  # Celery reads the options anew, and knows fewer
             client.ping()
     except (AuthenticationError, ResponseError, TypeError, ValueError):  # the last two: an option that it lacks
         return True
-    except RedisError:
-        pass
+    except RedisError as error:
+        return isinstance(error.__context__, ssl.SSLCertVerificationError | FileNotFoundError)
     return False

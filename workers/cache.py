@@ -33,10 +33,19 @@ class RedisCache:
         return known
 
     def put(self, analyses: dict[str, Analysis]) -> None:
+        if not analyses or self._is_short_of_room():
+            return
         with suppress(RedisError), self._redis.pipeline(transaction=False) as pipeline:
             for text, analysis in analyses.items():
                 pipeline.set(self._key(text), analysis.to_json(), ex=_KEEP_SECONDS)
             pipeline.execute()
+
+    def _is_short_of_room(self) -> bool:
+        """Unless it drops the least recently used, a Redis full of results would refuse or drop tasks for a week."""
+        with suppress(RedisError, KeyError):
+            memory = self._redis.info("memory")
+            return "lru" not in memory["maxmemory_policy"] and bool(0 < memory["maxmemory"] < 2 * memory["used_memory"])
+        return False
 
     def _key(self, text: str) -> str:
         return "tingke:cache:" + hashlib.sha256(f"{self._fingerprint}{text}".encode()).hexdigest()

@@ -1,6 +1,7 @@
 """Carries out a task. Both runners call this, so a review is treated alike with Redis and without."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Sequence
@@ -8,7 +9,18 @@ from typing import Protocol
 
 from models.page import BadPicture, Page
 from models.results import Analysis
-from workers.runner import PULSE_SECONDS, Analysed, Failed, Listener, Queue, Report, Scanned, Task, Working
+from workers.runner import (
+    LONGEST_TASK_SECONDS,
+    PULSE_SECONDS,
+    Analysed,
+    Failed,
+    Listener,
+    Queue,
+    Report,
+    Scanned,
+    Task,
+    Working,
+)
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +53,12 @@ class Performer:
 
     def perform(self, task: Task, report: Listener) -> None:
         """Reports Working at once and at every pulse, which keeps the lease alive, and then the outcome."""
-        finished = threading.Event()
+        finished, deadline = threading.Event(), time.monotonic() + LONGEST_TASK_SECONDS
 
         def pulse() -> None:
             while not finished.wait(PULSE_SECONDS):
+                if time.monotonic() > deadline:
+                    _give_up()
                 report(Working(task.lease))
 
         report(Working(task.lease))
@@ -75,3 +89,9 @@ class Performer:
         analyses = tuple(known.get(text) or fresh[text] for text in task.texts)
         cached = sum(text in known for text in task.texts)
         return Analysed(task.lease, task.jobs, analyses, cached, time.monotonic() - began)
+
+
+def _give_up() -> None:
+    """Nothing can interrupt native code, and a process whose model hangs would go on saying that it is healthy."""
+    log.critical("A task has taken %d seconds. This process ends, to be started again.", LONGEST_TASK_SECONDS)
+    os._exit(1)

@@ -4,12 +4,14 @@ import logging
 import os
 import socket
 import threading
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from redis import RedisError
@@ -17,7 +19,7 @@ from redis import RedisError
 from workers.broker import PERFORM, Broker, Outage, WorkerInfo, celery_app
 from workers.cache import RedisCache
 from workers.performer import Analyser, Performer, Scanner
-from workers.runner import LONGEST_TASK_SECONDS, PULSE_SECONDS, Queue, Report
+from workers.runner import PULSE_SECONDS, Queue, Report
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +32,11 @@ class _EagerConsumer(Consumer):  # type: ignore[misc]
 
 def work(
     url: str, analyser: Analyser, scanner: Scanner, queues: Sequence[Queue] = tuple(Queue), alive: Path | None = None
-) -> None:
-    """Serves until SIGTERM, which lets the task in hand finish. `alive` is touched whenever Redis has heard from it."""
+) -> int:
+    """Serves until SIGTERM, which lets the task in hand finish, and returns an exit status.
+
+    `alive` is touched whenever Redis has heard from the worker.
+    """
     broker, app = Broker(url), celery_app(url)
     performer = Performer(analyser, scanner, RedisCache(broker.redis, analyser.fingerprint))
     served = tuple(queue for queue in Queue if queue in queues)
@@ -49,19 +54,22 @@ def work(
 
     signals.worker_ready.connect(on_ready, weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # ours is set up already
+    warnings.simplefilter("ignore", SecurityWarning)  # as root, it advises an option that only Celery's command has
+    # Solo: CUDA cannot start in a fork, and the model uses every core by itself.
+    celery_worker = app.Worker(
+        hostname=worker.name,
+        queues=[queue.value for queue in served],
+        consumer_cls=_EagerConsumer,
+        pool="solo",
+        concurrency=1,
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
     try:
-        # Solo: CUDA cannot start in a fork, and the model uses every core by itself.
-        app.Worker(
-            hostname=worker.name,
-            queues=[queue.value for queue in served],
-            consumer_cls=_EagerConsumer,
-            pool="solo",
-            concurrency=1,
-            quiet=True,
-            without_gossip=True,
-            without_mingle=True,
-            without_heartbeat=True,
-        ).start()
+        celery_worker.start()  # it raises nothing, even where it has crashed
+        return int(celery_worker.exitcode or 0)
     finally:
         stopping.set()
         if pulse.is_alive():
@@ -75,22 +83,12 @@ def _perform(broker: Broker, performer: Performer, lease: str, bot: str) -> None
         with suppress(RedisError):
             broker.report(bot, report)
 
-    watchdog = threading.Timer(LONGEST_TASK_SECONDS, _give_up)
-    watchdog.start()
     try:
         with suppress(RedisError):
             if task := broker.take(lease):
                 performer.perform(task, send)
     except ValueError:  # Celery would log its message, which quotes the task
         log.error("A task cannot be read or answered. Run the same version of tingke everywhere.")
-    finally:
-        watchdog.cancel()
-
-
-def _give_up() -> None:
-    """Nothing can interrupt native code, and a worker that hangs would go on saying that it lives."""
-    log.critical("A task has taken %d seconds. This worker ends, to be started again.", LONGEST_TASK_SECONDS)
-    os._exit(1)
 
 
 def _pulse(broker: Broker, worker: WorkerInfo, alive: Path | None, stopping: threading.Event) -> None:

@@ -65,7 +65,10 @@ def accepted_url(redis_url: SecretStr) -> str:
     from workers.broker import refuses
 
     if refuses(url := redis_url.get_secret_value()):
-        raise OperatorError("Redis refuses TINGKE_REDIS_URL: check its password, its database number and its options.")
+        raise OperatorError(
+            "Redis refuses TINGKE_REDIS_URL: check its password, database number, certificate and options. "
+            "Redis must be release 6 or later."
+        )
     return url
 
 

@@ -80,7 +80,7 @@ def _ledger(settings: Settings) -> str:
         return f"There is none in {settings.home} yet. The first start makes it."
     with closing(Ledger(settings.home)) as ledger:
         if not ledger.is_sound():
-            raise OperatorError(f"{path} is damaged. Restore a backup.")
+            raise OperatorError(f"{path} is damaged. Restore a backup with `tingke restore`.")
         with ledger.read() as tx:
             waiting = sum(size for size, _ in jobs.backlog(tx).values())
     return f"{path} is sound. Reviews and pictures that wait: {waiting:,}."
@@ -110,14 +110,19 @@ def _redis(settings: Settings) -> Iterator[Finding]:
         yield Finding(State.NOTE, "redis", "None is set, so the bot runs the model itself.")
         return
     try:
-        workers = Broker(assembly.accepted_url(settings.redis_url)).workers()
+        broker = Broker(assembly.accepted_url(settings.redis_url))
+        workers = broker.workers()
     except OperatorError as error:
         yield Finding(State.FAILED, "redis", str(error))
     except RedisError as error:
         advice = "Start Redis, or correct the host and the port."
         yield Finding(State.FAILED, "redis", f"Cannot reach TINGKE_REDIS_URL ({type(error).__name__}). {advice}")
     else:
-        yield Finding(State.OK, "redis", "It answers.")
+        if broker.saves_to_disk():
+            advice = "Start it with --save '' --appendonly no."
+            yield Finding(State.NOTE, "redis", f"It answers, but may save reviews in transit to its disk. {advice}")
+        else:
+            yield Finding(State.OK, "redis", "It answers.")
         yield _checked("workers", lambda: _workers(workers))
 
 

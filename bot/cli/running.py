@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from importlib.metadata import version
 from typing import Literal
 
 from bot.adapters.contract import Adapter
@@ -27,6 +28,7 @@ def run_bot(settings: Settings, platforms: Sequence[Adapter], role: Literal["ser
     with ExitStack() as stack:
         stack.enter_context(lock.alone(settings.home, role))  # first: opening the ledger may migrate it
         ledger = stack.enter_context(closing(Ledger(settings.home)))
+        log.info("tingke %s is starting, with the ledger in %s.", version("tingke"), settings.home.absolute())
         voice, is_open = assembly.default_voice(settings), settings.access is Access.OPEN
         service = Service(ledger, assembly.runner(settings), platforms, voice, open_access=is_open)
         if role == "serve":

@@ -26,9 +26,9 @@ def worker(
     if settings.redis_url is None:
         raise OperatorError("A worker needs TINGKE_REDIS_URL. Without Redis, `tingke serve` runs the model itself.")
     try:
-        served = [Queue(name.strip()) for name in queues.split(",")]
+        served = [Queue(name.strip().lower()) for name in queues.split(",")]
     except ValueError:
         raise OperatorError(f"--queues takes any of {', '.join(Queue)}.") from None
     if alive and not alive.parent.is_dir():
         raise OperatorError(f"--alive: there is no folder {alive.parent}.")
-    work(accepted_url(settings.redis_url), analyser(settings), scanner(settings), served, alive)
+    raise typer.Exit(work(accepted_url(settings.redis_url), analyser(settings), scanner(settings), served, alive))

@@ -1,6 +1,7 @@
 """Leases jobs to the runner, shop by shop in turn, and stores what comes back."""
 
 import logging
+import math
 from bisect import bisect_right
 from collections import deque
 
@@ -19,6 +20,7 @@ _TASK_SECONDS = 0.4
 _IN_FLIGHT = {Queue.LIVE: 2, Queue.OCR: 1, Queue.BULK: 2}  # for each worker
 _TASK_CHARACTERS = range(100, 100_000)
 _SMOOTHING = 0.3
+_UNSERVED_SECONDS = 5  # after a start or an outage, workers take a moment to be heard from
 
 
 class Dispatcher:
@@ -31,6 +33,7 @@ class Dispatcher:
         self._sent: dict[str, int] = {}  # the characters in each lease that this process awaits
         self._unstored: deque[Report] = deque()
         self._queues = tuple(Queue)
+        self._unserved_since: dict[Queue, float] = {}
 
     @property
     def busy(self) -> bool:
@@ -55,7 +58,9 @@ class Dispatcher:
                     jobs.release(tx, name)
             return
         for queue, shops in waiting.items():
-            room = _IN_FLIGHT[queue] * self._runner.workers(queue) - list(in_flight.values()).count(queue)
+            workers = self._runner.workers(queue)
+            self._watch(queue, is_unserved=bool(shops) and not workers)
+            room = _IN_FLIGHT[queue] * workers - list(in_flight.values()).count(queue)
             for lease in self._lease(queue, shops, room) if shops and room > 0 else ():
                 self._submit(queue, lease)
 
@@ -72,6 +77,14 @@ class Dispatcher:
                 self._unstored.append(report)
         except Exception:
             log.exception("A worker's report could not be stored")
+
+    def _watch(self, queue: Queue, *, is_unserved: bool) -> None:
+        now = self._ledger.clock()
+        if not is_unserved:
+            self._unserved_since.pop(queue, None)
+        elif now - self._unserved_since.setdefault(queue, now) > _UNSERVED_SECONDS:
+            log.warning("No worker serves %s, and work waits. Start `tingke worker` with this TINGKE_REDIS_URL.", queue)
+            self._unserved_since[queue] = math.inf  # said once
 
     def _lease(self, queue: Queue, waiting: list[int], tasks: int) -> list[Lease]:
         size = min(max(int(self._characters_a_second * _TASK_SECONDS), _TASK_CHARACTERS.start), _TASK_CHARACTERS.stop)

@@ -48,4 +48,4 @@ class Blind:
 
 if __name__ == "__main__":
     set_up_logging(os.environ.get("TINGKE_LOG_LEVEL", "info"), stamped=True)
-    work(os.environ["TINGKE_REDIS_URL"], Waiting(float(sys.argv[1]), sys.argv[2]), Blind())
+    sys.exit(work(os.environ["TINGKE_REDIS_URL"], Waiting(float(sys.argv[1]), sys.argv[2]), Blind()))

@@ -2,6 +2,8 @@
 
 import json
 from asyncio import to_thread
+from contextlib import closing
+from http.client import HTTPConnection
 
 import psutil
 
@@ -37,8 +39,12 @@ async def test_a_forwarded_review_gets_its_answer(shipped, tmp_path):
 
             # With no worker, the answer waits.
             await rig.forward("alice", ROTTEN)
-            await eventually(lambda: machine.metric("tingke_backlog_age_seconds") > 2)
+            await to_thread(bot.says, "No worker serves live")
+            assert await to_thread(machine.metric, "tingke_backlog_age_seconds") > 2
             assert (await to_thread(machine.health))["healthy"] is False
+            with closing(HTTPConnection(machine.settings["TINGKE_MONITOR"])) as probe:
+                probe.request("HEAD", "/healthz")
+                assert probe.getresponse().status == 503
             worker = machine.worker()
             answer = await told(rig, "alice", "#1")
             assert answer.startswith("🔴 差评 #1\n• 新鲜度：「")

@@ -25,6 +25,7 @@ def outcome(redis, model="first"):
 
 def test_tasks_and_reports_arrive_as_they_left(machine):
     broker = Broker(machine.redis_url)
+    broker.redis.execute_command("ACL", "SETUSER", "default", "-getdel")  # as in Redis 6.0
     task = Task("lease", Queue.OCR, (7,), picture=bytes(range(256)))
     broker.leave(task)
     assert (broker.take("lease"), broker.take("lease")) == (task, None)
@@ -64,10 +65,30 @@ def test_a_full_or_dead_redis_fails_no_review(machine):
     assert isinstance(outcome(redis), Analysed)
 
 
+def test_the_cache_leaves_room_for_tasks_in_a_redis_that_drops_nothing(machine):
+    broker, (analysis,) = Broker(machine.redis_url), Waiting().analyse([SWEET])
+    broker.redis.config_set("maxmemory", 4_000_000)
+    cache = RedisCache(broker.redis, "first")
+    for hundred in range(150):
+        cache.put({f"{hundred} {one}": analysis for one in range(100)})
+    broker.leave(task := Task("lease", Queue.LIVE, (1,), (SWEET,)))
+    assert broker.take("lease") == task
+    assert cache.get(["0 0", "149 0"]).keys() == {"0 0"}
+    broker.redis.config_set("maxmemory-policy", "volatile-lru")
+    assert [outcome(broker.redis).cached, outcome(broker.redis).cached] == [0, 1]
+
+
+def test_a_redis_that_saves_to_disk_is_found_out(machine):
+    broker = Broker(machine.redis_url)
+    assert not broker.saves_to_disk()
+    broker.redis.config_set("save", "3600 1")
+    assert broker.saves_to_disk()
+
+
 def test_a_redis_that_says_no_is_told_from_one_that_is_away(machine):
     url = machine.redis_url
     wrong = [url.replace(machine.redis_password, "wrong"), url.replace(f":{machine.redis_password}@", "")]
-    assert all(map(refuses, [*wrong, f"{url}99", f"{url}?colour=red"]))
+    assert all(map(refuses, [*wrong, f"{url}99", f"{url}?colour=red", f"{url}?db=1"]))
     assert not refuses(url)
     machine.processes[0].stop()
     assert not refuses(url)
@@ -90,6 +111,7 @@ def test_celery_checks_the_certificate_of_a_redis_with_tls(machine):
     with celery_app(url).connection_for_write() as unknown, pytest.raises(OperationalError, match="CERTIFICATE"):
         unknown.ensure_connection(max_retries=0)
     trusting = f"{url}?ssl_ca_certs={certificate}"
+    assert [refuses(one) for one in (url, f"{trusting}.gone", trusting)] == [True, True, False]
     with celery_app(trusting) as app:
         app.send_task("anything", queue="live")
     assert Broker(trusting).redis.llen("live") == 1

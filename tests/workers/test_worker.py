@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from tests.processes.launch import until
+from tests.processes.launch import PATIENCE, until
 from tests.processes.stand_in import WAITS
 from workers.broker import PERFORM, Broker, celery_app
 from workers.runner import Queue, Task, Working
@@ -83,4 +83,14 @@ def test_a_worker_whose_model_hangs_ends_so_that_it_is_started_again(machine, bo
     )
     bot.submit("lease", WAITS)
     worker = machine.start("impatient", sys.executable, "-c", impatient, "0", "model")
-    assert until(worker.says("This worker ends").poll) == 1
+    assert until(worker.says("This process ends").poll) == 1
+
+
+def test_a_worker_that_crashes_ends_with_a_failure_and_no_advice_for_another_command(machine):
+    broken = (
+        "import runpy, workers.worker; workers.worker._EagerConsumer.ensure_connected = None;"
+        "runpy.run_module('tests.processes.stand_in', run_name='__main__')"
+    )
+    worker = machine.start("broken", sys.executable, "-c", broken, "0", "model")
+    assert worker.says("Unrecoverable error").wait(PATIENCE) == 1
+    assert "--uid" not in worker.log
