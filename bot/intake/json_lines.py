@@ -13,8 +13,9 @@ from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
 from bot.intake.tables import with_dates
 from models.sheets import MAX_COLUMNS
 
-_OPENING = re.compile(r'\s*(?:(?:\[\s*)?\{\s*["}]|\[\s*")')
-_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
+_ASIDE = "(?:```|#|//).*"  # a Markdown fence or a comment
+_OPENING = re.compile(rf"(?:\s|{_ASIDE})*+" + r'(?:(?:\[\s*)?\{\s*["}]|\[\s*")')
+_BETWEEN = re.compile(rf"(?:[\s,\[\]\ufeff]|{_ASIDE})*+")
 
 
 def is_json(text: str) -> bool:

@@ -105,7 +105,8 @@ class Layout:
             and column.share(_PERSONAL.search) < 0.5
             and (len(self.columns) == 1 or column.share(_SELLER.search) < 0.5)
         ]
-        spoken = [column for column in chinese if column.share(_SPEECH.search) >= 0.4 or column.role]
+        enough = 0.4 if len(chinese) > 1 else 0.15  # with no rival, terse reviews need less to show for themselves
+        spoken = [column for column in chinese if column.share(_SPEECH.search) >= enough or column.role]
         varied = [column for column in spoken if _is_varied(column)]
         return varied or spoken or (chinese if len(self.columns) == 1 else [])
 

@@ -91,7 +91,8 @@ _REMARK = re.compile(f"[了错没不很太都却]|{_LABELS}")
 # With no label, an address is known by its door number. A place of origin, such as 陕西省洛川县, has none.
 _NAMING = r"(?:(?![到在是往至去了的我你他这那个们送寄给从住于放填写让叫就也还说])[\u3400-\u9fff])"
 _ROAD = "(?<![一半走绕迷])路|[东西南北中]一路|街|巷|大道|胡同|村|段"
-_DISTRICT = rf"{_NAMING}{{1,4}}?(?:街道|{_ROAD}|[省市区區县縣镇鎮乡鄉苑园園城府庭湾期]|公寓|大[厦廈]|广场) ?"
+_KIND_OF_PLACE = f"街道|{_ROAD}|[省市区區县縣镇鎮乡鄉苑园園城府庭湾期]|公寓|大[厦廈]|广场"
+_DISTRICT = rf"(?>{_NAMING}{{1,4}}?(?:{_KIND_OF_PLACE}){{1,3}} ?)"  # atomic: a run of 区 can be cut in many ways
 _FIGURE = r"(?:[A-Za-z]?\d{1,5}(?:-\d{1,4})?|[A-Z]|[一二三四五六七八九十百零]{1,5})"
 _BUILDING = "[号號][楼樓院]|[栋棟幢座弄]|[单單]元"
 _DOOR = rf"{_FIGURE} ?(?:{_BUILDING}|[号號](?![才就]?(?:[到发买]|下单|[收送]到))|[组楼樓层室])"

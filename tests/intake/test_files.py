@@ -84,6 +84,11 @@ def test_every_list_of_reviews_in_an_object_is_read():
     assert texts(read(json.dumps({"hot": [first], "data": {"comments": others}}))) == REVIEWS
 
 
+@pytest.mark.parametrize("frame", ["```json\n{}\n```", "# 三月\n{}", "// 三月\n{}"])
+def test_fences_and_comments_around_json_are_passed_over(frame):
+    assert texts(read(frame.format('{"text": "#很甜"}'))) == ["#很甜"]
+
+
 def test_an_array_of_texts():
     assert texts(read(json.dumps(REVIEWS))) == REVIEWS
 

@@ -109,13 +109,23 @@ def test_plain_lines_are_kept_as_typed(lines):
     assert texts(read("\n".join(lines))) == lines
 
 
+def test_terse_reviews_under_no_header_are_found():
+    written = ["分量少", "果子偏酸", "回购三次", "很甜"]
+    assert texts(read(delimited(["2025-03-01", review, 3] for review in written))) == written
+
+
 def test_commas_that_a_crawler_did_not_quote():
     reading = read("评价内容,星级\n很甜,好吃,5\n太酸了,1\n还行,3")
     assert [(draft.text, draft.stars) for draft in reading.drafts] == [("很甜,好吃", 5), ("太酸了", 1), ("还行", 3)]
 
 
 def test_entities_and_line_breaks():
-    rows = [["评价内容"], ["甜&hellip;&amp;ldquo;脆&rdquo;"], ["甜<br/>脆_x000D_\n香"], ["good&not 贵"]]
+    rows = [
+        ["评价内容"],
+        ["甜&hellip;&amp;ldquo;脆&rdquo;"],
+        ['<font color="red">甜</font><br/><b>脆</b>_x000D_\n香'],
+        ["good&not 贵"],
+    ]
     assert texts(read(delimited(rows))) == ["甜…“脆”", "甜\n脆\n香", "good&not 贵"]
 
 
