@@ -12,8 +12,8 @@ from typing import Any
 
 from celery import signals
 from celery.exceptions import SecurityWarning
+from celery.worker import state
 from celery.worker.consumer import Consumer
-from celery.worker.state import maybe_shutdown
 from redis import RedisError
 
 from workers.broker import PERFORM, Broker, Outage, WorkerInfo, celery_app
@@ -27,13 +27,13 @@ log = logging.getLogger(__name__)
 class _EagerConsumer(Consumer):  # type: ignore[misc]
     def ensure_connected(self, conn: Any) -> Any:
         """Every second. Celery's own pause grows to 30, and it has no setting for that."""
-        return conn.ensure_connection(interval_start=1, interval_step=0, interval_max=1, callback=maybe_shutdown)
+        return conn.ensure_connection(interval_start=1, interval_step=0, interval_max=1, callback=state.maybe_shutdown)
 
 
 def work(
     url: str, analyser: Analyser, scanner: Scanner, queues: Sequence[Queue] = tuple(Queue), alive: Path | None = None
 ) -> int:
-    """Serves until SIGTERM, which lets the task in hand finish, and returns an exit status.
+    """Serves until SIGTERM or Ctrl-C, which lets the task in hand finish, and returns an exit status.
 
     `alive` is touched whenever Redis has heard from the worker.
     """
@@ -69,7 +69,7 @@ def work(
     )
     try:
         celery_worker.start()  # it raises nothing, even where it has crashed
-        return int(celery_worker.exitcode or 0)
+        return 1 if state.should_stop is None else 0  # a signal sets it
     finally:
         stopping.set()
         if pulse.is_alive():

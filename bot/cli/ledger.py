@@ -101,7 +101,7 @@ def export(
 
 
 def backup(
-    target: Annotated[str, typer.Argument(metavar="[FILE or FOLDER/]", help="A new file, or a folder.")] = ".",
+    target: Annotated[str, typer.Argument(help="A new file, or a folder; end a new one with /.")] = ".",
 ) -> None:
     """Write a consistent copy of the ledger, and print its path."""
     from bot.ledger import copies

@@ -1,5 +1,6 @@
 """Real Celery workers, with no bot."""
 
+import signal
 import sys
 from functools import partial
 
@@ -54,13 +55,13 @@ def test_only_json_is_accepted_and_what_cannot_be_read_is_not_logged(machine, bo
 
 def test_a_worker_with_another_model_never_fills_the_cache_for_this_one(machine, bot):
     answers = []
-    for model in ("old", "new"):
+    for model, ending in (("old", signal.SIGTERM), ("new", signal.SIGINT)):
         worker = machine.stand_in(model=model)
         for _ in range(2):
             bot.submit("lease")
             report = bot.outcome()
             answers.append((report.analyses[0].model, report.cached))
-        assert worker.stop() == 0
+        assert worker.stop(ending) == 0
         assert bot.broker.workers() == []
     assert answers == [("old", 0), ("old", 1), ("new", 0), ("new", 1)]
 
