@@ -12,7 +12,7 @@ from bot.intake.candidates import Candidate, candidates
 from bot.intake.captions import Caption
 from bot.intake.reading import Draft, Reading
 from bot.ledger import batches, entries, reviews
-from bot.ledger.batches import Batch, Kind, Notes, Stage
+from bot.ledger.batches import LIVE_SIZE, Batch, Kind, Notes, Stage
 from bot.ledger.database import Tx
 from bot.ledger.shops import Chat, Member
 from bot.verdicts import Dating, Review
@@ -65,11 +65,11 @@ def prepared(batch: Batch, reading: Reading, now: float, *, undated: Dating) -> 
     )
 
 
-def admit(tx: Tx, origin: Origin, batch: Batch, reading: Reading, *, number: int | None = None) -> None:
-    """One undated review is taken to be today's. Several at once are an import, and may be of any age."""
-    undated = Dating.ARRIVAL if len(reading.drafts) == 1 else Dating.UNKNOWN
+def admit(tx: Tx, origin: Origin, batch: Batch, reading: Reading, *, freed: int | None = None) -> None:
+    """A few undated reviews are taken to be today's. Many at once are an import, and may be of any age."""
+    undated = Dating.ARRIVAL if len(reading.drafts) <= LIVE_SIZE else Dating.UNKNOWN
     accepted, notes = prepared(batch, reading, tx.now, undated=undated)
-    entries.enter(tx, origin.chat.shop.id, batch, accepted, origin.message_id, number=number)
+    entries.enter(tx, origin.chat.shop.id, batch, accepted, origin.message_id, freed=freed)
     batches.save(tx, replace(batch, notes=notes))
 
 
@@ -114,15 +114,16 @@ def admit_follow_up(tx: Tx, origin: Origin, batch: Batch, words: str, after: Bat
 
 
 def last_text(tx: Tx, origin: Origin) -> tuple[Batch, list[Review]] | None:
-    """The sender's last batch and its reviews, if it was a single text."""
+    """The sender's last batch and its reviews, if it was text, and no follow-up."""
     batch = batches.last_with_reviews(tx, origin.chat.id, origin.member.id)
-    if batch is None or not batch.is_text or not entries.is_one_message(tx, batch.id):
+    if batch is None or not batch.is_text or entries.has_follow_ups(tx, batch.id):
         return None
     return batch, [review for review, _ in reviews.as_entered(tx, batch.id)]
 
 
 def read_again(tx: Tx, origin: Origin, earlier: Batch, drafts: Sequence[Draft], like: Review) -> None:
     """Replaces a batch with another reading of the same text, under the date and the names that it had."""
+    origin = replace(origin, message_id=earlier.message_id)  # so that an edit of that message still finds it
     entries.retract_batch(tx, earlier.id)
     batches.remove(tx, earlier.id)
     written_at = datetime.fromtimestamp(like.at, UTC) if like.dating is Dating.OWN else None

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from itertools import product
 
 from bot.insights.findings import examples, typical
 from bot.insights.rises import HISTORY, Rise, find_rises
+from bot.insights.scope import DEFAULT_DAYS
 from bot.ledger import agenda, outbox, reviews, shops
 from bot.ledger.database import Tx
 from bot.ledger.reviews import Selection
 from bot.ledger.shops import Chat
 from bot.replies.reply import Reply
-from bot.replies.voice import Voice, lines
+from bot.replies.voice import Voice, clip, lines
 from lexicons.labels import Attribute
 
 _DAY = 86_400
@@ -49,12 +51,14 @@ def alert_rise(tx: Tx, voice: Voice, shop_id: int, rise: Rise) -> None:
         return
     example, name = typical(complaining, rise.attribute), voice.name(rise.attribute)
     shares = {"share": round(100 * rise.count / rise.reviews), "usual": round(100 * rise.usual_share)}
+    days = (voice.local(tx.now).date() - voice.local(complaining[-1].at).date()).days + 1
 
     def wording(voice: Voice) -> str:
+        period = [voice.say("period.recent_word", days=days)] if days > DEFAULT_DAYS else []
         return lines(
             voice.say("alert.rise", attribute=name, count=rise.count, reviews=rise.reviews, **shares),
             f"{voice.quote(example.quote)} #{example.number} → {voice.say(f'owner.{rise.attribute}')}",
-            voice.say("summary.open", command=voice.command("complaints", name)),
+            voice.say("summary.open", command=voice.command("complaints", name, *period)),
         )
 
     _tell_admins(tx, voice, shop_id, wording)
@@ -66,3 +70,14 @@ def _tell_admins(tx: Tx, voice: Voice, shop_id: int, wording: Callable[[Voice], 
         if chat.id in reached_in and not (but and chat.id == but.id):
             text = wording(replace(voice, slash_commands=chat.slash_commands))
             outbox.post(tx, chat.destination(), Reply(text))
+
+
+def tell_of_unreachable(tx: Tx, voice: Voice, chat: Chat) -> None:
+    """What an admin's private chat refused may have been an alert. The shop's groups hear that, and not its words."""
+    admins = [one for one in shops.members_of(tx, chat.shop.id) if one.is_admin and one.chat_id == chat.id]
+    groups = [] if chat.is_group else [other for other in shops.chats_of(tx, chat.shop.id) if other.is_group]
+    for admin, group in product(admins, groups):
+        notice = replace(voice, slash_commands=group.slash_commands).say(
+            "notice.unreachable", name=clip(admin.name, 20)
+        )
+        outbox.post(tx, group.destination(), Reply(notice))

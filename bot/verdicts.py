@@ -31,11 +31,15 @@ class Verdict:
     def side(self, polarity: Polarity) -> list[Opinion]:
         return [opinion for opinion in self.opinions if opinion.polarity is polarity]
 
+    def bits(self, polarity: Polarity) -> int:
+        return bits(opinion.attribute for opinion in self.side(polarity))
+
     def complaint(self, attribute: Attribute) -> Opinion | None:
         return next((opinion for opinion in self.side(Polarity.COMPLAINT) if opinion.attribute is attribute), None)
 
     @property
     def is_serious(self) -> bool:
+        """Selection.to_do says the same in SQL, and a test keeps the two in step."""
         grave = self.sentiment is Sentiment.NEGATIVE and any(map(self.complaint, SERIOUS))
         return grave or self.complaint(Attribute.SAFETY) is not None
 
@@ -97,6 +101,6 @@ class Review:
 
     def fact(self) -> Fact:
         verdict = self.verdict
-        complaints, praises = (bits(o.attribute for o in verdict.side(side)) if verdict else 0 for side in Polarity)
+        complaints, praises = (verdict.bits(Polarity.COMPLAINT), verdict.bits(Polarity.PRAISE)) if verdict else (0, 0)
         sentiment = verdict.sentiment if verdict else None
         return Fact(self.number, self.at, self.dating, self.product, sentiment, complaints, praises, self.failed)

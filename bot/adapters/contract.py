@@ -18,7 +18,7 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    id: str  # the same in every chat of one platform
+    id: str  # the same in every chat of one platform, and the id of their private chat
     name: str
 
 
@@ -53,6 +53,7 @@ class Incoming:
     unsupported: bool = False  # a voice message, a sticker, a video: nothing that we can read
     record_withheld: bool = False  # a merged record whose content the platform did not deliver
     quoted: "Incoming | None" = None  # the message that this one replies to, unless the bot wrote it
+    answers: str = ""  # the bot's own words that this replies to
     mentions: tuple[Person, ...] = ()  # others than the bot; their names stay in `text`
     edited: bool = False
     more_may_follow: bool = False  # perhaps one of a burst or an album, which gets a single answer
@@ -62,7 +63,7 @@ class Incoming:
 @dataclass(frozen=True, slots=True)
 class Button:
     label: str
-    command: str  # arrives as the text of an Incoming when pressed; at most 64 bytes
+    command: str  # arrives as the text of an Incoming when pressed
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,9 +102,8 @@ class Abilities:
     overall_rates: tuple[Rate, ...] = ()
     buttons: bool = False
     slash_commands: bool = False  # replies say /summary, not 汇总; both are always understood
-    marks_forwards: bool = False
-    files_in_groups: bool = False  # a group member can hand the bot a picture or a file, by replying to it
-    keeps_messages: bool = False  # what is sent while we are away arrives later
+    has_privacy_mode: bool = False  # a setting that hides a group's mentions and forwards
+    keeps_messages_for: float = 0  # seconds, for which what is sent while we are away arrives later
     personal_account: bool = False  # strangers get silence, and open access never applies
     trusted: bool = False  # whoever writes owns the machine, and needs no code
 

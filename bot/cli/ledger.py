@@ -59,6 +59,7 @@ def _opened(settings: "Settings") -> Iterator["Ledger"]:
 def invite(
     hours: Annotated[float, typer.Option(min=0.01, max=8760, help="How long the code is valid.")] = 24,
     shop: ShopNumber = None,
+    admin: Annotated[bool, typer.Option("--admin", help="Its sender becomes an admin of that shop.")] = False,
 ) -> None:
     """Print a one-use code. The chat that sends /join CODE becomes a new shop, or joins the one named."""
     from bot.ledger import shops
@@ -68,7 +69,7 @@ def invite(
     with _opened(settings) as ledger, ledger.write(durable=True) as tx:
         if shop and not shops.chats_of(tx, shop):
             raise OperatorError(f"There is no shop {shop}.")
-        code = shops.create_invite(tx, shop, hours)
+        code = shops.create_invite(tx, shop, hours, makes_admin=admin)
     if absence:
         typer.echo(
             f"The ledger in TINGKE_HOME ({settings.home}) is new. The code suits only a bot that uses it.", err=True

@@ -6,6 +6,7 @@ from bot.commands.command import Action, Call, Command, NotUnderstood, Permissio
 from bot.commands.words import LIST, REMOVE, number_of, split_words
 from bot.ledger import shops
 from bot.ledger.shops import Member
+from bot.replies.guidance import usage
 from bot.replies.reply import Reply
 from bot.replies.voice import clip, lines
 
@@ -13,10 +14,12 @@ from bot.replies.voice import clip, lines
 def _prepare(call: Call, words: list[str]) -> Action:
     removing = bool(words) and words[0].lower() in REMOVE
     whom = " ".join(words[removing:]).removeprefix("@")
-    named_in_text = "".join(word for who in call.pointed_at for word in split_words(who.name))
-    if call.pointed_at and set(whom) <= set(named_in_text + "@ "):  # any further word may mean something else
+    if not removing and whom.lower() in LIST:
+        return partial(_list, call)
+    names = {word for who in call.pointed_at for word in split_words(who.name)}
+    if call.pointed_at and names.issuperset(whom.replace("@", " ").split()):  # any further word may mean something else
         return lambda: _appoint(call, [shops.meet(call.tx, call.chat, who) for who in call.pointed_at], not removing)
-    if not removing and (not whom or whom.lower() in LIST):
+    if not (removing or whom):
         return partial(_list, call)
     members = enumerate(shops.members_of(call.tx, call.shop_id), 1)
     named = [member for place, member in members if place == number_of(whom) or member.name == whom]
@@ -37,17 +40,26 @@ def _list(call: Call) -> Reply:
         ).rstrip()
         for place, member in enumerate(shops.members_of(call.tx, call.shop_id), 1)
     ]
-    return Reply(lines(voice.say("admin.heading"), *listed, "\n" + voice.say("usage.admin")))
+    return Reply(lines(voice.say("admin.heading"), *listed, "\n" + usage(voice, "admin")))
 
 
 def _appoint(call: Call, members: list[Member], is_admin: bool) -> Reply:
     admins = {member.id for member in shops.members_of(call.tx, call.shop_id) if member.is_admin}
     if not is_admin and admins <= {member.id for member in members}:
         return call.reply("admin.last")
-    for member in members:
-        shops.set_admin(call.tx, member.id, is_admin)
-    key = "admin.named" if is_admin else "admin.removed"
-    return Reply(lines(*(call.voice.say(key, name=clip(member.name, 20)) for member in members)))
+    return Reply(lines(*(_name(call, member) if is_admin else _remove(call, member) for member in members)))
 
 
-COMMAND = Command("admin", _prepare, Permission.SHOP_ADMIN)
+def _name(call: Call, member: Member) -> str:
+    shops.set_admin(call.tx, member.id, True)
+    hint = None if shops.private_chat_of(call.tx, member) else call.voice.say("admin.join_privately")
+    return lines(call.voice.say("admin.named", name=clip(member.name, 20)), hint)
+
+
+def _remove(call: Call, member: Member) -> str:
+    if member.is_admin:
+        shops.demote(call.tx, call.shop_id, member.id)
+    return call.voice.say("admin.removed" if member.is_admin else "admin.never_was", name=clip(member.name, 20))
+
+
+COMMAND = Command("admin", _prepare, Permission.SHOP_ADMIN, near_misses="^管理员")

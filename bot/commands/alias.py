@@ -5,6 +5,7 @@ from functools import partial
 from bot.commands.command import Action, Call, Command, NotUnderstood, Permission
 from bot.commands.words import LIST, REMOVE
 from bot.ledger import vocabulary
+from bot.replies.guidance import usage
 from bot.replies.reply import Reply
 from bot.replies.voice import lines
 
@@ -28,7 +29,7 @@ def _prepare(call: Call, words: list[str]) -> Action:
 def _list(call: Call) -> Reply:
     voice, aliases = call.voice, vocabulary.aliases_of(call.tx, call.shop_id)
     listed = lines(*(voice.say("alias.line", alias=alias, product=product) for alias, product in aliases.items()))
-    return Reply(f"{listed or voice.say('alias.none')}\n\n{voice.say('usage.alias')}")
+    return Reply(f"{listed or voice.say('alias.none')}\n\n{usage(voice, 'alias')}")
 
 
 def _add(call: Call, alias: str, product: str) -> Reply:
@@ -43,4 +44,4 @@ def _remove(call: Call, alias: str) -> Reply:
     return call.reply("alias.removed" if removed else "alias.unknown", alias=call.voice.quote(alias))
 
 
-COMMAND = Command("alias", _prepare, Permission.SHOP_ADMIN, unmistakable=True)
+COMMAND = Command("alias", _prepare, Permission.SHOP_ADMIN, near_misses="^别名", unmistakable=True)

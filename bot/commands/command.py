@@ -1,16 +1,17 @@
 """What a command is, and what it is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
 from bot.adapters.contract import Adapter, Person
 from bot.admission import Origin
-from bot.ledger import reviews
+from bot.ledger import batches, reviews
 from bot.ledger.database import Tx
 from bot.ledger.reviews import Selection
 from bot.ledger.shops import Chat, Member
+from bot.replies.guidance import first_screen
 from bot.replies.reply import Reply
 from bot.replies.voice import Voice
 from bot.verdicts import Review
@@ -66,6 +67,16 @@ class Call:
         key = "command.no_such_review" if self.member.is_admin else "command.not_yours"
         raise Declined(self.voice.say(key, number=number))
 
+    def note_change(self, numbers: Collection[int]) -> None:
+        """After a change to reviews outside the sender's last batch, /undo asks before it takes that batch back."""
+        if numbers and (batch := batches.last_with_reviews(self.tx, self.chat.id, self.member.id)):
+            its_own = {fact.number for fact in reviews.facts(self.tx, Selection(self.shop_id, batch_id=batch.id))}
+            if not its_own.issuperset(numbers):
+                batches.note_overtaken(self.tx, batch.id)
+
+    def first_screen(self) -> str:
+        return first_screen(self.voice, self.chat, self.platform, for_admin=self.member.is_admin)
+
     def reply(self, key: str, /, **values: object) -> Reply:
         return Reply(self.voice.say(key, **values))
 
@@ -89,10 +100,13 @@ class Command:
     prepare: Callable[[Call, list[str]], Action]  # changes nothing, and raises NotUnderstood
     permission: Permission = Permission.MEMBER
     twins: tuple[str, ...] = ()  # beside the one in zh.toml
-    near_misses: tuple[str, ...] = ()  # alone in a message, these get a suggestion
+    near_misses: str = "(?!)"  # a pattern: a short message that holds it, punctuation aside, gets a suggestion
+    about_a_review: bool = False  # in answer to a verdict, it needs no number
+    listed: bool = True  # in the help and the menu
     unmistakable: bool = False  # no buyer opens or ends a short review with its twin
     slow: bool = False  # only reads, and runs later, so that the platform is not kept waiting
-    confidential: bool = False  # asked for in a group, it is answered in private where that is possible
+    heavy: bool = False  # so slow that it runs apart from the other slow ones
+    confidential: bool = False  # asked for in a group, it is answered in private
 
 
 def without_words(action: Callable[[Call], Reply]) -> Callable[[Call, list[str]], Action]:

@@ -8,18 +8,20 @@ from bot.commands.words import OFF
 from bot.insights.periods import with_digits
 from bot.ledger import agenda
 from bot.ledger.agenda import Digest
+from bot.replies.guidance import usage
 from bot.replies.reply import Reply
-from bot.replies.voice import Voice
+from bot.replies.voice import Voice, lines
 
 _DEFAULT_HOUR = 9
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_DAY_ENDINGS = r"(?:(?:s|nes|rs|ur)?days?|s|rs?)?\b"
 _SCHEDULE = re.compile(
-    r"(?:(?P<daily>每天|每日|天天|daily)|每?(?:周|星期|礼拜) ?(?:周|星期)?(?P<day>[一二三四五六日天])|"
-    rf"(?:weekly )?(?P<english>{'|'.join(_WEEKDAYS)})[a-z]*|每周|weekly) ?(?P<time>.*)"
+    r"(?:(?P<daily>每天|每日|天天|daily|every day)|每?(?:周|星期|礼拜) ?(?:周|星期)?(?P<day>[一二三四五六日天])|"
+    rf"(?:weekly |every )?(?P<english>{'|'.join(_WEEKDAYS)}){_DAY_ENDINGS}|每周|weekly) ?(?P<time>.*)"
 )
 _TIME = re.compile(
     r"(?:at )?(?:早上|早晨|上午|早|(?P<late>中午|下午|晚上|晚))? ?(?P<hour>\d{1,2})"
-    r"(?:[:点时](?:(?P<minute>\d{1,2})分?|(?P<half>半))?)? ?(?:am|(?P<pm>pm))?"
+    r"(?:[:点时](?:(?P<minute>\d{1,2})分?|(?P<half>半))?)? ?(?:(?P<am>am)|(?P<pm>pm))?"
 )
 
 
@@ -46,7 +48,7 @@ def _minute_of_day(phrase: str) -> int:
     hour, minute = int(found["hour"]), 30 if found["half"] else int(found["minute"] or 0)
     if (found["late"] or found["pm"]) and hour < (6 if found["late"] == "中午" else 12):
         hour += 12
-    elif hour == 12 and found["late"] in ("晚上", "晚"):
+    elif hour == 12 and (found["am"] or found["late"] in ("晚上", "晚")):
         hour = 0
     if hour > 23 or minute > 59:
         raise NotUnderstood
@@ -55,8 +57,9 @@ def _minute_of_day(phrase: str) -> int:
 
 def _start(call: Call, weekday: int | None, minute: int) -> Reply:
     digest = Digest(call.chat.id, call.member.id, call.origin.thread, weekday, minute, sent_at=call.tx.now)
+    earlier = agenda.digest_of(call.tx, call.chat.id)
     agenda.save_digest(call.tx, digest)
-    return Reply(_described(call.voice, digest))
+    return Reply(lines(_described(call.voice, digest), call.voice.say("digest.replaces") if earlier else None))
 
 
 def _stop(call: Call) -> Reply:
@@ -67,7 +70,7 @@ def _stop(call: Call) -> Reply:
 def _show(call: Call) -> Reply:
     digest = agenda.digest_of(call.tx, call.chat.id)
     state = _described(call.voice, digest) if digest else call.voice.say("digest.off")
-    return Reply(f"{state}\n\n{call.voice.say('usage.digest')}")
+    return Reply(f"{state}\n\n{usage(call.voice, 'digest')}")
 
 
 def _described(voice: Voice, digest: Digest) -> str:
@@ -82,6 +85,6 @@ COMMAND = Command(
     _prepare,
     Permission.SHOP_ADMIN,
     twins=("定时汇总",),
-    near_misses=("日报", "周报", "订阅"),
+    near_misses="每[天周月].*汇总|^(?:日报|周报|订阅)$",
     unmistakable=True,
 )

@@ -4,27 +4,34 @@ from functools import partial
 
 from bot.adapters.contract import Document
 from bot.commands.command import Action, Call, Command, Permission
-from bot.commands.scopes import read_scope
-from bot.insights.scope import Scope
+from bot.commands.scopes import on_topic, read_scope, take_topic
 from bot.ledger import reviews
 from bot.ledger.reviews import Selection
 from bot.replies import json_lines
+from bot.replies.listing import topic_name
 from bot.replies.reply import Reply
 from bot.replies.summary import scope_name
 from bot.replies.workbook import workbook
+
+_FORMATS = ("excel", "xlsx", "表格")
 
 
 def _prepare(call: Call, words: list[str]) -> Action:
     if [word.lower() for word in words] in (["改判"], ["corrections"]):
         return partial(_corrections, call)
-    return partial(_workbook, call, read_scope(call, words, Selection(call.shop_id)))
+    attribute, sentiment, others = take_topic([word for word in words if word.lower() not in _FORMATS])
+    scope = read_scope(call, others, Selection(call.shop_id))
+    selection, name = scope.selection, scope_name(call.voice, scope, call.today)
+    if attribute or sentiment:
+        selection = on_topic(selection, attribute, sentiment)
+        name = f"{name} · {topic_name(call.voice, selection)}"
+    return partial(_workbook, call, selection, name)
 
 
-def _workbook(call: Call, scope: Scope) -> Reply:
-    count, name = reviews.count(call.tx, scope.selection), scope_name(call.voice, scope, call.today)
-    if not count:
+def _workbook(call: Call, selection: Selection, name: str) -> Reply:
+    if not (count := reviews.count(call.tx, selection)):
         return call.reply("summary.empty", scope=name)
-    book = workbook(call.voice, ((review, "") for review in reviews.in_order(call.tx, scope.selection)), call.today)
+    book = workbook(call.voice, ((review, "") for review in reviews.in_order(call.tx, selection)), call.today)
     if len(book.content) > call.platform.abilities.file_limit:
         return call.reply("export.too_big")
     return Reply(call.voice.say("export.sent", scope=name, count=count), (book,))
@@ -43,8 +50,9 @@ COMMAND = Command(
     "export",
     _prepare,
     Permission.SHOP_ADMIN,
-    near_misses=("下载", "导出表格", "倒出"),
+    near_misses="^导出|导出$|^(?:下载|倒出)$",
     unmistakable=True,
     slow=True,
+    heavy=True,
     confidential=True,
 )

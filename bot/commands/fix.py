@@ -6,16 +6,19 @@ from functools import partial
 
 from bot.alerts import alert_unsafe
 from bot.commands.command import Action, Call, Command, Declined, NotUnderstood
-from bot.commands.words import ATTRIBUTES, SENTIMENTS, number_of
+from bot.commands.words import ATTRIBUTES, RESET, SENTIMENTS, number_of
+from bot.intake.masking import mask
 from bot.ledger import reviews
 from bot.replies import review as wording
+from bot.replies.guidance import usage
 from bot.replies.reply import Reply
 from bot.replies.voice import buttons, lines
 from bot.verdicts import Correction, Review, Verdict
 from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
 from lexicons.rules import find_opinions
 
-_RESET = ("还原", "恢复", "reset")
+_PRODUCT = ("商品", "product")
+_LONGEST_PRODUCT = 100
 _VERDICTS = ("好", "差", "good", "bad")  # as /teach takes them, and so no quote
 _SIGN = re.compile(r"(?P<add>\+|加上?|添加|增加|add$)|(?P<remove>[-−—–]|去掉|删除|删掉|减|remove$)|(?:改?[为成])?")
 
@@ -28,14 +31,17 @@ class _Complaint:
 
 
 def _prepare(call: Call, words: list[str]) -> Action:
-    if words and (glued := re.fullmatch(r"(#?[0-9]+)([^0-9号].*)", words[0])):  # 改判128好评
+    if words and (glued := re.fullmatch(r"(#?[0-9]+|第[0-9]+条)([^0-9号].*)", words[0])):  # 改判128好评
         words = [*glued.groups(), *words[1:]]
     number = number_of(words[0]) if words else None
     if number is None:
         raise NotUnderstood
     if len(words) == 1:
         return partial(_offer, call, number)
-    is_reset = len(words) == 2 and words[1].lower() in _RESET
+    label, *name = " ".join(words[1:]).replace(":", " ").split() or [""]
+    if label.lower() in _PRODUCT and 0 < len(product := " ".join(name)) <= _LONGEST_PRODUCT:
+        return partial(_label, call, number, product)
+    is_reset = len(words) == 2 and words[1].lower() in RESET
     return partial(_correct, call, number, None if is_reset else _changes(words[1:]))
 
 
@@ -61,6 +67,12 @@ def _changes(words: list[str]) -> list[Sentiment | _Complaint]:
     return changes
 
 
+def _label(call: Call, number: int, product: str) -> Reply:
+    reviews.set_product(call.tx, call.review(number).id, mask(product))
+    call.note_change([number])
+    return call.reply("fix.labelled", number=number, product=call.voice.quote(mask(product)))
+
+
 def _judged(call: Call, number: int) -> tuple[Review, Verdict]:
     review = call.review(number)
     if review.verdict is None:
@@ -78,12 +90,13 @@ def _offer(call: Call, number: int) -> Reply:
         (voice.say("fix.remove_button", attribute=voice.name(opinion.attribute)), f"/fix {number} -{opinion.attribute}")
         for opinion in verdict.side(Polarity.COMPLAINT)
     ]
-    usage = voice.say("usage.fix").replace("128", str(number))
-    return Reply(f"{wording.verdict(voice, review)}\n\n{usage}", buttons=buttons(*choices))
+    return Reply(f"{wording.verdict(voice, review)}\n\n{usage(voice, 'fix', number)}", buttons=buttons(*choices))
 
 
 def _correct(call: Call, number: int, changes: list[Sentiment | _Complaint] | None) -> Reply:
     review, verdict = _judged(call, number)
+    if not (changes or review.correction):
+        return call.reply("fix.never_fixed", number=number)
     correction = review.correction or Correction()
     for change in changes or ():
         if isinstance(change, Sentiment):
@@ -93,6 +106,7 @@ def _correct(call: Call, number: int, changes: list[Sentiment | _Complaint] | No
         else:
             correction = correction.removing(change.attribute)
     reviews.judge(call.tx, [replace(review, correction=correction if changes else None)])
+    call.note_change([number])
     alert_unsafe(call.tx, call.voice, reviews.Selection(call.shop_id, number=number), told=call.chat)
     outcome = call.voice.say("fix.done" if changes else "fix.restored")
     return Reply(lines(wording.verdict(call.voice, call.review(number)), outcome))
@@ -111,4 +125,14 @@ def _located(call: Call, review: Review, verdict: Verdict, complaint: _Complaint
     return Opinion(complaint.attribute, Polarity.COMPLAINT, start, end)
 
 
-COMMAND = Command("fix", _prepare, twins=("纠正", "更正"), near_misses=("判错了", "改正", "修改"), unmistakable=True)
+COMMAND = Command(
+    "fix",
+    _prepare,
+    twins=("纠正", "更正"),
+    near_misses=(
+        r"判错了|^改判|^(?:改正|修改|不对)$|[这那一]条(?:应该|不)?是[好中差]评"
+        r"|^(?:把|改.)?第?\d+(?:[条号]?(?:改[成为]?|是)|[条号])[好中差]评$|^改.\d+[好中差]评$"
+    ),
+    about_a_review=True,
+    unmistakable=True,
+)

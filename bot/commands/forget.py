@@ -1,36 +1,41 @@
-"""/forget: deletes a review or the whole shop. Its answer waits until the text is gone from the ledger's files."""
+"""/forget: deletes reviews or the whole shop. Its answer waits until the text is gone from the ledger's files."""
 
 import re
 from functools import partial
 
-from bot.commands.command import Action, Call, Command, NotUnderstood, Permission
-from bot.commands.words import ALL, CONFIRM, number_of
+from bot.commands.command import Action, Call, Command, Permission
+from bot.commands.words import ALL, CONFIRM, numbers_in
 from bot.ledger import outbox, reviews, shops
 from bot.replies.reply import Reply
+from bot.replies.voice import Voice, numbered
+from bot.verdicts import Review
 
 _EVERYTHING = ALL | {"店铺", "shop"}
 
 
 def _prepare(call: Call, words: list[str]) -> Action:
     match [word.lower() for word in words]:
-        case [word] if (number := number_of(word)) is not None:
-            return partial(_forget_review, call, number)
         case [word] if word in _EVERYTHING:
             return partial(_ask, call)
         case [*what, word] if word in CONFIRM and _EVERYTHING.issuperset(what):
             return partial(_forget_shop, call)
-    raise NotUnderstood
+    return partial(_forget_reviews, call, numbers_in(words))
 
 
-def _forget_review(call: Call, number: int) -> Reply:
-    review = call.review(number)
+def _forget_reviews(call: Call, numbers: list[int]) -> Reply:
+    for review in [call.review(number) for number in numbers]:
+        mention = _mention_of(call.voice, review)
+        for chat in shops.chats_of(call.tx, call.shop_id):
+            outbox.withdraw_mentions(call.tx, chat.address, mention, call.voice.say("notice.undelivered"))
+        reviews.forget(call.tx, review.id)
+    return Reply(call.voice.say("forget.reviews", numbers=numbered(numbers)), after_scrub=True)
+
+
+def _mention_of(voice: Voice, review: Review) -> re.Pattern[str]:
+    """Its number, or the opening of one of its quotes."""
     quotes = [opinion.quote(review.text)[:10] for opinion in review.verdict.opinions] if review.verdict else []
-    openings = [re.escape(call.voice.quote(quote)[:-1]) for quote in quotes]
-    mention = re.compile("|".join([rf"#{number}(?![0-9])", *openings]))
-    for chat in shops.chats_of(call.tx, call.shop_id):
-        outbox.withdraw_mentions(call.tx, chat.address, mention, call.voice.say("notice.undelivered"))
-    reviews.forget(call.tx, review.id)
-    return Reply(call.voice.say("forget.review", number=number), after_scrub=True)
+    unclosed = [re.escape(voice.quote(quote)[:-1]) for quote in quotes]
+    return re.compile("|".join([rf"#{review.number}(?![0-9])", *unclosed]))
 
 
 def _ask(call: Call) -> Reply:
@@ -47,4 +52,9 @@ def _forget_shop(call: Call) -> Reply:
     return Reply(call.voice.say("forget.shop"), after_scrub=True)
 
 
-COMMAND = Command("forget", _prepare, Permission.SHOP_ADMIN)
+COMMAND = Command(
+    "forget",
+    _prepare,
+    Permission.SHOP_ADMIN,
+    near_misses=r"^删[除掉了]?(?:全部|第?\d)|^把?(?:第?\d+[条号]?|[这那]条)删",
+)

@@ -1,4 +1,4 @@
-"""/merge: a text that was read as several reviews is one."""
+"""/merge: a text that was read as several reviews, or a burst of messages, is one review."""
 
 from bot.admission import last_text, read_again
 from bot.commands.command import Call, Command, without_words

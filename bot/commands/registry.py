@@ -31,13 +31,13 @@ from bot.commands.command import Command
 from bot.commands.words import split_words
 from bot.replies.voice import Language, Voice, catalogue
 
-_WITH_USAGE = (
+_MODULES = (
     *(summary, complaints, todo, done, review, undo, fix, split, merge, column, join),
     *(export, digest, teach, alias, invite, admin, settings, forget, start),
 )
 COMMANDS: tuple[Command, ...] = (
     help.command(lambda: COMMANDS, lambda name: _BY_NAME.get(name)),
-    *(module.COMMAND for module in _WITH_USAGE),
+    *(module.COMMAND for module in _MODULES),
 )
 
 _BY_NAME: dict[str, Command] = {
@@ -46,9 +46,12 @@ _BY_NAME: dict[str, Command] = {
     for name in (command.name, catalogue(Language.CHINESE)[f"word.{command.name}"], *command.twins)
 }
 _NAMES = "|".join(sorted(_BY_NAME, key=len, reverse=True))
-_NAME_FIRST = re.compile(rf"[\s「“]*([/／]?)({_NAMES})(?![a-z])([\s:：,，]*)(.*)", re.IGNORECASE | re.ASCII | re.DOTALL)
+_NAME_FIRST = re.compile(
+    rf"[\s「“]*([/／]?)({_NAMES})(?:(?<![a-z])|(?![a-z]))([\s:：,，]*)(.*)", re.IGNORECASE | re.ASCII | re.DOTALL
+)
 _NAME_LAST = re.compile(rf"(.{{1,20}}?)的?({_NAMES})[\s。！!]*")
 _SLASHED = re.compile(r"[/／]([a-z_]+)", re.IGNORECASE | re.ASCII)
+_LONGEST_REQUEST = 20
 _POLITE = re.compile(r"请|麻烦|帮我|帮忙|给我|我要|我想|看看|看一?下|查看|一下|这[个条张份些]|评价|谢谢|[下吧呗啊\W]")
 
 
@@ -68,7 +71,8 @@ class Spoken:
     @property
     def cannot_be_a_review(self) -> bool:
         is_terse = len(self.rest) <= 16 and not re.search("[，。！？,!?]", self.rest)
-        return self.slashed or not self.rest or (self.command.unmistakable and self.set_apart and is_terse)
+        only_numbers = not re.search(r"[^\W\d条号第]", self.rest)
+        return self.slashed or only_numbers or (self.command.unmistakable and self.set_apart and is_terse)
 
 
 def recognise(text: str) -> Spoken | None:
@@ -82,15 +86,25 @@ def recognise(text: str) -> Spoken | None:
 
 
 def near_miss(text: str) -> Command | None:
+    """The command that a message which is none seems to ask for."""
     if slashed := _SLASHED.match(text.strip()):
-        word = slashed[1]
-    elif len(text) > 20:
+        return _closest(slashed[1], 0.7)
+    if len(text) > _LONGEST_REQUEST:
         return None
-    else:
-        word = _POLITE.sub("", text)
-    if not word.isascii():
-        return _BY_NAME.get(word) or next((command for command in COMMANDS if word in command.near_misses), None)
-    close = difflib.get_close_matches(word.lower(), _BY_NAME, n=1, cutoff=0.7 if slashed else 0.8)
+    plain, bare = re.sub(r"\W", "", text).lower(), _POLITE.sub("", text).lower()
+    if bare in _BY_NAME or (bare.isascii() and bare.isalpha()):
+        return _closest(bare, 0.8)
+    found = [
+        (hit, command)
+        for command in COMMANDS
+        for said in (plain, bare)
+        if (hit := re.search(command.near_misses, said))
+    ]
+    return max(found, key=lambda pair: len(pair[0][0]))[1] if found else None
+
+
+def _closest(word: str, cutoff: float) -> Command | None:
+    close = difflib.get_close_matches(word.lower(), _BY_NAME, n=1, cutoff=cutoff)
     return _BY_NAME[close[0]] if close else None
 
 
@@ -103,4 +117,4 @@ def is_only_polite(text: str) -> bool:
 
 
 def menu(voice: Voice) -> list[tuple[str, str]]:
-    return [(command.name, voice.say(f"about.{command.name}")) for command in COMMANDS if command.name != "start"]
+    return [(command.name, voice.say(f"about.{command.name}")) for command in COMMANDS if command.listed]

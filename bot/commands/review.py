@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from bot.adapters.contract import Incoming
-from bot.commands.command import Command, without_words
+from bot.commands.command import Call, Command, without_words
+from bot.replies.guidance import in_groups, usage
+from bot.replies.reply import Reply
+from bot.replies.voice import lines
 
 
 def content_of(message: Incoming, rest: str, *, rest_is_manners: bool) -> Incoming | None:
@@ -13,4 +16,10 @@ def content_of(message: Incoming, rest: str, *, rest_is_manners: bool) -> Incomi
     return message.quoted or (None if rest_is_manners else replace(message, text=rest))
 
 
-COMMAND = Command("review", without_words(lambda call: call.reply("usage.review")))
+def _explain(call: Call) -> Reply:
+    """A platform may have withheld the message that this one replied to."""
+    here = in_groups(call.voice, call.chat, call.platform) if call.chat.is_group else None
+    return Reply(lines(usage(call.voice, "review"), here))
+
+
+COMMAND = Command("review", without_words(_explain))

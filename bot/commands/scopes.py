@@ -1,15 +1,16 @@
-"""Reads a period, a product and a store from a command's words."""
+"""Reads a period, a product, a store and a topic from a command's words."""
 
 from dataclasses import replace
 
 from bot.commands.command import Call, NotUnderstood
-from bot.commands.words import ALL
+from bot.commands.words import ALL, ATTRIBUTES, SENTIMENTS
 from bot.insights.periods import read_period
 from bot.insights.products import Products
 from bot.insights.scope import Scope
 from bot.ledger import batches, reviews, vocabulary
 from bot.ledger.reviews import Selection
 from bot.replies.voice import Language, catalogue, clip, lines
+from lexicons.labels import Attribute, Sentiment
 
 _MOST_WORDS = 8
 _NAMES_SUGGESTED = 10
@@ -22,6 +23,21 @@ def read_scope(call: Call, words: list[str], selection: Selection) -> Scope:
         raise NotUnderstood
     scope, names = _take_period(call, words, Scope(selection, call.voice.zone, words=tuple(words)))
     return replace(scope, timeless=_narrowed(call, scope.timeless, names), names=tuple(names)) if names else scope
+
+
+def take_topic(words: list[str]) -> tuple[Attribute | None, Sentiment | None, list[str]]:
+    attributes = [ATTRIBUTES[word.lower()] for word in words if word.lower() in ATTRIBUTES]
+    sentiments = [SENTIMENTS[word.lower()] for word in words if word.lower() in SENTIMENTS]
+    if len(attributes) > 1 or len(sentiments) > 1:
+        raise NotUnderstood
+    others = [word for word in words if word.lower() not in ATTRIBUTES | SENTIMENTS]
+    return next(iter(attributes), None), next(iter(sentiments), None), others
+
+
+def on_topic(selection: Selection, attribute: Attribute | None, sentiment: Sentiment | None) -> Selection:
+    if attribute and sentiment is Sentiment.POSITIVE:
+        return replace(selection, praise=attribute)
+    return replace(selection, complaint=attribute, sentiment=sentiment, complaining=not sentiment)
 
 
 def _take_period(call: Call, words: list[str], scope: Scope) -> tuple[Scope, list[str]]:
@@ -60,4 +76,5 @@ def _no_such_name(call: Call, name: str, known: list[str]) -> str:
     return lines(
         voice.say("command.no_such_name", name=voice.quote(name)),
         voice.say("command.known_names", names=voice.series(suggested)) if suggested else None,
+        None if known else voice.say("command.how_to_label"),
     )

@@ -3,22 +3,23 @@
 import re
 from dataclasses import replace
 from functools import partial
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from bot.commands.command import Action, Call, Command, NotUnderstood, Permission
 from bot.commands.words import CONFIRM, OFF, ON, REMOVE, number_of
-from bot.ledger import outbox, reviews, shops
-from bot.replies.guidance import in_groups
+from bot.ledger import agenda, outbox, reviews, shops
+from bot.ledger.shops import Chat
+from bot.replies.guidance import in_groups, usage
 from bot.replies.reply import Reply
-from bot.replies.voice import Voice, lines
+from bot.replies.voice import Language, Voice, clip, lines
 
 
 def _prepare(call: Call, words: list[str]) -> Action:
     match [word.lower() for word in words]:
         case []:
             return partial(_show, call)
-        case ["时区" | "timezone", name]:
-            return partial(_set_zone, call, name)
+        case ["时区" | "timezone", *name] if name:
+            return partial(_set_zone, call, " ".join(name))
         case ["保存" | "保留" | "keep", "永久" | "forever"]:
             return partial(_keep, call, None, confirmed=False)
         case ["保存" | "保留" | "keep", span, *rest] if (days := _days(span)) and CONFIRM.issuperset(rest):
@@ -42,7 +43,7 @@ def _show(call: Call) -> Reply:
             "settings.chat",
             number=place,
             platform=voice.known_as(chat.address.platform),
-            kind=voice.say("settings.group" if chat.is_group else "settings.private"),
+            kind=_chat_name(call, chat),
             day=voice.day(voice.local(chat.joined_at).date(), call.today),
             here=voice.say("settings.here") if chat.id == call.chat.id else "",
         )
@@ -55,15 +56,27 @@ def _show(call: Call) -> Reply:
         voice.say("settings.chats"),
         *chats,
     )
-    return Reply(f"{state}\n\n{voice.say('usage.settings')}")
+    return Reply(f"{state}\n\n{usage(voice, 'settings')}")
+
+
+def _chat_name(call: Call, chat: Chat) -> str:
+    if chat.is_group:
+        return call.voice.say("settings.group")
+    names = (member.name for member in shops.members_of(call.tx, call.shop_id) if member.chat_id == chat.id)
+    return call.voice.say("settings.private", name=clip(next(names, ""), 20))
 
 
 def _set_zone(call: Call, name: str) -> Reply:
-    zone = next((zone for zone in available_timezones() if zone.lower() == name), None)
+    voices = [replace(call.voice, language=language) for language in Language]
+    zones = {voice.known_as(zone).lower(): zone for zone in available_timezones() for voice in voices}
+    zone = (zones | {zone.lower(): zone for zone in zones.values()}).get(name)
     if zone is None:
         return call.reply("settings.unknown_zone")
     shops.configure_shop(call.tx, replace(call.chat.shop, timezone=zone))
-    return call.reply("settings.timezone", zone=zone)
+    # A digest that went at 9:00 is taken to have gone at the new 9:00, or it would go again.
+    moved = call.voice.local(call.tx.now).replace(tzinfo=ZoneInfo(zone))
+    agenda.shift_digests(call.tx, call.shop_id, moved.timestamp() - call.tx.now)
+    return call.reply("settings.timezone", zone=call.voice.known_as(zone))
 
 
 def _keep(call: Call, days: int | None, *, confirmed: bool) -> Reply:
@@ -92,12 +105,13 @@ def _remove_chat(call: Call, number: int) -> Reply:
         return _show(call)
     if chat.id == call.chat.id:
         return call.reply("settings.not_this_chat")
+    removed = call.reply("settings.removed", number=number, kind=_chat_name(call, chat))
     outbox.drop_all(call.tx, chat.address)
     for member in shops.members_of(call.tx, call.shop_id):
-        if member.chat_id == chat.id and not chat.is_group and member.id != call.member.id:
-            shops.set_admin(call.tx, member.id, False)  # or they could still export from a group
+        if member.is_admin and member.chat_id == chat.id and not chat.is_group and member.id != call.member.id:
+            shops.demote(call.tx, call.shop_id, member.id)  # or they could still export from a group
     shops.remove_chat(call.tx, chat.id)
-    return call.reply("settings.removed", number=number)
+    return removed
 
 
 def _keeping(voice: Voice, days: int | None) -> str:
@@ -108,4 +122,6 @@ def _forwards(voice: Voice, taken: bool) -> str:
     return voice.say("settings.forwards_on" if taken else "settings.forwards_off")
 
 
-COMMAND = Command("settings", _prepare, Permission.SHOP_ADMIN)
+COMMAND = Command(
+    "settings", _prepare, Permission.SHOP_ADMIN, near_misses="^设置(?:时区|保[存留]|转发|移除|店名|提醒|语言)"
+)

@@ -15,4 +15,4 @@ def _split(call: Call) -> Reply:
     return Reply()
 
 
-COMMAND = Command("split", without_words(_split), near_misses=("拆开", "分开"))
+COMMAND = Command("split", without_words(_split), near_misses="^[拆分]开$")

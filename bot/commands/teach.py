@@ -5,6 +5,7 @@ from functools import partial
 from bot.commands.command import Action, Call, Command, NotUnderstood, Permission
 from bot.commands.words import ATTRIBUTES, LIST, REMOVE
 from bot.ledger import lessons, vocabulary
+from bot.replies.guidance import usage
 from bot.replies.reply import Reply
 from bot.replies.voice import Voice, lines
 from lexicons.labels import Polarity
@@ -41,7 +42,7 @@ def _list(call: Call) -> Reply:
         voice.say("teach.line", word=t.word, meaning=_meaning(voice, t))
         for t in vocabulary.terms_of(call.tx, call.shop_id)
     ]
-    return Reply(f"{lines(*listed) or voice.say('teach.none')}\n\n{voice.say('usage.teach')}")
+    return Reply(f"{lines(*listed) or voice.say('teach.none')}\n\n{usage(voice, 'teach')}")
 
 
 def _learn(call: Call, term: Term) -> Reply:
@@ -70,4 +71,4 @@ def _meaning(voice: Voice, term: Term) -> str:
     return voice.say(f"teach.{term.polarity}", attribute=voice.name(term.attribute))
 
 
-COMMAND = Command("teach", _prepare, Permission.SHOP_ADMIN, unmistakable=True)
+COMMAND = Command("teach", _prepare, Permission.SHOP_ADMIN, near_misses="^教词", unmistakable=True)

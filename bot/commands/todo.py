@@ -33,4 +33,4 @@ def _list(call: Call, page: int) -> Reply:
     return Reply(text, buttons=done + paging.next_button(voice))
 
 
-COMMAND = Command("todo", _prepare, twins=("待处理",), near_misses=("代办", "待办事项"), slow=True)
+COMMAND = Command("todo", _prepare, twins=("待处理",), near_misses="待办|^代办$", slow=True)

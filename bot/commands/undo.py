@@ -6,6 +6,7 @@ from bot.commands.command import Action, Call, Command, NotUnderstood
 from bot.commands.words import CONFIRM
 from bot.ledger import batches, entries, shops
 from bot.replies.reply import Reply
+from bot.replies.voice import lines
 
 _FRESH_FOR = 3_600  # seconds; whoever undoes an older batch may be thinking of another
 
@@ -21,10 +22,12 @@ def _undo(call: Call, *, confirmed: bool) -> Reply:
     if batch is None:
         return call.reply("undo.nothing")
     act = f"undo {batch.id}"
-    if call.tx.now - batch.opened_at > _FRESH_FOR and not (confirmed and shops.confirms(call.tx, call.member.id, act)):
+    may_mean_another = batch.notes.overtaken or call.tx.now - batch.opened_at > _FRESH_FOR
+    if may_mean_another and not (confirmed and shops.confirms(call.tx, call.member.id, act)):
         shops.ask_to_confirm(call.tx, call.member.id, act)
         sent = call.voice.say("period.moment", at=call.voice.local(batch.opened_at))
-        return call.reply("undo.confirm", sent=sent, count=batch.size)
+        question = call.voice.say("undo.confirm", sent=sent, count=batch.size)
+        return Reply(lines(question, call.voice.say("undo.not_changes") if batch.notes.overtaken else None))
     taken = entries.retract_batch(call.tx, batch.id)
     batches.remove(call.tx, batch.id)
     if not batch.size:
@@ -39,4 +42,4 @@ def _undo(call: Call, *, confirmed: bool) -> Reply:
     return Reply("↩️ " + voice.say("mark.clauses").join(parts))
 
 
-COMMAND = Command("undo", _prepare, twins=("撤消",), near_misses=("撤回", "取消"))
+COMMAND = Command("undo", _prepare, twins=("撤消",), near_misses="^(?:撤回|取消)$|^撤[销消回](?:全部|刚|上|第?\\d)")

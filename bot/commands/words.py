@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from bot.commands.command import NotUnderstood
+from bot.insights.periods import with_digits
 from bot.replies.voice import Language, catalogue
 from lexicons.labels import Attribute, Sentiment
 
@@ -10,6 +12,7 @@ ALL = frozenset({"全部", "所有", "全部时间", "all"})
 REMOVE = frozenset({"删除", "去掉", "移除", "取消", "免去", "remove", "delete"})
 LIST = frozenset({"列表", "查看", "list"})
 CONFIRM = frozenset({"确认", "确定", "confirm"})
+RESET = frozenset({"还原", "恢复", "撤销", "reset"})
 ON = frozenset({"开", "开启", "打开", "on"})
 OFF = frozenset({"关", "关闭", "取消", "停止", "off"})
 
@@ -50,15 +53,21 @@ def split_words(text: str) -> list[str]:
 
 
 def number_of(word: str) -> int | None:
-    found = re.fullmatch(r"#?([0-9]{1,12})号?", word)
-    return int(found[1]) if found else None
+    found = re.fullmatch(r"#?([0-9]{1,12})号?|第([0-9]{1,12})[号条]", word)  # 3条 would be three of them
+    return int(found[1] or found[2]) if found else None
+
+
+def numbers_in(words: list[str]) -> list[int]:
+    """One or more, and nothing else."""
+    numbers = [number for word in words if (number := number_of(word)) is not None]
+    if not words or len(numbers) < len(words):
+        raise NotUnderstood
+    return list(dict.fromkeys(numbers))
 
 
 def take_page(words: list[str]) -> tuple[int, list[str]]:
     """The page that the last word names, and the other words."""
-    found = (
-        re.fullmatch(r"(?:第|p|page)?([1-9][0-9]{0,2})页?|(?:第|p)([1-9][0-9]{0,5})页?", words[-1].lower())
-        if words
-        else None
-    )
+    last = words[-1].lower() if words else ""
+    last = with_digits(last) if last.endswith("页") else last
+    found = re.fullmatch(r"(?:第|p|page)?([1-9][0-9]{0,2})页?|(?:第|p)([1-9][0-9]{0,5})页?", last)
     return (int(found[1] or found[2]), words[:-1]) if found else (1, words)

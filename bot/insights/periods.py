@@ -131,7 +131,7 @@ def _two_days(found: re.Match[str], today: date) -> Period:
     last_has_year = ends[0] or ends[3]
     first = _day(starts, _day(ends, today) if last_has_year else today)
     last = _day(ends, first + timedelta(364))
-    if last > today + timedelta(183):  # the two were given backwards
+    if last.year > first.year and last > today + timedelta(183):  # the two were given backwards
         last = _day(ends, today)
     return Period(min(first, last), max(first, last))
 
@@ -158,8 +158,8 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], date], Period]], ...] = (
     ("前天", lambda _, today: _days_ago(2, today)),
     ("[本这]1?个?(?:周|星期|礼拜)|(?:this )?week", lambda _, today: _weeks_ago(0, today)),
     ("(上{1,2})1?个?(?:周|星期|礼拜)|last week", lambda found, today: _weeks_ago(len(found[1] or "上"), today)),
-    ("[本这当]个?月|(?:this )?month", lambda _, today: _months_ago(0, today)),
-    ("(上{1,2})个?月|last month", lambda found, today: _months_ago(len(found[1] or "上"), today)),
+    ("[本这当]1?个?月|(?:this )?month", lambda _, today: _months_ago(0, today)),
+    ("(上{1,2})1?个?月|last month", lambda found, today: _months_ago(len(found[1] or "上"), today)),
     ("今年|本年度?|(?:this )?year", lambda _, today: _year(today.year, today)),
     ("去年|last year", lambda _, today: _year(today.year - 1, today)),
     (r"(\d{4})年?", lambda found, today: _year(int(found[1]), today)),

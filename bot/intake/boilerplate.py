@@ -47,7 +47,6 @@ def cell_text(cell: str) -> str:
     """What the buyer typed, without the web page's encoding of it; empty for a placeholder."""
     if "&" in cell:  # html.unescape alone would also rewrite the "&not" of "good&not dear"
         cell = re.sub(r"&(?:amp;)*(#?\w{1,10};)", lambda entity: html.unescape("&" + entity[1]), cell)
-    cell = re.sub(r"(?i)</?(?:b|i|em|strong|span|font)(?: [^<>]*)?>", "", cell)
     cell = re.sub(r"(?i)(?:_x000D_|\r)+\n?|<br ?/?>", "\n", cell).replace("\0", "").strip().strip("\u200b")
     return "" if len(cell) < 12 and cell.lower() in _PLACEHOLDERS else cell
 

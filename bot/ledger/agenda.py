@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import delete, exists, insert, select
+from sqlalchemy import delete, exists, insert, select, update
 
 from bot.ledger.database import Tx, Work
 from bot.ledger.schema import chats, digests, presence, requests, rises
@@ -58,6 +58,11 @@ def save_digest(tx: Tx, digest: Digest) -> None:
 
 def remove_digest(tx: Tx, chat_id: int) -> None:
     tx.sql.execute(delete(digests).where(digests.c.chat_id == chat_id))
+
+
+def shift_digests(tx: Tx, shop_id: int, seconds: float) -> None:
+    ours = digests.c.chat_id.in_(select(chats.c.id).where(chats.c.shop_id == shop_id))
+    tx.sql.execute(update(digests).where(ours).values(sent_at=digests.c.sent_at + seconds))
 
 
 def digest_of(tx: Tx, chat_id: int) -> Digest | None:

@@ -54,6 +54,7 @@ class Notes:
     attempts: int = 0  # at reading its uploads
     edited: bool = False  # it is a message as edited
     superseded: bool = False  # one of its messages has since been edited
+    overtaken: bool = False  # its sender has since changed another review, and may mean that by /undo
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +151,11 @@ def save(tx: Tx, batch: Batch) -> None:
         tx.left.add(Work.UPLOADS)
     elif batch.stage is Stage.STORED and Work.JOBS not in tx.left:  # else its results will wake the answerer
         tx.left.add(Work.ANSWERS)
+
+
+def note_overtaken(tx: Tx, batch_id: int) -> None:
+    noted = func.json_set(batches.c.notes, "$.overtaken", func.json("true"))
+    tx.sql.execute(update(batches).where(batches.c.id == batch_id).values(notes=noted))
 
 
 def remove(tx: Tx, batch_id: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, exists, false, func, insert, select, update
@@ -11,6 +12,7 @@ from bot.intake.captions import Caption
 from bot.ledger import jobs
 from bot.ledger.batches import LIVE_SIZE, Batch
 from bot.ledger.database import Tx
+from bot.ledger.repeats import Known
 from bot.ledger.schema import batches, entries, reviews, shops
 from bot.verdicts import Dating
 from models.results import MAX_CHARACTERS
@@ -41,33 +43,32 @@ def enter(
     message_id: str,
     *,
     twin: Batch | None = None,
-    number: int | None = None,
+    freed: int | None = None,
 ) -> None:
-    """Appends to the batch. `twin` brought the same file before; `number` is one that an edit has just freed."""
+    """Appends to the batch. `twin` brought the same file before; `freed` is the number that an edit has given up."""
     if not candidates:
         return
     size = tx.sql.execute(select(batches.c.size).where(batches.c.id == batch.id)).scalar_one()
-    known = _known(tx, shop_id, candidates)
+    known = Known(tx, shop_id, candidates)
     by_position = _entered(tx, twin, size, len(candidates)) if twin else {}
-    first_number = last_number = tx.sql.execute(select(shops.c.last_number).where(shops.c.id == shop_id)).scalar_one()
+    last_number = tx.sql.execute(select(shops.c.last_number).where(shops.c.id == shop_id)).scalar_one()
+    unused_numbers = chain([freed] if freed else [], count(last_number + 1))
 
     new_rows: dict[int, dict[str, Any]] = {}  # by number, which is all that names a review until it is inserted
     placed: list[tuple[Candidate, int, bool]] = []
     for position, candidate in enumerate(candidates, size):
-        keys = [key for key in (candidate.source_id, candidate.likeness) if key]
-        found = by_position.get(position) or next((known[key] for key in keys if key in known), None)
-        if found is None:
-            last_number += number is None
-            new, number = number or last_number, None
-            new_rows[new] = _new_row(tx, shop_id, new, candidate)
-            known.update(dict.fromkeys(keys, new))
-        placed.append((candidate, found or new, found is not None))
+        if number := by_position.get(position) or known.copy_of(candidate):
+            placed.append((candidate, number, True))
+        else:
+            number = next(unused_numbers)
+            new_rows[number] = _new_row(tx, shop_id, number, candidate)
+            known.add(number, candidate)
+            placed.append((candidate, number, False))
 
     queue = Queue.LIVE if size + len(candidates) <= LIVE_SIZE else Queue.BULK
     if new_rows:
         tx.sql.execute(insert(reviews), list(new_rows.values()))
-    if last_number != first_number:
-        tx.sql.execute(update(shops).where(shops.c.id == shop_id).values(last_number=last_number))
+        tx.sql.execute(update(shops).where(shops.c.id == shop_id).values(last_number=max(last_number, *new_rows)))
     stored = _by_number(tx, shop_id, {entry[1] for entry in placed})
     jobs.queue_reviews(tx, shop_id, [stored[new]["id"] for new in new_rows], queue)
     rows = [
@@ -104,17 +105,8 @@ def _new_row(tx: Tx, shop_id: int, number: int, candidate: Candidate) -> dict[st
     return {"shop_id": shop_id, "number": number, "received_at": tx.now, **fields}
 
 
-def _known(tx: Tx, shop_id: int, candidates: Sequence[Candidate]) -> dict[str, int]:
-    known: dict[str, int] = {}
-    for column in (reviews.c.likeness, reviews.c.source_id):
-        if keys := {getattr(candidate, column.name) for candidate in candidates} - {None}:
-            found = select(column, reviews.c.number).where(reviews.c.shop_id == shop_id, column.in_(keys))
-            known.update(tx.sql.execute(found).all())
-    return known
-
-
-def _entered(tx: Tx, batch: Batch, first: int, count: int) -> dict[int, int]:
-    wanted = (entries.c.batch_id == batch.id) & entries.c.position.between(first, first + count - 1)
+def _entered(tx: Tx, batch: Batch, first: int, size: int) -> dict[int, int]:
+    wanted = (entries.c.batch_id == batch.id) & entries.c.position.between(first, first + size - 1)
     return dict(tx.sql.execute(select(entries.c.position, reviews.c.number).join(reviews).where(wanted)).all())
 
 
@@ -184,10 +176,9 @@ def detach_follow_ups(tx: Tx, chat_id: int, message_id: str) -> str:
     return follow_ups or ""
 
 
-def is_one_message(tx: Tx, batch_id: int) -> bool:
-    """And no follow-up."""
-    tallies = select(func.count(entries.c.message_id.distinct()), func.count(entries.c.length_before))
-    return tuple(tx.sql.execute(tallies.where(entries.c.batch_id == batch_id)).one()) == (1, 0)
+def has_follow_ups(tx: Tx, batch_id: int) -> bool:
+    adding = (entries.c.batch_id == batch_id, entries.c.length_before.is_not(None))
+    return bool(tx.sql.scalar(select(exists().where(*adding))))
 
 
 def _of_message(chat_id: int, message_id: str) -> ColumnElement[bool]:

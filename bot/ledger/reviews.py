@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, func, or_, select, update
 
 from bot.ledger.database import Tx
-from bot.ledger.schema import batches, entries, reviews, shops
+from bot.ledger.schema import batches, chats, entries, reviews, shops
 from bot.ledger.vocabulary import terms_of
 from bot.verdicts import BITS, Correction, Dating, Fact, Review, Verdict, bits, standing_verdict
 from lexicons.labels import SERIOUS, Attribute, Opinion, Polarity, Sentiment
@@ -31,6 +31,7 @@ class Selection:
     stores: frozenset[str] | None = None
     sender_id: int | None = None
     batch_id: int | None = None
+    sent_between: tuple[float, float] | None = None
     number: int | None = None
     sentiment: Sentiment | None = None
     complaint: Attribute | None = None
@@ -57,6 +58,8 @@ class Selection:
             yield columns.store.in_(self.stores)
         if self.sender_id is not None:
             yield columns.id.in_(select(entries.c.review_id).join(batches).where(batches.c.person_id == self.sender_id))
+        if self.sent_between:
+            yield columns.id.in_(_first_sent_between(self.shop_id, *self.sent_between))
         if self.number is not None:
             yield columns.number == self.number
         if self.sentiment:
@@ -67,13 +70,18 @@ class Selection:
             yield _any_of(columns.praises, BITS[self.praise])
         if self.complaining:
             yield or_(columns.sentiment == Sentiment.NEGATIVE, columns.complaints != 0)
-        if self.to_do:
+        if self.to_do:  # as Verdict.is_serious
             grave = (columns.sentiment == Sentiment.NEGATIVE) & _any_of(columns.complaints, bits(SERIOUS))
             yield (grave | _UNSAFE) & columns.handled_at.is_(None)
         if self.corrected:
             yield columns.correction.is_not(None)
         if self.dated:
             yield columns.dating != Dating.UNKNOWN
+
+
+def _first_sent_between(shop_id: int, since: float, until: float) -> Select[Any]:
+    then = (chats.c.shop_id == shop_id, batches.c.opened_at >= since, batches.c.opened_at < until)
+    return select(entries.c.review_id).select_from(entries.join(batches).join(chats)).where(*then, ~entries.c.is_repeat)
 
 
 def _any_of(column: ColumnElement[int], wanted: int) -> ColumnElement[bool]:
@@ -125,7 +133,8 @@ def in_order(tx: Tx, selection: Selection) -> Iterator[Review]:
 
 def as_entered(tx: Tx, batch_id: int) -> Iterator[tuple[Review, bool]]:
     """A batch's rows in their own order, each with whether it was a repeat."""
-    rows = select(reviews, entries.c.is_repeat).join(entries).where(entries.c.batch_id == batch_id)
+    is_repeat = (entries.c.is_repeat & entries.c.length_before.is_(None)).label("is_repeat")  # a follow-up is news
+    rows = select(reviews, is_repeat).join(entries).where(entries.c.batch_id == batch_id)
     return ((_review(row), row.is_repeat) for row in tx.sql.execute(rows.order_by(entries.c.position)))
 
 
@@ -164,16 +173,33 @@ def judge(tx: Tx, changed: Sequence[Review]) -> None:
                     "correction": review.correction and _CORRECTIONS.dump_json(review.correction).decode(),
                     "sentiment": verdict.sentiment,
                     "opinions": _OPINIONS.dump_json(verdict.opinions).decode(),
-                    "complaints": bits(opinion.attribute for opinion in verdict.side(Polarity.COMPLAINT)),
-                    "praises": bits(opinion.attribute for opinion in verdict.side(Polarity.PRAISE)),
+                    "complaints": verdict.bits(Polarity.COMPLAINT),
+                    "praises": verdict.bits(Polarity.PRAISE),
                 }
             )
     if rows:
         tx.sql.execute(update(reviews).where(reviews.c.id == bindparam("review_id")), rows)
 
 
-def mark_handled(tx: Tx, selection: Selection) -> int:
-    return tx.sql.execute(update(reviews).where(*selection.conditions()).values(handled_at=tx.now)).rowcount
+def mark_handled(tx: Tx, selection: Selection) -> list[int]:
+    """Returns their numbers, as `reopen` does."""
+    marked = update(reviews).where(*selection.conditions()).values(handled_at=tx.now)
+    return sorted(tx.sql.scalars(marked.returning(reviews.c.number)))
+
+
+def reopen(tx: Tx, selection: Selection, numbers: Sequence[int] | None) -> list[int]:
+    """With no numbers, those that were marked last."""
+    handled = (*selection.conditions(), reviews.c.handled_at.is_not(None))
+    if numbers is None:
+        wanted = reviews.c.handled_at == tx.sql.scalar(select(func.max(reviews.c.handled_at)).where(*handled))
+    else:
+        wanted = reviews.c.number.in_(numbers)
+    reopened = update(reviews).where(*handled, wanted).values(handled_at=None)
+    return sorted(tx.sql.scalars(reopened.returning(reviews.c.number)))
+
+
+def set_product(tx: Tx, review_id: int, product: str) -> None:
+    tx.sql.execute(update(reviews).where(reviews.c.id == review_id).values(product=product))
 
 
 def take_unalerted(tx: Tx, selection: Selection) -> list[Review]:

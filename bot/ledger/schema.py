@@ -80,6 +80,7 @@ invites = Table(
     Column("digest", Text, primary_key=True),
     _owner("shop_id", "shops", nullable=True),  # none: the code makes a new shop
     _required("expires_at", Float),
+    _required("makes_admin", Boolean, False),
 )
 
 deliveries = Table(

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Row, bindparam, delete, insert, select, update
-from sqlalchemy.dialects.sqlite import insert as upsert
 
 from bot.adapters.contract import Address, Person
 from bot.ledger.database import Tx
@@ -49,18 +48,24 @@ class Member:
     platform: str
     name: str
     is_admin: bool
-    chat_id: int | None
+    chat_id: int | None  # where alerts reach them
+    address: str
+
+    @property
+    def person(self) -> Person:
+        return Person(self.address, self.name)
 
 
 @dataclass(frozen=True, slots=True)
 class Invite:
-    shop_id: int | None
+    shop_id: int | None  # none: it makes a new shop
+    makes_admin: bool
 
 
 _CHATS = select(chats, shops.c.timezone, shops.c.keep_days).join(shops).order_by(chats.c.id)
 _CHAT_AT = _CHATS.where(chats.c.platform == bindparam("platform"), chats.c.address == bindparam("id"))
 _CHAT_BY_ID = _CHATS.where(chats.c.id == bindparam("id"))
-_MEMBERS = select(*people.c["id", "platform", "name", "is_admin", "chat_id"]).order_by(people.c.id)
+_MEMBERS = select(*people.c["id", "platform", "name", "is_admin", "chat_id", "address"]).order_by(people.c.id)
 
 
 def _chat(row: Row[Any]) -> Chat:
@@ -132,7 +137,7 @@ def was_delivered(tx: Tx, chat: Chat, message_id: str, text: str, *, edited: boo
 
 
 def note_delivery(tx: Tx, chat: Chat, message_id: str, text: str) -> None:
-    noted = upsert(deliveries).prefix_with("OR REPLACE")
+    noted = insert(deliveries).prefix_with("OR REPLACE")
     tx.sql.execute(noted, {"chat_id": chat.id, "message_id": message_id, "checksum": _checksum(text)})
     tx.sql.execute(update(chats).where(chats.c.id == chat.id).values(active_at=tx.now))
 
@@ -152,7 +157,7 @@ def meet(tx: Tx, chat: Chat, person: Person) -> Member:
     reached_in = row.chat_id if chat.is_group and row.chat_id else chat.id
     if (row.name, row.chat_id) != (person.name, reached_in):
         tx.sql.execute(update(people).where(people.c.id == row.id).values(name=person.name, chat_id=reached_in))
-    return Member(row.id, row.platform, person.name, row.is_admin, reached_in)
+    return Member(row.id, row.platform, person.name, row.is_admin, reached_in, person.id)
 
 
 def member_by_id(tx: Tx, member_id: int) -> Member:
@@ -167,6 +172,25 @@ def set_admin(tx: Tx, member_id: int, is_admin: bool) -> None:
     tx.sql.execute(update(people).where(people.c.id == member_id).values(is_admin=is_admin))
 
 
+def demote(tx: Tx, shop_id: int, member_id: int) -> None:
+    """The shop's unused codes go too, since this admin may hold one."""
+    set_admin(tx, member_id, False)
+    tx.sql.execute(delete(invites).where(invites.c.shop_id == shop_id, ~invites.c.makes_admin))
+
+
+def run_by(tx: Tx, platform: str, person: Person) -> int | None:
+    """The shop of which the person is an admin, if there is just one."""
+    theirs = (people.c.platform == platform, people.c.address == person.id, people.c.is_admin)
+    found = tx.sql.scalars(select(people.c.shop_id).where(*theirs)).all()
+    return found[0] if len(found) == 1 else None
+
+
+def private_chat_of(tx: Tx, member: Member) -> Chat | None:
+    """Whichever shop it belongs to."""
+    chat = find_chat(tx, Address(member.platform, member.address))
+    return chat if chat and not chat.is_group else None
+
+
 def ask_to_confirm(tx: Tx, member_id: int, act: str) -> None:
     tx.sql.execute(update(people).where(people.c.id == member_id).values(confirming=act, confirming_since=tx.now))
 
@@ -177,17 +201,29 @@ def confirms(tx: Tx, member_id: int, act: str) -> bool:
     return tx.sql.execute(update(people).where(people.c.id == member_id, asked).values(confirming=None)).rowcount > 0
 
 
-def create_invite(tx: Tx, shop_id: int | None = None, hours: float = INVITE_HOURS) -> str:
+def create_invite(tx: Tx, shop_id: int | None = None, hours: float = INVITE_HOURS, *, makes_admin: bool = False) -> str:
     code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
     tx.sql.execute(delete(invites).where(invites.c.expires_at <= tx.now))
-    tx.sql.execute(insert(invites).values(digest=_digest(code), shop_id=shop_id, expires_at=tx.now + hours * 3600))
+    terms = {"shop_id": shop_id, "expires_at": tx.now + hours * 3600, "makes_admin": makes_admin}
+    tx.sql.execute(insert(invites).values(digest=_digest(code), **terms))
     return code
 
 
 def find_invite(tx: Tx, code: str) -> Invite | None:
     valid = (invites.c.digest == _digest(code)) & (invites.c.expires_at > tx.now)
-    row = tx.sql.execute(select(invites.c.shop_id).where(valid)).first()
-    return Invite(row.shop_id) if row else None
+    row = tx.sql.execute(select(invites.c.shop_id, invites.c.makes_admin).where(valid)).first()
+    return Invite(*row) if row else None
+
+
+def let_in(
+    tx: Tx, invite: Invite, address: Address, sender: Person, *, is_group: bool, slash_commands: bool, at: float
+) -> Chat:
+    shop_id = invite.shop_id or create_shop(tx)
+    chat = add_chat(tx, shop_id, address, is_group=is_group, slash_commands=slash_commands, at=at)
+    member = meet(tx, chat, sender)
+    if invite.makes_admin or invite.shop_id is None:
+        set_admin(tx, member.id, True)
+    return chat
 
 
 def use_invite(tx: Tx, code: str) -> None:

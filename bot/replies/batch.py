@@ -16,9 +16,9 @@ from bot.replies import review as single
 from bot.replies.reply import Reply
 from bot.replies.summary import period_name
 from bot.replies.unreadable import explain
-from bot.replies.voice import Voice, buttons, clip, lines
+from bot.replies.voice import Voice, buttons, clip, lines, numbered
 from bot.verdicts import Dating, Review
-from lexicons.labels import Attribute
+from lexicons.labels import Attribute, Sentiment
 from models.results import MAX_CHARACTERS, Refusal
 
 MOST_LISTED = 5  # up to here, each review's verdict is shown
@@ -66,6 +66,9 @@ def _one(voice: Voice, outcome: Outcome) -> str:
     review = outcome.listed[0]
     remarks = {
         "review.unsafe": review.verdict and review.verdict.complaint(Attribute.SAFETY),
+        "review.bare": review.verdict
+        and not review.verdict.opinions
+        and review.verdict.sentiment is not Sentiment.POSITIVE,
         "review.repeat": outcome.counts.repeats,
         "review.follow_up": outcome.counts.follow_ups,
         "review.edited": outcome.notes.edited,
@@ -83,13 +86,13 @@ def _several(voice: Voice, outcome: Outcome) -> str:
     )
     if outcome.listed:
         return "\n\n".join([opening, *(_brief(voice, review) for review in outcome.listed)])
-    failed = [f"#{fact.number}" for fact in findings.facts if fact.failed]
+    failed = [fact.number for fact in findings.facts if fact.failed]
     return lines(
         opening,
         voice.say("batch.leading") if findings.leading else None,
         *(shared.complaint(voice, place, found) for place, found in enumerate(findings.leading, 1)),
         shared.praised(voice, findings.tally),
-        voice.say("batch.failed", count=len(failed), numbers=clip(" ".join(failed), 60)) if failed else None,
+        voice.say("batch.failed", count=len(failed), numbers=numbered(failed)) if failed else None,
     )
 
 

@@ -3,8 +3,8 @@
 from bot.insights.findings import Complaint, Findings
 from bot.insights.tally import Tally
 from bot.insights.trends import FEWEST_FOR_A_TREND
-from bot.replies.review import LONGEST_PRODUCT, praise_name
-from bot.replies.voice import Voice, clip
+from bot.replies.review import praise_name, short_name
+from bot.replies.voice import Voice
 from lexicons.labels import Sentiment
 
 _LONGEST_QUOTE = 20
@@ -56,6 +56,4 @@ def _product(voice: Voice, found: Complaint) -> str | None:
     is_most = 2 * count > found.count
     if name is None:
         return voice.say("summary.mostly_no_product") if is_most else None
-    return voice.say(
-        "summary.mostly" if is_most else "summary.most_hit", product=clip(name, LONGEST_PRODUCT), count=count
-    )
+    return voice.say("summary.mostly" if is_most else "summary.most_hit", product=short_name(name), count=count)

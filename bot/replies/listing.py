@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.adapters.contract import Button
+from bot.ledger.reviews import Selection
 from bot.replies.voice import Voice, buttons, lines
 
 PAGE_SIZE = 8
@@ -38,3 +39,11 @@ class Paging:
 
     def _next_words(self, voice: Voice) -> tuple[str, ...]:
         return *self.words, voice.say("list.page_word", page=self.page + 1)
+
+
+def topic_name(voice: Voice, selection: Selection) -> str:
+    if selection.praise:
+        return voice.say("list.praise_for", attribute=voice.name(selection.praise))
+    about = selection.complaint and voice.say("list.complaints_about", attribute=voice.name(selection.complaint))
+    feeling = selection.sentiment and voice.name(selection.sentiment)
+    return " · ".join(filter(None, (feeling, about))) or voice.say("list.complaining")

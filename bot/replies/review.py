@@ -1,6 +1,8 @@
 """One review, whole or on a line."""
 
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 
 from bot.adapters.contract import Button
 from bot.replies.voice import Voice, buttons, clip, lines
@@ -8,7 +10,7 @@ from bot.verdicts import Dating, Review
 from lexicons.labels import Attribute, Opinion, Polarity
 from models.results import MAX_CHARACTERS, Refusal
 
-LONGEST_PRODUCT = 12
+_LONGEST_NAME = 12
 _LONGEST_EXCERPT = 60
 _PRAISED_BY_ANOTHER_NAME = (Attribute.DAMAGE, Attribute.DESCRIPTION, Attribute.SAFETY)
 
@@ -33,8 +35,16 @@ def praise_name(voice: Voice, attribute: Attribute) -> str:
     return voice.say(f"praised.{attribute}") if attribute in _PRAISED_BY_ANOTHER_NAME else voice.name(attribute)
 
 
+def short_name(name: str) -> str:
+    """A listing's title is cut between its words, where it has any."""
+    words = name[: _LONGEST_NAME + 1].rpartition(" ")[0] if len(name) > _LONGEST_NAME else name
+    return clip(words if len(words) >= _LONGEST_NAME // 2 else name, _LONGEST_NAME)
+
+
 def whole(voice: Voice, review: Review, today: date) -> str:
-    return lines(verdict(voice, review), _particulars(voice, review, today, MAX_CHARACTERS), review.text)
+    return lines(
+        verdict(voice, review), _particulars(voice, review, today, partial(clip, longest=MAX_CHARACTERS)), review.text
+    )
 
 
 def entry(voice: Voice, review: Review, today: date, about: Opinion | None) -> str:
@@ -80,11 +90,11 @@ def _complaints(voice: Voice, review: Review) -> list[str]:
 
 
 def _dated_heading(voice: Voice, review: Review, today: date) -> str:
-    return f"{heading(voice, review)} · {_particulars(voice, review, today, LONGEST_PRODUCT)}"
+    return f"{heading(voice, review)} · {_particulars(voice, review, today, short_name)}"
 
 
-def _particulars(voice: Voice, review: Review, today: date, longest_name: int) -> str:
+def _particulars(voice: Voice, review: Review, today: date, shown: Callable[[str], str]) -> str:
     undated = review.dating is Dating.UNKNOWN
     day = voice.say("review.undated") if undated else voice.day(voice.local(review.at).date(), today)
-    names = [clip(name, longest_name) for name in (review.product, review.store) if name]
+    names = [shown(name) for name in (review.product, review.store) if name]
     return " · ".join([day, *names, *marks(voice, review)])

@@ -18,9 +18,10 @@ def summary_reply(voice: Voice, summary: Summary, today: date, *, may_open: bool
 
     scope, tally = summary.scope, summary.findings.tally
     title = scope_name(voice, scope, today)
+    left_out = _counted(voice, {"summary.late": summary.late, "summary.unlabelled": summary.unlabelled})
     if not tally.total:
         hint = "summary.try_all" if scope.period and scope.period_given else "summary.no_reviews"
-        return Reply(lines(voice.say("summary.empty", scope=title), voice.say(hint)))
+        return Reply(lines(voice.say("summary.empty", scope=title), left_out, voice.say(hint)))
 
     counts = {"summary.waiting": tally.waiting, "summary.failed": tally.failed, "summary.undated": tally.undated}
     opened = [found.attribute for found in (*summary.findings.leading, summary.findings.unsafe) if found and may_open]
@@ -29,13 +30,14 @@ def summary_reply(voice: Voice, summary: Summary, today: date, *, may_open: bool
         voice.say("summary.fallback") if scope.fell_back else None,
         voice.say("summary.heading", scope=title, count=tally.total) + _before(voice, summary, today),
         *(_figures(voice, summary) if tally.judged else ()),
-        *(voice.say(key, count=count) for key, count in counts.items() if count),
+        _counted(voice, counts),
+        left_out,
         _no_trend(voice, summary),
         voice.say("summary.caveat"),
         voice.say("summary.open", command=voice.command("complaints", *first, *scope.words)) if opened else None,
-        voice.say("summary.try_all") if scope.fell_back else None,
+        voice.say("summary.try_all") if scope.fell_back or summary.late else None,
     )
-    shortcuts = [(voice.name(name), " ".join(("/complaints", name, *scope.words))) for name in opened]
+    shortcuts = [(voice.name(name), " ".join(("/complaints", voice.name(name), *scope.words))) for name in opened]
     chart = [Document(voice.say("chart.file"), draw(voice, summary, title), is_picture=True)] if tally.judged else []
     return Reply(text, tuple(chart), buttons(*shortcuts))
 
@@ -56,6 +58,10 @@ def period_name(voice: Voice, period: Period | None, today: date) -> str:
     if period.is_whole_month or period.is_whole_year:
         return voice.say("period.month" if period.is_whole_month else "period.year", day=period.first)
     return voice.say("period.range", first=voice.day(period.first, today), last=voice.day(period.last, period.first))
+
+
+def _counted(voice: Voice, counts: dict[str, int]) -> str:
+    return lines(*(voice.say(key, count=count) for key, count in counts.items() if count))
 
 
 def _before(voice: Voice, summary: Summary, today: date) -> str:

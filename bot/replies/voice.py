@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
@@ -13,7 +14,6 @@ from bot.adapters.contract import Button
 from lexicons.labels import Attribute, Sentiment
 
 _LONGEST_QUOTE = 30
-_LONGEST_BUTTON = 64  # bytes
 
 
 class Language(StrEnum):
@@ -81,6 +81,9 @@ def lines(*parts: str | None) -> str:
     return "\n".join(part for part in parts if part)
 
 
+def numbered(numbers: Iterable[int]) -> str:
+    return clip(" ".join(f"#{number}" for number in numbers), 120)
+
+
 def buttons(*choices: tuple[str, str]) -> tuple[Button, ...]:
-    """From labels and commands. A command too long for a button is left to be typed."""
-    return tuple(Button(label, command) for label, command in choices if len(command.encode()) <= _LONGEST_BUTTON)
+    return tuple(Button(label, command) for label, command in choices)

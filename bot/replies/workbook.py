@@ -42,7 +42,7 @@ def _subjects(text: str, complaints: Iterable[Opinion]) -> list[str]:
 
 def _cells(voice: Voice, review: Review, note: str) -> list[Cell]:
     verdict = review.verdict
-    complaints, praises = (verdict.side(polarity) if verdict else [] for polarity in Polarity)
+    complaints, praises = (verdict.side(Polarity.COMPLAINT), verdict.side(Polarity.PRAISE)) if verdict else ([], [])
     complained = [(voice.name(opinion.attribute), opinion) for opinion in complaints]
     praised = [(praise_name(voice, opinion.attribute), opinion) for opinion in praises]
     unjudged = voice.say("workbook.failed" if review.failed else "workbook.waiting")

@@ -18,9 +18,9 @@ log = logging.getLogger(__name__)
 _FIRST_BACK_OFF, _LONGEST_BACK_OFF = 0.5, 15.0
 _STEADY_AFTER = 30.0
 _PULSE_SECONDS = 10.0
-_DAY = 86_400
+_UNNOTICED = 90.0  # for so long, a connection that has died in silence can pass for a live one
 # A long gap is told to every chat in use, and a blink only to those in mid-conversation.
-_BLINK, _MID_CONVERSATION, _IN_USE = 60, 600, 7 * _DAY
+_BLINK, _MID_CONVERSATION, _IN_USE = 60, 600, 7 * 86_400
 
 
 class Connection:
@@ -88,15 +88,11 @@ class Connection:
         abilities = self.platform.abilities
         with suppress(*PASSING), self._context.ledger.write() as tx:
             since = agenda.note_online(tx, self.platform.platform)
-            if (
-                not returning
-                or since is None
-                or abilities.trusted
-                or (abilities.keeps_messages and tx.now - since < _DAY)
-            ):
+            if not returning or since is None or tx.now - since < abilities.keeps_messages_for:
                 return
             lately = _MID_CONVERSATION if tx.now - since < _BLINK else _IN_USE
+            lost = since - _UNNOTICED, tx.now - abilities.keeps_messages_for
             for chat in shops.active_chats(tx, self.platform.platform, since - lately):
                 voice = self._context.voice(chat)
-                left, back = (voice.say("period.moment", at=voice.local(at)) for at in (since, tx.now))
+                left, back = (voice.say("period.moment", at=voice.local(at)) for at in lost)
                 outbox.post(tx, chat.destination(), Reply(voice.say("notice.offline", since=left, until=back)))

@@ -3,16 +3,17 @@
 import threading
 from collections import deque
 
-from bot.adapters.contract import Adapter, Address, Incoming
-from bot.commands import join
+from bot.adapters.contract import Adapter, Incoming
+from bot.commands import join, start
 from bot.commands.registry import recognise
 from bot.commands.words import split_words
 from bot.ledger import outbox, shops
 from bot.ledger.database import Tx
 from bot.ledger.outbox import Destination
-from bot.ledger.shops import Chat
+from bot.ledger.shops import Chat, Invite
 from bot.replies.guidance import first_screen
 from bot.replies.reply import Reply
+from bot.replies.voice import lines
 from bot.service.context import Context
 
 _MOST_WRONG_CODES = 5
@@ -49,27 +50,27 @@ class Door:
         """True if the chat has become a shop, and the message has yet to be dealt with."""
         abilities = self._platform.abilities
         spoken = None if message.forward else recognise(message.text)
-        asks_to_join = spoken is not None and spoken.command.name in ("join", "start")
-        code = (
-            None
-            if message.forward
-            else join.code_in(spoken.words if spoken and asks_to_join else split_words(message.text))
-        )
+        asked = spoken if spoken and spoken.command in (join.COMMAND, start.COMMAND) else None
+        code = None if message.forward else join.code_in(asked.words if asked else split_words(message.text))
+        is_joining = asked is not None and (asked.command is join.COMMAND or asked.slashed)
         is_open = abilities.trusted or (self._context.open_access and not abilities.personal_account)
-        if abilities.personal_account and not code:
+        if abilities.personal_account and not (code or is_joining):
             return False
         with self._one_at_a_time, self._context.ledger.write(durable=True) as tx:
             if shops.find_chat(tx, message.chat):
                 return True
-            if code and (asks_to_join or not is_open):
+            own_shop = None if message.in_group else shops.run_by(tx, message.chat.platform, message.sender)
+            if code and (asked or not is_open):
                 self._try_code(tx, message, code)
+            elif own_shop and asked and is_joining and not asked.words:
+                self._welcome(tx, message, Invite(own_shop, makes_admin=True))
             elif is_open:
-                self._let_in(tx, message, None)
+                self._let_in(tx, message, Invite(None, makes_admin=True))
                 return True
-            elif spoken and spoken.command is join.COMMAND and spoken.slashed and spoken.words:
-                self._try_code(tx, message, spoken.rest)
+            elif asked and asked.words and is_joining and asked.cannot_be_a_review:
+                self._try_code(tx, message, asked.rest)
             else:
-                self._say_once(tx, message, "join.stranger")
+                self._say_once(tx, message, "join.no_code_needed" if own_shop else "join.stranger", again=is_joining)
         return False
 
     def _try_code(self, tx: Tx, message: Incoming, code: str) -> None:
@@ -78,32 +79,36 @@ class Door:
             self._say_once(tx, message, "join.too_many")
         elif invite := shops.find_invite(tx, code):
             shops.use_invite(tx, code)
-            chat = self._let_in(tx, message, invite.shop_id)
-            shops.note_delivery(tx, chat, message.message_id, message.text)
-            welcome = self._voice.say("join.joined" if invite.shop_id else "join.new_shop")
-            self._say(tx, message, f"{welcome}\n\n{first_screen(self._voice, chat, self._platform)}")
+            self._welcome(tx, message, invite)
         else:
             for suspect in suspects:
                 self._wrong_codes.note(suspect, tx.now)
             if not self._platform.abilities.personal_account:
                 self._say(tx, message, self._voice.say("join.wrong_code"))
 
-    def _let_in(self, tx: Tx, message: Incoming, shop_id: int | None) -> Chat:
-        chat = shops.add_chat(
+    def _welcome(self, tx: Tx, message: Incoming, invite: Invite) -> None:
+        chat = self._let_in(tx, message, invite)
+        shops.note_delivery(tx, chat, message.message_id, message.text)
+        is_admin = shops.meet(tx, chat, message.sender).is_admin
+        key = "join.new_shop" if invite.shop_id is None else "join.admin" if invite.makes_admin else "join.joined"
+        hint = self._voice.say("admin.join_privately") if chat.is_group and key != "join.joined" else None
+        guidance = first_screen(self._voice, chat, self._platform, for_admin=is_admin)
+        self._say(tx, message, f"{lines(self._voice.say(key), hint)}\n\n{guidance}")
+
+    def _let_in(self, tx: Tx, message: Incoming, invite: Invite) -> Chat:
+        return shops.let_in(
             tx,
-            shop_id or shops.create_shop(tx),
+            invite,
             message.chat,
+            message.sender,
             is_group=message.in_group,
             slash_commands=self._platform.abilities.slash_commands,
             at=message.sent_at.timestamp(),  # by the platform's clock, which also dates the history that it replays
         )
-        member = shops.meet(tx, chat, message.sender)
-        if shop_id is None:
-            shops.set_admin(tx, member.id, True)
-        return chat
 
-    def _say_once(self, tx: Tx, message: Incoming, key: str) -> None:
-        said: tuple[Address, str] = (message.chat, key)
+    def _say_once(self, tx: Tx, message: Incoming, key: str, *, again: bool = False) -> None:
+        """`again`: a first try at joining is answered, though a greeting has just been."""
+        said = (message.chat, key, again)
         if not self._platform.abilities.personal_account and not self._said.count(said, tx.now):
             self._said.note(said, tx.now)
             self._say(tx, message, self._voice.say(key))

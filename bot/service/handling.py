@@ -9,18 +9,18 @@ from bot.adapters.contract import Incoming
 from bot.commands import column
 from bot.commands.command import Call
 from bot.commands.registry import looks_like_a_command, near_miss
-from bot.commands.words import split_words
+from bot.commands.words import CONFIRM, split_words
 from bot.intake.chatter import is_greeting, is_thanks
 from bot.intake.pasted import follow_up_of, read_pasted
 from bot.intake.reading import Doubt, Draft, Reading, Unreadable
 from bot.intake.records import read_record
 from bot.ledger import batches, entries
 from bot.ledger.batches import Kind
-from bot.replies.guidance import first_screen
+from bot.replies.guidance import usage
 from bot.replies.reply import Reply
 from bot.replies.unreadable import explain
 from bot.service.attachments import Attachments
-from bot.service.meaning import Meaning
+from bot.service.meaning import Meaning, review_answered
 from bot.service.obeying import answer, obey
 from bot.service.uploading import Download, accept_uploads, caption_of, edit_caption
 
@@ -44,37 +44,46 @@ def handle(call: Call, message: Incoming, meaning: Meaning, downloads: Sequence[
     if content.record_withheld:
         return answer(call, call.reply("refusal.record_withheld"))
     if content.unsupported and not content.text.strip():
-        return _skip(call, message, "skipped", call.reply("refusal.unsupported"))
+        return _skip(call, message, call.reply("refusal.unsupported"), unreadable=1)
 
     earlier = _retract(call) if message.edited else _Earlier()
+    manners = None if content.record else _manners(content.text)
     if not (meaning.is_review or content.record):
         if meaning.spoken and obey(call, meaning.spoken):
             return None
-        if reply := _no_review(call, content.text):
+        if not manners and (reply := _no_review(call, content)):
             return answer(call, reply)
-    if not content.record and (message.forward or not meaning.is_review) and (key := _manners(content.text)):
-        return _skip(call, message, "chatter", call.reply(key))
+    if manners and (message.forward or not meaning.is_review):
+        return _skip(call, message, call.reply(manners), chatter=1)
     try:
         return _admit(call, message, meaning, earlier)
     except Unreadable as refusal:
         return answer(call, Reply(explain(call.voice, refusal.cause, refusal.details)))
 
 
-def _no_review(call: Call, text: str) -> Reply | None:
-    if chosen := column.answer(call, split_words(text[:200])):
+def _no_review(call: Call, message: Incoming) -> Reply | None:
+    """For what is said to the bot, and is no command."""
+    text, words = message.text, split_words(message.text[:200])
+    if chosen := column.answer(call, words):
         return chosen()
     if not text.strip() and call.chat.is_group:  # a bare mention
-        return Reply(first_screen(call.voice, call.chat, call.platform))
-    if not _manners(text) and (command := near_miss(text)):
-        return call.reply("command.near_miss", command=call.voice.command(command.name))
-    return call.reply("command.unknown") if looks_like_a_command(text) else None
+        return Reply(call.first_screen())
+    if len(words) == 1 and words[0].lower() in CONFIRM:
+        return call.reply("command.confirm_whole")
+    if (number := review_answered(message)) and not follow_up_of(text):
+        return call.reply("command.about_review", number=number)
+    if command := near_miss(text):
+        suggestion = call.voice.say("command.near_miss", command=call.voice.command(command.name))
+        return Reply(f"{suggestion}\n\n{usage(call.voice, command.name)}")
+    is_slashed = looks_like_a_command(text) or (call.chat.is_group and text.startswith("/"))
+    return call.reply("command.unknown") if is_slashed else None
 
 
 def _manners(text: str) -> str | None:
     return "help.greeting" if is_greeting(text) else "help.thanks" if is_thanks(text) else None
 
 
-def _skip(call: Call, message: Incoming, counter: str, alone: Reply) -> None:
+def _skip(call: Call, message: Incoming, alone: Reply, *, chatter: int = 0, unreadable: int = 0) -> None:
     """In a burst it is counted in the burst's one answer."""
     in_burst = message.more_may_follow and (
         message.forward or admission.running_batch(call.tx, call.origin, Kind.BURST)
@@ -82,7 +91,7 @@ def _skip(call: Call, message: Incoming, counter: str, alone: Reply) -> None:
     if not in_burst:
         return answer(call, alone)
     batch = admission.open_batch(call.tx, call.origin, Kind.BURST, more_may_follow=True)
-    notes = replace(batch.notes, **{counter: getattr(batch.notes, counter) + 1})
+    notes = replace(batch.notes, chatter=batch.notes.chatter + chatter, skipped=batch.notes.skipped + unreadable)
     return batches.save(call.tx, replace(batch, notes=notes))
 
 
@@ -113,7 +122,7 @@ def _admit(call: Call, message: Incoming, meaning: Meaning, earlier: _Earlier) -
     if not counts:
         batches.save(tx, batch)
     elif not (follow_up and followed and admission.admit_follow_up(tx, origin, batch, follow_up, followed)):
-        admission.admit(tx, origin, batch, reading, number=earlier.number)
+        admission.admit(tx, origin, batch, reading, freed=earlier.number)
 
 
 def _read(call: Call, content: Incoming, *, is_quoted: bool) -> Reading:

@@ -1,12 +1,14 @@
 """What a message may be, as far as can be told without the ledger."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.adapters.contract import Incoming
 from bot.commands import review
 from bot.commands.registry import Spoken, is_only_polite, recognise
+from bot.intake.chatter import is_thanks
 
+_NUMBER = re.compile(r"#([0-9]{1,12})(?![^「“]*[」”])")  # not one that a buyer wrote
 _ABOUT_THE_QUOTE = re.compile("分析|这[条句]|上面[这那的]|好评还是|[看查]一?[看下]这")
 
 
@@ -31,9 +33,18 @@ def meaning_of(message: Incoming) -> Meaning:
             return Meaning(content, None, True, caption) if content else Meaning(message, Spoken(review.COMMAND, ""))
     if message.quoted and not (carries or message.unsupported) and _points_at_the_quote(message.text, spoken):
         return Meaning(message.quoted, is_review=True)
+    number = review_answered(message)
+    if number and spoken and spoken.command.about_a_review and not re.match("[#第]?[0-9]", spoken.rest):
+        spoken = replace(spoken, rest=f"{number} {spoken.rest}")
     return Meaning(message, None if carries else spoken)
+
+
+def review_answered(message: Incoming) -> int | None:
+    """The number of the one review in the bot's message that this replies to."""
+    numbers = set(_NUMBER.findall(message.answers))
+    return int(numbers.pop()) if len(numbers) == 1 else None
 
 
 def _points_at_the_quote(text: str, spoken: Spoken | None) -> bool:
     asks = len(text) <= 30 and not (spoken and spoken.slashed) and _ABOUT_THE_QUOTE.search(text) is not None
-    return asks or is_only_polite(text)
+    return asks or (is_only_polite(text) and not is_thanks(text))

@@ -4,6 +4,7 @@ from bot.commands.command import Action, Call, Command, Declined, NotUnderstood,
 from bot.commands.registry import Spoken
 from bot.ledger import agenda, outbox, shops
 from bot.ledger.agenda import Request
+from bot.replies.guidance import usage
 from bot.replies.reply import Reply
 from bot.replies.voice import lines
 
@@ -23,8 +24,10 @@ def obey(call: Call, spoken: Spoken) -> bool:
         key = "command.admins_and_owners_only" if to_owners else "command.admins_only"
         answer(call, call.reply(key, command=call.voice.command(command.name)))
     elif isinstance(action, NotUnderstood):
-        answer(call, usage(call, spoken, action))
-    elif command.slow:
+        answer(call, correction(call, spoken, action))
+    elif command.confidential and call.chat.is_group and not shops.private_chat_of(call.tx, call.member):
+        answer(call, call.reply("command.only_privately"))
+    elif command.slow:  # it is read again when its turn comes; this reading told it from a review
         origin, text = call.origin, " ".join((f"/{command.name}", *spoken.words))
         agenda.add_request(call.tx, Request(call.chat.id, call.member.id, text, origin.message_id, origin.thread))
     else:
@@ -32,9 +35,9 @@ def obey(call: Call, spoken: Spoken) -> bool:
     return True
 
 
-def usage(call: Call, spoken: Spoken, failure: NotUnderstood) -> Reply:
+def correction(call: Call, spoken: Spoken, failure: NotUnderstood) -> Reply:
     opening = failure.hint or (call.voice.say("command.not_understood") if spoken.words else None)
-    return Reply(lines(opening, call.voice.say(f"usage.{spoken.command.name}")))
+    return Reply(lines(opening, usage(call.voice, spoken.command.name)))
 
 
 def perform(action: Action) -> Reply:
@@ -45,11 +48,10 @@ def perform(action: Action) -> Reply:
 
 
 def deliver(call: Call, command: Command, reply: Reply) -> None:
-    if command.confidential and call.chat.is_group and call.member.chat_id:
-        own_chat = shops.chat_by_id(call.tx, call.member.chat_id)
-        if not own_chat.is_group:
+    if command.confidential and call.chat.is_group:
+        if own_chat := shops.private_chat_of(call.tx, call.member):
             outbox.post(call.tx, own_chat.destination(), reply)
-            reply = call.reply("command.sent_privately")
+        reply = call.reply("command.sent_privately" if own_chat else "command.only_privately")
     answer(call, reply)
 
 

@@ -106,7 +106,7 @@ class Reader:
                 return
             batch = replace(batch, notes=replace(batch.notes, unreadable=refusal.cause, details=refusal.details))
             if refusal.cause in (Cause.WHICH_COLUMN, Cause.NO_SUCH_COLUMN):
-                question = ask_for_column(self._context.voice(chat), refusal.details)
+                question = ask_for_column(self._context.voice(chat), refusal.details, refusal.samples)
                 outbox.post(tx, chat.destination(batch.message_id, batch.thread), question)
                 batches.save(tx, replace(batch, stage=Stage.ASKING))
             else:

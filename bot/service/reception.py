@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from contextlib import suppress
+from dataclasses import replace
 
 from bot.adapters.contract import Adapter, Address, Attachment, Incoming, Unavailable
 from bot.admission import Origin
 from bot.commands.command import Call, Permission
+from bot.commands.registry import recognise
 from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
 from bot.ledger import agenda, batches, outbox, shops
 from bot.ledger.outbox import Destination
@@ -69,6 +71,8 @@ class Reception:
                 return
             if chat and shops.was_delivered(tx, chat, message.message_id, message.text, edited=message.edited):
                 return
+            if message.edited and not (chat and shops.was_delivered(tx, chat, message.message_id, "", edited=False)):
+                message = replace(message, edited=False)  # only its edit made it ours, by adding a mention
         if chat is None and not await asyncio.to_thread(self._door.knock, message):
             return
         meaning = meaning_of(message)
@@ -83,7 +87,8 @@ class Reception:
         if may_be_old and message.sent_at.timestamp() < chat.joined_at:
             return False
         is_forward = bool(message.forward or message.record or message.record_withheld)
-        return message.meant_for_me or (message.in_group and chat.takes_forwards and is_forward)
+        is_command = bool(message.answers and recognise(message.text))  # in reply to the bot, it needs no mention
+        return message.meant_for_me or is_command or (message.in_group and chat.takes_forwards and is_forward)
 
     def _commit(self, message: Incoming, meaning: Meaning, downloads: list[Download], runs_group: bool) -> None:
         with self._ledger.write(durable=True) as tx:
@@ -125,6 +130,5 @@ async def _download(attachment: Attachment) -> Download:
 
 async def _runs_group(message: Incoming, meaning: Meaning) -> bool:
     if message.sender_runs_group and meaning.spoken and meaning.spoken.command.permission is Permission.GROUP_ADMIN:
-        with suppress(Unavailable):
-            return await message.sender_runs_group()
+        return await message.sender_runs_group()
     return False

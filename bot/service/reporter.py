@@ -12,7 +12,7 @@ from bot.ledger.agenda import Digest, Request
 from bot.ledger.database import Tx
 from bot.replies.reply import Reply
 from bot.service.context import PASSING, Context
-from bot.service.obeying import deliver, perform, usage
+from bot.service.obeying import correction, deliver, perform
 
 log = logging.getLogger(__name__)
 
@@ -20,9 +20,9 @@ log = logging.getLogger(__name__)
 class Reporter:
     """Two of these run, so that an export of a whole shop does not keep others' summaries waiting."""
 
-    def __init__(self, context: Context, *, exports: bool) -> None:
+    def __init__(self, context: Context, *, heavy: bool) -> None:
         self._context = context
-        self._exports = exports
+        self._heavy = heavy
 
     def step(self) -> None:
         with self._context.ledger.read() as tx:
@@ -30,7 +30,7 @@ class Reporter:
         served: set[int] = set()
         for request_id, request in requests.items():
             spoken = recognise(request.text)
-            if spoken and (spoken.command.name == "export") == self._exports and request.chat_id not in served:
+            if spoken and spoken.command.heavy == self._heavy and request.chat_id not in served:
                 served.add(request.chat_id)  # chats take turns; closing a request wakes us for the rest
                 self._serve(request_id, request, spoken)
 
@@ -55,7 +55,7 @@ def _reply(call: Call, spoken: Spoken) -> Reply:
     try:
         return perform(spoken.command.prepare(call, spoken.words))
     except NotUnderstood as failure:  # its product was deleted meanwhile
-        return usage(call, spoken, failure)
+        return correction(call, spoken, failure)
     except PASSING:
         raise
     except Exception:
@@ -70,6 +70,9 @@ def request_digests(context: Context) -> None:
     for chat_id in (digest.chat_id for digest in due):
         with context.ledger.write(durable=True) as tx:
             if (digest := agenda.digest_of(tx, chat_id)) and (day := _due_on(context, tx, digest)):
+                if not (shops.chat_by_id(tx, chat_id).is_group or shops.member_by_id(tx, digest.person_id).is_admin):
+                    agenda.remove_digest(tx, chat_id)  # a former admin's
+                    continue
                 first = day - timedelta(1 if digest.weekday is None else 7)
                 text = f"/summary {first}" if digest.weekday is None else f"/summary {first} {day - timedelta(1)}"
                 agenda.add_request(tx, Request(chat_id, digest.person_id, text, None, digest.thread))

@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from bot.adapters.contract import Adapter, Address, Forbidden, Moved, Outgoing, Rejected, Unavailable, Wait
+from bot.alerts import tell_of_unreachable
 from bot.ledger import outbox, shops
 from bot.ledger.database import Tx
 from bot.service.context import PASSING, Context
@@ -16,7 +18,8 @@ from bot.service.limits import Pace, first_piece
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 1.0
-_LONGEST_BACK_OFF = 10.0
+_FIRST_BACK_OFF, _LONGEST_BACK_OFF = 0.5, 10.0
+_MOST_UPLOADS = 20  # tries while the platform is connected; the chat's later replies wait behind them
 
 
 class Sender:
@@ -51,17 +54,21 @@ class Sender:
                         await self.woken.wait()
 
     async def _drain(self, chat: Address) -> None:
-        back_off = 0.0
+        failures = 0
         try:
             with suppress(*PASSING):
                 while waiting := self._first(chat):
                     try:
-                        await self._send_next(waiting[1])
-                        back_off = 0.0
+                        await self._send_next(chat, in_group=waiting[1].in_group)
+                        failures = 0
                     except Unavailable as failure:
                         self._count(failure)
-                        back_off = min(2 * back_off or 0.5, _LONGEST_BACK_OFF)
-                        await asyncio.sleep(failure.seconds if isinstance(failure, Wait) else back_off)
+                        if isinstance(failure, Wait):
+                            await asyncio.sleep(failure.seconds)
+                        elif (failures := failures + 1) > _MOST_UPLOADS and waiting[1].document:
+                            await self._settle(self._remedy(*waiting, Rejected("its upload fails every time")))
+                        else:
+                            await asyncio.sleep(min(_FIRST_BACK_OFF * 2 ** min(failures - 1, 10), _LONGEST_BACK_OFF))
         except Exception:  # it would end the task group, and with it every chat's replies
             log.exception("A reply on %s could not be prepared, and will be tried again", chat.platform)
             await asyncio.sleep(_LONGEST_BACK_OFF)
@@ -73,13 +80,11 @@ class Sender:
         with self._context.ledger.read() as tx:
             return outbox.first(tx, chat)
 
-    async def _send_next(self, like: Outgoing) -> None:
+    async def _send_next(self, chat: Address, *, in_group: bool) -> None:
         abilities = self._platform.abilities
-        pace = self._paces.setdefault(
-            like.chat, Pace(abilities.group_rates if like.in_group else abilities.private_rates)
-        )
+        pace = self._paces.setdefault(chat, Pace(abilities.group_rates if in_group else abilities.private_rates))
         await self._wait_for_turn(pace)
-        if not (waiting := self._first(like.chat)):  # read anew: /forget may have withdrawn it while we waited
+        if not (waiting := self._first(chat)):  # read anew: /forget may have withdrawn it while we waited
             return
         number, message = waiting
         piece, rest = first_piece(message.text, abilities)
@@ -107,10 +112,18 @@ class Sender:
             return lambda tx: shops.move_chat(tx, message.chat, failure.to)
         if isinstance(failure, Forbidden):
             log.info("A chat on %s has blocked or removed the bot; its replies are dropped.", message.chat.platform)
-            return lambda tx: outbox.drop_all(tx, message.chat)
-        log.error("%s will not take a reply", message.chat.platform, exc_info=not isinstance(failure, Rejected))
+            return partial(self._give_up_on, message.chat)
+        if isinstance(failure, Rejected):
+            log.error("%s will not take a reply: %s", message.chat.platform, failure)
+        else:
+            log.exception("A reply on %s could not be sent", message.chat.platform)
         notice = self._context.voice_on(self._platform).say("notice.undelivered")
         return lambda tx: outbox.substitute(tx, number, "" if message.text == notice else notice)
+
+    def _give_up_on(self, address: Address, tx: Tx) -> None:
+        outbox.drop_all(tx, address)
+        if chat := shops.find_chat(tx, address):
+            tell_of_unreachable(tx, self._context.voice(chat), chat)
 
     async def _settle(self, change: Callable[[Tx], None]) -> None:
         """Waits out a full disk, or the same reply would go again and again."""

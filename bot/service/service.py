@@ -41,11 +41,15 @@ class Service:
         self.connections = [Connection(context, platform) for platform in platforms]
         self._dispatcher = Dispatcher(context, runner)
         self._stopping = asyncio.Event()
+        dispatcher = Loop("dispatcher", self._dispatcher.step)
+        answerer = Loop("answerer", Answerer(context, large=False).step)
+        reporter = Loop("reporter", Reporter(context, heavy=False).step)
+        self._awaited = (dispatcher, answerer, reporter)  # somebody is waiting for their work
         self._loops: dict[Work | None, list[Loop]] = {
-            Work.JOBS: [Loop("dispatcher", self._dispatcher.step)],
+            Work.JOBS: [dispatcher],
             Work.UPLOADS: [Loop("reader", Reader(context, kind).step) for kind in (Kind.FILE, Kind.PICTURES)],
-            Work.ANSWERS: [Loop("answerer", Answerer(context, large=large).step) for large in (False, True)],
-            Work.REQUESTS: [Loop("reporter", Reporter(context, exports=exports).step) for exports in (False, True)],
+            Work.ANSWERS: [answerer, Loop("answerer", Answerer(context, large=True).step)],
+            Work.REQUESTS: [reporter, Loop("reporter", Reporter(context, heavy=True).step)],
             Work.SCRUB: [Loop("housekeeper", Housekeeper(context).step)],
             Work.LESSONS: [Loop("relearner", partial(relearn, ledger))],
             None: [
@@ -99,11 +103,10 @@ class Service:
         """Answers those who are waiting. Files and all else stay in the ledger for the next start."""
         log.info("Stopping. Those who are waiting are answered first.")
         self._dispatcher.wind_down()
-        quick = [self._loops[work][0] for work in (Work.JOBS, Work.ANSWERS, Work.REQUESTS)]
         deadline, calm = time.monotonic() + _DRAIN_SECONDS, 0
         while calm < 3 and time.monotonic() < deadline:
             sending = any(connection.sender.busy for connection in self.connections)
-            calm = 0 if self._dispatcher.busy or sending or any(loop.busy for loop in quick) else calm + 1
+            calm = 0 if self._dispatcher.busy or sending or any(loop.busy for loop in self._awaited) else calm + 1
             await asyncio.sleep(0.02)
 
     def _shut_down(self) -> None:

@@ -92,7 +92,7 @@ async def test_undated_imports_are_named_and_make_no_trend(stocked):
 
 async def test_the_to_do_list_puts_safety_first_and_empties(stocked):
     listed = await stocked.ask("alice", "待办")
-    assert listed.startswith("📝 待处理：共 12 条（第 1/2 页）\n\n🔴 差评 #45")
+    assert listed.startswith("📝 待办：共 12 条（第 1/2 页）\n\n🔴 差评 #45")
     assert "还剩 10 条" in await stocked.ask("alice", "已处理 45，#39")
     await stocked.ask("alice", "/done all")
     assert "没有待处理" in await stocked.ask("alice", "/todo")
@@ -223,3 +223,25 @@ async def test_a_taught_word_reaches_a_large_shops_oldest_reviews(shop):
     await shop.upload("alice", "a.txt", "\n".join(["切开都有冰花"] * 700).encode())
     assert "更早的正在后台处理" in await shop.ask("alice", "教词 冰花 包装 差")
     await shop.until(lambda: all(review.verdict.complaint(Attribute.PACKAGING) for review in shop.stored()))
+
+
+async def test_a_summary_names_what_it_leaves_out(stocked):
+    assert "另有 20 条是这期间发来的" in await stocked.ask("alice", "/summary")
+    await stocked.ask("alice", "猕猴桃烂了")
+    assert "另有 1 条没注明商品" in await stocked.ask("alice", "/summary 猕猴桃")
+    await stocked.ask("alice", "改判 46 商品：猕猴桃")
+    assert "已提交 9 条" in await stocked.ask("alice", "/summary 猕猴桃")
+
+
+async def test_an_export_takes_the_kinds_that_a_list_takes(stocked):
+    *_, book = await stocked.answers(stocked.rig.say("alice", "导出 猕猴桃 差评 excel"), "alice")
+    assert [row[5] for row in sheet(book.content)[1:]] == [ROTTEN] * 10
+
+
+async def test_the_to_do_list_and_the_done_button_agree_on_what_is_serious(stocked):
+    for change in ("1 +食品安全", "2 +分量", "3 差评", "4 差评 +磕碰破损", "19 好评"):
+        await stocked.ask("alice", f"/fix {change}")
+    with stocked.ledger.read() as tx:
+        to_do = list(reviews.in_order(tx, reviews.Selection(1, to_do=True)))
+    assert to_do == [review for review in stocked.stored() if review.verdict.is_serious]
+    assert [review.number for review in to_do][:3] == [1, 4, 20]

@@ -11,6 +11,7 @@ from bot.intake.reading import MAX_FILE_BYTES
 from bot.verdicts import Dating
 from tests.harness import csv_of, sheet, words
 from tests.intake.pages import screenshot_of
+from tests.rigs.telegram import MENTION
 
 TABLE = csv_of(
     ("评价时间", "商品名称", "评价内容", "商家回复"),
@@ -38,7 +39,7 @@ async def test_a_table_gets_one_reply_that_accounts_for_every_row(shop):
 async def test_the_same_file_counts_once_under_any_name(shop):
     await shop.upload("alice", "评价.csv", TABLE)
     assert "其中 3 条重复" in words(await shop.upload("alice", "副本.csv", TABLE))
-    assert "另有 3 条之前也提交过" in await shop.ask("alice", "/undo")
+    assert "另有 3 条在别的批次里也有" in await shop.ask("alice", "/undo")
     assert len(shop.stored()) == 3
 
 
@@ -101,7 +102,7 @@ async def test_a_caption_files_the_batch_and_can_be_edited(shop):
         "alice", "a.txt", "好吃\n太酸了".encode(), caption="商品：橙子 店铺：天猫 日期：2026-03-01"
     )
     await shop.settle(1)
-    assert "这批记在：橙子 · 天猫" in words(await shop.unread("alice"))
+    assert "这批评价归到：橙子 · 天猫" in words(await shop.unread("alice"))
     await shop.answers(shop.rig.edit(sent, "商品：柚子 店铺：天猫 日期：2026-03-01"), "alice")
     assert {(review.product, review.store, review.dating) for review in shop.stored()} == {("柚子", "天猫", Dating.OWN)}
 
@@ -123,3 +124,19 @@ async def test_a_photo_with_no_text_is_turned_down_unless_its_caption_is_the_rev
         assert expected in words(await shop.answers(sending, "alice"))
     await shop.ask("alice", "/forget 1")
     assert "发霉".encode() not in shop.on_disk()
+
+
+async def test_the_same_words_about_another_product_on_another_day_are_another_review(shop):
+    header, text = ("日期", "商品", "评价内容"), "收到的时候已经烂了好几个根本没法吃退款也不给"
+    first, second = ("2026-03-01", "苹果", text), ("2026-03-09", "猕猴桃", text)
+    await shop.upload("alice", "a.csv", csv_of(header, first, second))
+    await shop.upload("alice", "b.csv", csv_of(header, second, ("2026-03-05", "洛川苹果", text)))
+    await shop.ask("alice", text)
+    assert [review.product for review in shop.stored()] == ["苹果", "猕猴桃"]
+
+
+async def test_a_mention_added_to_a_caption_hands_the_file_in(shop):
+    await shop.bring_in("alice", "alice", in_group=True)
+    sent = await shop.rig.send_file("alice", "a.txt", "很甜\n太酸了".encode(), caption="看看", in_group=True)
+    await shop.settle(1)
+    assert "读到 2 条" in words(await shop.answers(shop.rig.edit(sent, f"{MENTION} 看看"), "group"))

@@ -139,7 +139,7 @@ async def test_undo_spares_what_another_batch_also_brought(shop):
     await shop.ask("alice", f"1. {long}\n2. {SWEET}")
     reply = await shop.ask("alice", "撤销")
     assert "已撤销 #2" in reply
-    assert "另有 1 条之前也提交过" in reply
+    assert "另有 1 条在别的批次里也有" in reply
     assert [review.text for review in shop.stored()] == [long]
     await shop.ask("alice", "撤销")
     assert "没有可以撤销" in await shop.ask("alice", "撤销")
@@ -165,7 +165,6 @@ async def test_in_a_forwarded_conversation_the_merchants_lines_are_none_and_buye
     await shop.settle(4)
     assert "你自己的回复 2 条" in words(await shop.unread("alice"))
     assert [review.text for review in shop.stored()] == ["苹果很甜", "追评：橙子发霉了"]
-    assert "没法合并" in await shop.ask("alice", "合并")
 
 
 async def test_a_follow_up_outweighs_an_earlier_correction_and_survives_an_edit(shop):
@@ -183,3 +182,25 @@ async def test_a_question_about_a_quoted_review_is_answered_for_that_review(shop
     said = await shop.rig.say("bob", "太酸了", in_group=True)
     await shop.answers(shop.rig.reply("alice", said, reply, mention=True), "group", messages=2)
     assert [(review.text, review.product) for review in shop.stored()] == [("太酸了", product)]
+
+
+async def test_an_edit_after_a_split_replaces_all_its_lines(shop):
+    sent = await shop.rig.say("alice", "橙子烂了三个\n快递太慢")
+    await shop.settle(1)
+    await shop.ask("alice", "/split")
+    await shop.answers(shop.rig.edit(sent, "橙子烂了四个\n快递太慢"), "alice")
+    assert [review.text for review in shop.stored()] == ["橙子烂了四个\n快递太慢"]
+
+
+async def test_a_burst_can_be_merged_into_one_review(shop):
+    for line in ("昨天收到的橙子", "烂了四个"):
+        await shop.rig.forward("alice", line)
+    await shop.settle(2)
+    await shop.ask("alice", "合并")
+    assert [review.text for review in shop.stored()] == ["昨天收到的橙子\n烂了四个"]
+
+
+async def test_a_short_pasted_list_is_todays_and_a_long_one_an_undated_import(shop):
+    for size in (3, 31):
+        await shop.ask("alice", "\n".join(f"{place}. 很甜" for place in range(1, size + 1)))
+    assert [review.dating for review in shop.stored()] == ["arrival"] * 3 + ["unknown"] * 31

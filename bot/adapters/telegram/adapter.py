@@ -35,9 +35,8 @@ class TelegramAdapter:
         overall_rates=(OVERALL,),
         buttons=True,
         slash_commands=True,
-        marks_forwards=True,
-        files_in_groups=True,
-        keeps_messages=True,
+        has_privacy_mode=True,
+        keeps_messages_for=86_400,
     )
 
     def __init__(self, token: str, *, api_url: str, proxy: str | None, menu: Sequence[tuple[str, str]]) -> None:

@@ -26,7 +26,7 @@ def from_message(message: Message, me: User, client: Client) -> Incoming | None:
     if sender is None or not (message.text or attachments or unsupported):
         return None
 
-    quoted = _quoted(message, speech, me)
+    quoted, answered = _quoted(message, speech, me), message.reply_to_message
     return Incoming(
         chat=ids.address(message.chat_id),
         message_id=ids.message_id(message.chat_id, message.message_id),
@@ -40,6 +40,7 @@ def from_message(message: Message, me: User, client: Client) -> Incoming | None:
         attachments=attachments,
         unsupported=unsupported,
         quoted=from_message(quoted, me, client) if quoted else None,
+        answers=(answered.text or "") if answered and answered.from_user == me else "",
         mentions=tuple(map(_person, speech.mentioned)),
         more_may_follow=bool(message.forward_origin or message.media_group_id),
         thread=_thread(message),

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 import os
 import threading
 import uuid
@@ -24,7 +25,9 @@ _USER = Person("local", "terminal")
 
 class TerminalAdapter:
     platform = CHAT.platform
-    abilities = Abilities(text_limit=2**20, file_limit=2**30, slash_commands=True, keeps_messages=True, trusted=True)
+    abilities = Abilities(
+        text_limit=2**20, file_limit=2**30, slash_commands=True, keeps_messages_for=math.inf, trusted=True
+    )
     sees_group_forwards = False
 
     def __init__(self, keyboard: BinaryIO, screen: TextIO, folder: Path, voice: Voice) -> None:

@@ -26,7 +26,6 @@ ABILITIES = Abilities(
     private_rates=(Rate(1, 1), Rate(20, 60)),
     group_rates=(Rate(1, 2), Rate(10, 60)),
     overall_rates=(Rate(1, 1), Rate(30, 60), Rate(600, 3600)),
-    files_in_groups=True,
     personal_account=True,
 )
 

@@ -94,7 +94,9 @@ class Translator:
         me = await self._people.member(message.room_id, account_id)
         if message.room_id:
             incoming = await self._with_mentions(incoming, message, quote, me)
-        if quote and incoming.meant_for_me and quote.words_of(me.names) is None:
+        if quote and (own_words := quote.words_of(me.names)) is not None:
+            incoming = replace(incoming, answers=own_words)
+        elif quote and incoming.meant_for_me:
             incoming = replace(incoming, quoted=await self._quoted(quote, message, me))
         return incoming
 

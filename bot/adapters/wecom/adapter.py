@@ -35,7 +35,6 @@ class WecomAdapter:
         file_limit=MAX_UPLOAD_BYTES,
         private_rates=CHAT_RATES,
         group_rates=CHAT_RATES,
-        files_in_groups=True,
     )
     sees_group_forwards = False
 

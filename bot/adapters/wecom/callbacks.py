@@ -61,22 +61,21 @@ class CallbackReader:
             in_group=in_group,
         )
         message = self._filled(blank, body)
-        return replace(
+        message = replace(
             message,
             text=without_mention(message.text, self._bot_name) if in_group else message.text,
-            quoted=self._quoted(blank, body.get("quote")),
             more_may_follow=not in_group and body.get("msgtype") in ("text", "image", "mixed"),
             thread=req_id or None,
         )
+        return self._with_quote(message, self._filled(blank, quote)) if (quote := body.get("quote")) else message
 
-    def _quoted(self, blank: Incoming, quote: object) -> Incoming | None:
-        """A quote has no id, author or time of its own, and borrows those of the message that holds it."""
-        if not quote:
-            return None
-        quoted = self._filled(replace(blank, message_id=f"{blank.message_id}:quote"), quote)
+    def _with_quote(self, message: Incoming, quoted: Incoming) -> Incoming:
+        """A quote has no id, author or time of its own. A day's quotes share one, so that equal ones count once."""
         if OWN_MARK in quoted.text or fingerprint(quoted.text) in self._own_texts:
-            return None
-        return replace(quoted, text=without_name(quoted.text, self._bot_name) or quoted.text)
+            return replace(message, answers=quoted.text)
+        text = without_name(quoted.text, self._bot_name) or quoted.text
+        made_up_id = f"{message.message_id}:quote" if quoted.attachments else f"quote:{quoted.sent_at:%F}"
+        return replace(message, quoted=replace(quoted, message_id=made_up_id, text=text))
 
     def _filled(self, blank: Incoming, content: object) -> Incoming:
         parts = self._parts(content)
