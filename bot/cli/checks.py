@@ -152,7 +152,7 @@ def _as_served(settings: Settings, platforms: Sequence[Adapter], patience: float
         yield Finding(State.OK, "serve", "It is running.")
     else:
         yield Finding(State.FAILED, "serve", "It cannot write to TINGKE_HOME. Its log says why.")
-    for name in (platform.platform for platform in platforms):
+    for name in (platform.name for platform in platforms):
         if connected.get(name):
             yield Finding(State.OK, name, "`tingke serve` is connected.")
         elif name in connected:
@@ -172,10 +172,10 @@ async def _as_reached(platform: Adapter, patience: float) -> Finding:
         async with asyncio.timeout(patience):
             await platform.connect()
     except (Misconfigured, Unavailable) as failure:
-        return Finding(State.FAILED, platform.platform, f"{str(failure).rstrip('.')}.")
+        return Finding(State.FAILED, platform.name, f"{str(failure).rstrip('.')}.")
     except TimeoutError:
         advice = "Check its address. If it awaits a login, run `tingke serve` in a terminal."
-        return Finding(State.FAILED, platform.platform, f"Not connected after {patience:g} s. {advice}")
+        return Finding(State.FAILED, platform.name, f"Not connected after {patience:g} s. {advice}")
     finally:
         await platform.disconnect()
-    return Finding(State.OK, platform.platform, "It takes these settings.")
+    return Finding(State.OK, platform.name, "It takes these settings.")

@@ -1,1 +1,1 @@
-"""One module for each chat command. A new one is listed in registry.py, and worded in bot/replies/*.toml."""
+"""One module for each chat command, listed in registry.py and run by obeying.py."""

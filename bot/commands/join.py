@@ -1,4 +1,4 @@
-"""/join, in a chat that has a shop already. A stranger's goes to bot.service.door."""
+"""/join, in a chat that has a shop already. A stranger's goes to bot.service.reception.door."""
 
 import re
 from functools import partial

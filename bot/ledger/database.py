@@ -32,8 +32,12 @@ _BYTES_IN_USE = (
     "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
 )
 
-# A full disk or a lock held too long: the same transaction may well succeed later.
-LedgerBusy = OperationalError
+
+class LedgerBusy(OperatorError):
+    """A full disk, or a lock held too long. What failed with this is tried again, and is nobody's fault."""
+
+    def __init__(self, home: Path, error: OSError | DBAPIError) -> None:
+        super().__init__(f"Cannot use the ledger in TINGKE_HOME ({home}): {_cause(error)}.")
 
 
 class Work(Enum):
@@ -65,7 +69,7 @@ class Ledger:
         self.clock = clock
         self.on_work: Callable[[Work], None] = lambda _: None
         self.is_writable = True
-        self.deletions = 0  # a reply worded from a view older than the last deletion might quote what is gone
+        self.scrubs_promised = 0  # a reply worded from a view older than the last one might quote what is gone
         self._is_open = self._has_failed_to_rewrite = False
         self._path = home / LEDGER_FILE
         self._writing = threading.Lock()  # SQLite's own wait for its lock sleeps in steps of many milliseconds
@@ -92,7 +96,7 @@ class Ledger:
     @contextmanager
     def read(self) -> Iterator[Tx]:
         """One unchanging view, which holds up no writer."""
-        with self._engine.connect() as connection:
+        with self._connected() as connection:
             connection.exec_driver_sql("BEGIN")
             yield Tx(connection, self.clock())
 
@@ -110,12 +114,12 @@ class Ledger:
                 if not self.is_writable and _changes(connection) > changes:  # one that wrote nothing proves nothing
                     log.info("TINGKE_HOME can be written again.")
                     self.is_writable = True
-                self.deletions += Work.SCRUB in tx.left
-        except (LedgerBusy, OSError) as error:
+                self.scrubs_promised += Work.SCRUB in tx.left
+        except (OperationalError, OSError) as error:
             if self.is_writable and self._is_open:
                 log.error("Cannot write to TINGKE_HOME (%s). Messages wait until that is mended.", _cause(error))
             self.is_writable = False
-            raise
+            raise LedgerBusy(self.home, error) from error
         for work in tx.left:
             self.on_work(work)
 
@@ -127,16 +131,16 @@ class Ledger:
                 if shutil.disk_usage(self.home).free < 2 * connection.exec_driver_sql(_BYTES_IN_USE).scalar_one():
                     raise OSError(errno.ENOSPC, "it needs twice its size free")
                 connection.exec_driver_sql("VACUUM")
-        except (LedgerBusy, OSError) as error:
+        except (OperationalError, OSError) as error:
             if not self._has_failed_to_rewrite:
                 log.error("Cannot rewrite the ledger (%s). /forget is answered once that is mended.", _cause(error))
             self._has_failed_to_rewrite = True
-            raise
+            raise LedgerBusy(self.home, error) from error
         self._has_failed_to_rewrite = False
 
     def empty_log(self) -> bool:
         """The write-ahead log holds old pages too. False while a reader is in the way, who is not waited for."""
-        with self._writing, self._engine.connect() as connection:
+        with self._writing, self._connected() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 20")
             try:
                 return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
@@ -147,11 +151,19 @@ class Ledger:
         try:
             with self.read() as tx:
                 return bool(tx.sql.exec_driver_sql("PRAGMA quick_check").scalar() == "ok")
-        except DBAPIError:
+        except (LedgerBusy, DBAPIError):
             return False
 
     def close(self) -> None:
         self._engine.dispose()
+
+    @contextmanager
+    def _connected(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except OperationalError as error:
+            raise LedgerBusy(self.home, error) from error
 
     def _migrate(self) -> None:
         config = _migrations()

@@ -8,9 +8,10 @@ from contextlib import suppress
 
 from bot.adapters.contract import Adapter, Misconfigured, Unavailable, Wait
 from bot.ledger import agenda, outbox, shops
+from bot.ledger.database import LedgerBusy
 from bot.replies.reply import Reply
-from bot.service.context import PASSING, Context
-from bot.service.reception import Reception
+from bot.service.context import Context
+from bot.service.reception.inbox import Reception
 from bot.service.sender import Sender
 
 log = logging.getLogger(__name__)
@@ -54,19 +55,19 @@ class Connection:
             except Unavailable as failure:
                 reason, asked = str(failure), failure.seconds if isinstance(failure, Wait) else 0
             except Exception:
-                log.exception("The connection to %s failed", self.platform.platform)
+                log.exception("The connection to %s failed", self.platform.name)
                 reason, asked = "an error of ours", 0
             if time.monotonic() - began > _STEADY_AFTER:
                 back_off, last_reason = _FIRST_BACK_OFF, ""
             if reason != last_reason:
-                log.warning("%s is offline: %s. Trying again.", self.platform.platform, reason.rstrip("."))
+                log.warning("%s is offline: %s. Trying again.", self.platform.name, reason.rstrip("."))
             await asyncio.sleep(max(asked, back_off * random.uniform(0.8, 1)))
             back_off, last_reason = min(2 * back_off, _LONGEST_BACK_OFF), reason
 
     async def _serve(self) -> None:
         try:
             await self.platform.connect()
-            log.info("%s is connected.", self.platform.platform)
+            log.info("%s is connected.", self.platform.name)
             await asyncio.to_thread(self._note_online, returning=True)
             self.sender.connected.set()
             pulse = asyncio.create_task(self._pulse())
@@ -86,13 +87,13 @@ class Connection:
 
     def _note_online(self, *, returning: bool) -> None:
         abilities = self.platform.abilities
-        with suppress(*PASSING), self._context.ledger.write() as tx:
-            since = agenda.note_online(tx, self.platform.platform)
+        with suppress(LedgerBusy), self._context.ledger.write() as tx:
+            since = agenda.note_online(tx, self.platform.name)
             if not returning or since is None or tx.now - since < abilities.keeps_messages_for:
                 return
             lately = _MID_CONVERSATION if tx.now - since < _BLINK else _IN_USE
             lost = since - _UNNOTICED, tx.now - abilities.keeps_messages_for
-            for chat in shops.active_chats(tx, self.platform.platform, since - lately):
+            for chat in shops.active_chats(tx, self.platform.name, since - lately):
                 voice = self._context.voice(chat)
                 left, back = (voice.say("period.moment", at=voice.local(at)) for at in lost)
                 outbox.post(tx, chat.destination(), Reply(voice.say("notice.offline", since=left, until=back)))

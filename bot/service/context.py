@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from bot.adapters.contract import Adapter
-from bot.ledger.database import Ledger, LedgerBusy
+from bot.ledger.database import Ledger
 from bot.ledger.shops import Chat
 from bot.replies.voice import Voice
 from bot.service.attachments import Attachments
 from bot.service.metrics import Metrics
-
-# A full disk, or a lock held too long. Whatever failed with one of these is tried again, and is nobody's fault.
-PASSING = (LedgerBusy, OSError)
 
 
 @dataclass(frozen=True, slots=True)

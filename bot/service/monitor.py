@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.ledger import jobs, outbox
-from bot.service.context import PASSING
+from bot.ledger.database import LedgerBusy
 from bot.service.service import Service
 from workers.runner import Queue
 
@@ -47,7 +47,7 @@ def monitor(service: Service, host: str, port: int) -> Iterator[None]:
 
 def _health(service: Service) -> tuple[HTTPStatus, str, bytes]:
     """Healthy means that a review sent now would be answered."""
-    platforms = {connection.platform.platform: connection.is_up for connection in service.connections}
+    platforms = {connection.platform.name: connection.is_up for connection in service.connections}
     writable, workers = service.context.ledger.is_writable, service.runner.workers(Queue.LIVE)
     healthy = writable and workers > 0 and any(platforms.values())
     report = {"healthy": healthy, "ledger_writable": writable, "workers": workers, "platforms": platforms}
@@ -57,7 +57,7 @@ def _health(service: Service) -> tuple[HTTPStatus, str, bytes]:
 
 def _metrics(service: Service) -> tuple[HTTPStatus, str, bytes]:
     metrics = service.context.metrics
-    with suppress(*PASSING), service.context.ledger.read() as tx:
+    with suppress(LedgerBusy), service.context.ledger.read() as tx:
         for queue, (size, age) in jobs.backlog(tx).items():
             metrics.backlog.labels(queue).set(size)
             metrics.backlog_age.labels(queue).set(age)
@@ -65,5 +65,5 @@ def _metrics(service: Service) -> tuple[HTTPStatus, str, bytes]:
     for queue in Queue:
         metrics.workers.labels(queue).set(service.runner.workers(queue))
     for connection in service.connections:
-        metrics.connected.labels(connection.platform.platform).set(connection.is_up)
+        metrics.connected.labels(connection.platform.name).set(connection.is_up)
     return HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(metrics.registry)

@@ -11,8 +11,8 @@ from functools import partial
 from bot.adapters.contract import Adapter, Address, Forbidden, Moved, Outgoing, Rejected, Unavailable, Wait
 from bot.alerts import tell_of_unreachable
 from bot.ledger import outbox, shops
-from bot.ledger.database import Tx
-from bot.service.context import PASSING, Context
+from bot.ledger.database import LedgerBusy, Tx
+from bot.service.context import Context
 from bot.service.limits import Pace, first_piece
 
 log = logging.getLogger(__name__)
@@ -43,8 +43,8 @@ class Sender:
             while True:
                 await self.connected.wait()
                 self.woken.clear()
-                with suppress(*PASSING), self._context.ledger.read() as tx:
-                    for chat in outbox.chats_waiting(tx, self._platform.platform):
+                with suppress(LedgerBusy), self._context.ledger.read() as tx:
+                    for chat in outbox.chats_waiting(tx, self._platform.name):
                         if chat not in self._chats:
                             self._chats[chat] = tasks.create_task(self._drain(chat))
                 now = time.monotonic()
@@ -56,7 +56,7 @@ class Sender:
     async def _drain(self, chat: Address) -> None:
         failures = 0
         try:
-            with suppress(*PASSING):
+            with suppress(LedgerBusy):
                 while waiting := self._first(chat):
                     try:
                         await self._send_next(chat, in_group=waiting[1].in_group)
@@ -133,9 +133,9 @@ class Sender:
                 change(tx)
 
         while True:
-            with suppress(*PASSING):
+            with suppress(LedgerBusy):
                 return await asyncio.to_thread(commit)
             await asyncio.sleep(_IDLE_SECONDS)
 
     def _count(self, failure: Exception) -> None:
-        self._context.metrics.failed_sends.labels(self._platform.platform, type(failure).__name__.lower()).inc()
+        self._context.metrics.failed_sends.labels(self._platform.name, type(failure).__name__.lower()).inc()

@@ -11,18 +11,18 @@ from bot.adapters.contract import Adapter, Misconfigured
 from bot.ledger.batches import Kind
 from bot.ledger.database import Ledger, Work
 from bot.replies.voice import Voice
-from bot.service.answerer import Answerer
 from bot.service.attachments import Attachments
 from bot.service.connection import Connection
 from bot.service.context import Context
-from bot.service.dispatcher import Dispatcher
-from bot.service.housekeeping import Housekeeper
-from bot.service.loop import Loop
 from bot.service.metrics import Metrics
-from bot.service.progress import report_progress
-from bot.service.reader import Reader
-from bot.service.relearning import relearn
-from bot.service.reporter import Reporter, request_digests
+from bot.service.work.answerer import Answerer
+from bot.service.work.dispatcher import Dispatcher
+from bot.service.work.housekeeping import Housekeeper
+from bot.service.work.loop import Loop
+from bot.service.work.progress import report_progress
+from bot.service.work.reader import Reader
+from bot.service.work.relearning import relearn
+from bot.service.work.reporter import Reporter, request_digests
 from workers.runner import Runner
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Service:
     def __init__(
         self, ledger: Ledger, runner: Runner, platforms: Sequence[Adapter], voice: Voice, *, open_access: bool = False
     ) -> None:
-        by_name = {platform.platform: platform for platform in platforms}
+        by_name = {platform.name: platform for platform in platforms}
         self.context = context = Context(ledger, Attachments(ledger), Metrics(), by_name, voice, open_access)
         self.runner = runner
         self.connections = [Connection(context, platform) for platform in platforms]

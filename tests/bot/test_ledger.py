@@ -11,7 +11,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy.exc import ProgrammingError
 
 from bot.errors import OperatorError
-from bot.ledger.database import LEDGER_FILE, Ledger
+from bot.ledger.database import LEDGER_FILE, Ledger, LedgerBusy
 from bot.ledger.schema import metadata
 
 
@@ -71,6 +71,6 @@ def test_a_rewrite_without_room_is_not_begun_and_is_logged_once(tmp_path, monkey
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=100_000))
     with closing(Ledger(tmp_path)) as ledger:
         for _ in range(2):
-            with pytest.raises(OSError, match="twice its size"):
+            with pytest.raises(LedgerBusy, match="twice its size"):
                 ledger.rewrite()
     assert caplog.text.count("Cannot rewrite the ledger") == 1

@@ -19,8 +19,8 @@ from bot.ledger import jobs, outbox, reviews
 from bot.ledger.batches import Kind
 from bot.ledger.database import Ledger
 from bot.replies.voice import Language, catalogue
-from bot.service.handling import handle
-from bot.service.meaning import meaning_of
+from bot.service.reception.handling import handle
+from bot.service.reception.meaning import meaning_of
 from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
 from models.results import Analysis, Decider
 from tests.bot.calls import admins_call

@@ -140,3 +140,18 @@ async def test_a_mention_added_to_a_caption_hands_the_file_in(shop):
     sent = await shop.rig.send_file("alice", "a.txt", "很甜\n太酸了".encode(), caption="看看", in_group=True)
     await shop.settle(1)
     assert "读到 2 条" in words(await shop.answers(shop.rig.edit(sent, f"{MENTION} 看看"), "group"))
+
+
+async def test_a_file_that_the_bot_may_not_open_is_given_up_and_logged(shop, monkeypatch, caplog):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(shop.service.context.attachments, "content", refuse)
+    assert "没能读取" in words(await shop.upload("alice", "a.txt", "很甜".encode()))
+    assert "An upload could not be read" in caplog.text
+
+
+async def test_the_question_about_a_headerless_table_shows_each_columns_words(shop):
+    rows = [("橙子很甜，水分足", "快递太慢了，等了好几天"), ("个头太小了，不满意", "包装很好，没有坏果")]
+    question = words(await shop.upload("alice", "a.csv", csv_of(*rows)))
+    assert all(cell[:4] in question for cell in rows[0])

@@ -6,6 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from bot.ledger import agenda, reviews, shops, vocabulary
 from bot.ledger.database import LEDGER_FILE, Ledger
 from bot.replies import json_lines
@@ -17,8 +19,9 @@ from tests.rigs.terminal import TerminalRig
 HERE = Path(__file__).parent
 
 
-def test_a_ledger_of_format_1_opens_whole(tmp_path):
-    shutil.copy(HERE / "ledger-1.sqlite3", tmp_path / LEDGER_FILE)
+@pytest.mark.parametrize("number", [1, 2])  # the second holds the first's reviews
+def test_a_ledger_of_each_format_opens_whole(tmp_path, number):
+    shutil.copy(HERE / f"ledger-{number}.sqlite3", tmp_path / LEDGER_FILE)
     exported = [json.loads(line) for line in (HERE / "ledger-1.jsonl").read_text(encoding="utf-8").splitlines()]
     with closing(Ledger(tmp_path)) as ledger, ledger.read() as tx:
         (chat,) = shops.chats_of(tx, 1)
@@ -50,3 +53,9 @@ def test_a_model_of_format_1_answers_as_it_did():
         ("positive", [("taste", "praise", "又香又甜")]),
         ("neutral", []),
     ]
+
+
+def test_a_ledger_of_format_2_keeps_its_code_for_an_admin(tmp_path):
+    shutil.copy(HERE / "ledger-2.sqlite3", tmp_path / LEDGER_FILE)
+    with closing(Ledger(tmp_path, clock=lambda: 0)) as ledger, ledger.read() as tx:
+        assert shops.find_invite(tx, "RD84Q6NFDQ") == shops.Invite(1, makes_admin=True)

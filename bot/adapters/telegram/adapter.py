@@ -25,7 +25,7 @@ OVERALL = Rate(int(FloodLimit.MESSAGES_PER_SECOND), 1)
 
 
 class TelegramAdapter:
-    platform = ids.PLATFORM
+    name = ids.PLATFORM
     abilities = Abilities(
         text_limit=2 * MessageLimit.MAX_TEXT_LENGTH,
         text_encoding=UTF16,

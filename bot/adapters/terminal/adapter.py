@@ -24,7 +24,7 @@ _USER = Person("local", "terminal")
 
 
 class TerminalAdapter:
-    platform = CHAT.platform
+    name = CHAT.platform
     abilities = Abilities(
         text_limit=2**20, file_limit=2**30, slash_commands=True, keeps_messages_for=math.inf, trusted=True
     )

@@ -31,7 +31,7 @@ ABILITIES = Abilities(
 
 
 class WechatyAdapter:
-    platform = PLATFORM
+    name = PLATFORM
     abilities = ABILITIES
     sees_group_forwards = True
 

@@ -29,7 +29,7 @@ _PRIVATE_CHAT, _GROUP_CHAT = 1, 2
 
 
 class WecomAdapter:
-    platform = PLATFORM
+    name = PLATFORM
     abilities = Abilities(
         text_limit=MAX_MARKDOWN_BYTES // GROWTH,
         file_limit=MAX_UPLOAD_BYTES,

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
-from bot.service.context import PASSING
+from bot.ledger.database import LedgerBusy
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Loop:
     def _step_safely(self) -> float | None:
         try:
             return self._step()
-        except PASSING:  # the ledger has logged it
+        except LedgerBusy:  # the ledger has logged it
             self._stopping.wait(_IDLE_SECONDS)
         except Exception:
             log.exception("The %s failed, and will try again", self._thread.name)

@@ -6,13 +6,13 @@ from datetime import date, datetime, time, timedelta
 
 from bot.admission import Origin
 from bot.commands.command import Call, NotUnderstood
+from bot.commands.obeying import correction, deliver, perform
 from bot.commands.registry import Spoken, recognise
 from bot.ledger import agenda, shops
 from bot.ledger.agenda import Digest, Request
-from bot.ledger.database import Tx
+from bot.ledger.database import LedgerBusy, Tx
 from bot.replies.reply import Reply
-from bot.service.context import PASSING, Context
-from bot.service.obeying import correction, deliver, perform
+from bot.service.context import Context
 
 log = logging.getLogger(__name__)
 
@@ -35,14 +35,14 @@ class Reporter:
                 self._serve(request_id, request, spoken)
 
     def _serve(self, request_id: int, request: Request, spoken: Spoken) -> None:
-        deletions = self._context.ledger.deletions
+        promised = self._context.ledger.scrubs_promised
         with self._context.ledger.read() as tx:
             if not agenda.is_open(tx, request_id):
                 return
             call = self._call(tx, request)
             reply = _reply(call, spoken)
         with self._context.ledger.write() as tx:
-            if deletions == self._context.ledger.deletions and agenda.close_request(tx, request_id):
+            if promised == self._context.ledger.scrubs_promised and agenda.close_request(tx, request_id):
                 deliver(self._call(tx, request), spoken.command, reply)
 
     def _call(self, tx: Tx, request: Request) -> Call:
@@ -56,7 +56,7 @@ def _reply(call: Call, spoken: Spoken) -> Reply:
         return perform(spoken.command.prepare(call, spoken.words))
     except NotUnderstood as failure:  # its product was deleted meanwhile
         return correction(call, spoken, failure)
-    except PASSING:
+    except LedgerBusy:
         raise
     except Exception:
         log.exception("/%s failed", spoken.command.name)

@@ -8,14 +8,14 @@ from bot.insights.findings import find
 from bot.insights.rises import Rise
 from bot.ledger import batches, entries, outbox, reviews, shops
 from bot.ledger.batches import LIVE_SIZE, Batch, Stage
-from bot.ledger.database import Tx
+from bot.ledger.database import LedgerBusy, Tx
 from bot.ledger.reviews import Selection
 from bot.ledger.shops import Chat
 from bot.replies.batch import MOST_LISTED, Outcome, batch_reply
 from bot.replies.reply import Reply
 from bot.replies.voice import lines
 from bot.replies.workbook import workbook
-from bot.service.context import PASSING, Context
+from bot.service.context import Context
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Answerer:
         return min((batch.closes_at - now for batch in analysed if batch.closes_at > now), default=None)
 
     def _answer(self, batch_id: int) -> bool:
-        deletions = self._ledger.deletions
+        promised = self._ledger.scrubs_promised
         with self._ledger.read() as tx:
             batch = batches.by_id(tx, batch_id)
             if batch is None or batch.stage is not Stage.STORED or batches.count_waiting(tx, batch_id):
@@ -56,7 +56,7 @@ class Answerer:
             if (
                 current is None
                 or replace(current, told_at=batch.told_at) != batch
-                or deletions != self._ledger.deletions
+                or promised != self._ledger.scrubs_promised
             ):
                 return False  # more of its burst has come, or it was undone or edited
             batches.save(tx, replace(current, stage=Stage.ANSWERED))
@@ -72,7 +72,7 @@ class Answerer:
     def _compose_safely(self, tx: Tx, chat: Chat, batch: Batch) -> tuple[Reply, list[Rise]]:
         try:
             return self._compose(tx, chat, batch)
-        except PASSING:
+        except LedgerBusy:
             raise
         except Exception:
             log.exception("A batch's answer could not be worded")

@@ -7,9 +7,9 @@ from collections import deque
 
 from bot.intake.reading import Cause
 from bot.ledger import jobs
-from bot.ledger.database import Tx
+from bot.ledger.database import LedgerBusy, Tx
 from bot.ledger.jobs import Lease
-from bot.service.context import PASSING, Context
+from bot.service.context import Context
 from models.results import Decider
 from workers.runner import Analysed, Failed, Queue, Report, Runner, Scanned, Task, Working
 
@@ -72,7 +72,7 @@ class Dispatcher:
                 self._store(tx, report)
             if isinstance(report, Analysed):
                 self._measure(report, characters)
-        except PASSING:
+        except LedgerBusy:
             if not isinstance(report, Working):
                 self._unstored.append(report)
         except Exception:

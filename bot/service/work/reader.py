@@ -13,9 +13,10 @@ from bot.intake.reading import Cause, Draft, Reading, Unreadable
 from bot.intake.screenshots import read_screenshots
 from bot.ledger import batches, entries, outbox, shops
 from bot.ledger.batches import Batch, Kind, Stage, Upload
+from bot.ledger.database import LedgerBusy
 from bot.ledger.shops import Chat
 from bot.replies.unreadable import ask_for_column
-from bot.service.context import PASSING, Context
+from bot.service.context import Context
 from bot.verdicts import Dating
 from models.page import Page
 
@@ -59,7 +60,7 @@ class Reader:
             self._store(chat, *self._read(chat, batch, uploads))
         except Unreadable as refusal:
             self._refuse(chat, batch_id, refusal)
-        except PASSING:
+        except LedgerBusy:
             raise
         except Exception:
             log.exception("An upload could not be read")

@@ -1,10 +1,11 @@
-"""Files and pictures as they arrive. They are only put away here; bot.service.reader reads them."""
+"""Files and pictures as they arrive. They are only put away here; bot.service.work.reader reads them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.admission import open_batch
 from bot.commands.command import Call
+from bot.commands.obeying import answer
 from bot.intake.captions import Caption, read_caption, says_something
 from bot.intake.files import is_picture
 from bot.intake.masking import mask
@@ -14,7 +15,6 @@ from bot.ledger.batches import Batch, Kind, Upload
 from bot.replies.reply import Reply
 from bot.replies.unreadable import explain
 from bot.service.attachments import Attachments
-from bot.service.obeying import answer
 from models.page import BadPicture, check_picture
 
 

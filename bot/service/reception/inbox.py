@@ -11,14 +11,15 @@ from bot.commands.command import Call, Permission
 from bot.commands.registry import recognise
 from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
 from bot.ledger import agenda, batches, outbox, shops
+from bot.ledger.database import LedgerBusy
 from bot.ledger.outbox import Destination
 from bot.ledger.shops import Chat
 from bot.replies.reply import Reply
-from bot.service.context import PASSING, Context
-from bot.service.door import Door
-from bot.service.handling import handle
-from bot.service.meaning import Meaning, meaning_of
-from bot.service.uploading import Download
+from bot.service.context import Context
+from bot.service.reception.door import Door
+from bot.service.reception.handling import handle
+from bot.service.reception.meaning import Meaning, meaning_of
+from bot.service.reception.uploading import Download
 
 log = logging.getLogger(__name__)
 
@@ -39,17 +40,17 @@ class Reception:
         while True:
             try:
                 return await self._receive(message, downloads)
-            except PASSING:
+            except LedgerBusy:
                 await asyncio.sleep(_RETRY_SECONDS)
             except Exception:
-                log.exception("A message on %s could not be handled", self._platform.platform)
-                with suppress(*PASSING):
+                log.exception("A message on %s could not be handled", self._platform.name)
+                with suppress(LedgerBusy):
                     await asyncio.to_thread(self._apologise, message)
                 return None
 
     async def moved(self, old: Address, new: Address) -> None:
         while True:
-            with suppress(*PASSING):
+            with suppress(LedgerBusy):
                 return await asyncio.to_thread(self._move, old, new)
             await asyncio.sleep(_RETRY_SECONDS)
 

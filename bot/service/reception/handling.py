@@ -8,6 +8,7 @@ from bot import admission
 from bot.adapters.contract import Incoming
 from bot.commands import column
 from bot.commands.command import Call
+from bot.commands.obeying import answer, obey
 from bot.commands.registry import looks_like_a_command, near_miss
 from bot.commands.words import CONFIRM, split_words
 from bot.intake.chatter import is_greeting, is_thanks
@@ -20,9 +21,8 @@ from bot.replies.guidance import usage
 from bot.replies.reply import Reply
 from bot.replies.unreadable import explain
 from bot.service.attachments import Attachments
-from bot.service.meaning import Meaning, review_answered
-from bot.service.obeying import answer, obey
-from bot.service.uploading import Download, accept_uploads, caption_of, edit_caption
+from bot.service.reception.meaning import Meaning, review_answered
+from bot.service.reception.uploading import Download, accept_uploads, caption_of, edit_caption
 
 
 @dataclass(frozen=True, slots=True)
