@@ -4,33 +4,20 @@ python -m benchmarks.rules LABELLED [--train FILE [--words PATH]... [--segmenter
 """
 
 import argparse
-from collections.abc import Sequence, Set
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.papers.dictionaries import ablated
 from lexicons.dictionary import Dictionary, Scorer, choose
-from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+from lexicons.labels import Polarity, Sentiment
 from lexicons.rules import find_opinions
 from lexicons.segmenting import SegmenterName
 from lexicons.wordlists import WordLists, read_lists
+from models.evaluation.metrics import OpinionFigures, accuracy
 from models.training.examples import Example
 from models.training.reading import read_examples
-
-Places = dict[tuple[int, Attribute], set[int]]
-
-
-def f1(wanted: Set[object], found: Set[object]) -> float:
-    return 2 * len(wanted & found) / (len(wanted) + len(found)) if wanted or found else 1.0
-
-
-def places(reviews: Sequence[Sequence[Opinion]], polarity: Polarity) -> Places:
-    """The characters quoted, by review and attribute."""
-    return {
-        (number, opinion.attribute): set(range(opinion.start, opinion.end))
-        for number, opinions in enumerate(reviews)
-        for opinion in opinions
-        if opinion.polarity == polarity
-    }
 
 
 def measure_rules(examples: Sequence[Example]) -> dict[str, float]:
@@ -39,25 +26,24 @@ def measure_rules(examples: Sequence[Example]) -> dict[str, float]:
         return {}
     gold = [example.opinions or () for example in labelled]
     answers = [find_opinions(example.text) for example in labelled]
-    wanted, found = places(gold, Polarity.COMPLAINT), places(answers, Polarity.COMPLAINT)
-    figures = {
-        "complaint F1": f1(wanted.keys(), found.keys()),
-        "praise F1": f1(places(gold, Polarity.PRAISE).keys(), places(answers, Polarity.PRAISE).keys()),
-        "quote overlap": fmean([f1(wanted[key], found[key]) for key in wanted.keys() & found.keys()] or [0]),
+    complaints, praise = (OpinionFigures.of(gold, answers, side) for side in (Polarity.COMPLAINT, Polarity.PRAISE))
+    return {
+        "complaint F1": complaints.overall.f1,
+        "praise F1": praise.overall.f1,
+        "quote overlap": complaints.quote_overlap,
+        **{f"complaint F1, {attribute}": tally.f1 for attribute, tally in complaints.by_attribute.items()},
     }
-    for attribute in Attribute:
-        sides = [{key for key in side if key[1] == attribute} for side in (wanted, found)]
-        if any(sides):
-            figures[f"complaint F1, {attribute}"] = f1(*sides)
-    return figures
 
 
-def measure_dictionary(scorer: Scorer, examples: Sequence[Example]) -> dict[str, float]:
+def measure_dictionary(
+    scorer: Scorer, examples: Sequence[Example], *, degree: bool = True, adaptive: bool = True
+) -> dict[str, float]:
     """On the positive and negative reviews. An abstention counts as wrong."""
     sided = [example for example in examples if example.sentiment != Sentiment.NEUTRAL]
-    answers = [choose(scorer.score(example.text), Sentiment.POSITIVE, Sentiment.NEGATIVE) for example in sided]
+    scores = (math.fsum(ablated(hit, degree, adaptive).value for hit in scorer.explain(one.text)) for one in sided)
+    answers = [choose(score, Sentiment.POSITIVE, Sentiment.NEGATIVE) for score in scores]
     return {
-        "accuracy": fmean(answer == example.sentiment for answer, example in zip(answers, sided, strict=True)),
+        "accuracy": accuracy([example.sentiment for example in sided], answers),
         "abstained": fmean(answer is None for answer in answers),
     }
 
@@ -82,14 +68,13 @@ def main() -> None:
         training = [(example.text, example.sentiment) for example in read_examples([options.train])]
         lists = WordLists.shipped().merged(read_lists(options.words))
         segmenter = options.segmenter, options.pkuseg_model
-        for title, mine, adaptive in (
-            ("lists", False, False),
-            ("+ adaptive weights", False, True),
-            ("+ mined words", True, True),
-        ):
-            dictionary = Dictionary.build(training if adaptive else [], lists, *segmenter, mine=mine, adaptive=adaptive)
-            show(title, measure_dictionary(Scorer(dictionary, *segmenter), examples))
-        show("- degree", measure_dictionary(Scorer(dictionary, *segmenter, degree=False), examples))
+        listed, mined = (
+            Scorer(Dictionary.build(training, lists, *segmenter, mine=mine), *segmenter) for mine in (False, True)
+        )
+        show("lists", measure_dictionary(listed, examples, adaptive=False))
+        show("+ adaptive weights", measure_dictionary(listed, examples))
+        show("+ mined words", measure_dictionary(mined, examples))
+        show("- degree", measure_dictionary(mined, examples, degree=False))
 
 
 if __name__ == "__main__":

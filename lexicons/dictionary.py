@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexicons.errors import LexiconError
+from lexicons.files import write_whole
 from lexicons.labels import Sentiment
 from lexicons.mining import mine_sides
 from lexicons.segmenting import SegmenterName, load_segmenter
@@ -35,9 +36,8 @@ class Dictionary:
         pkuseg_model: Path | None = None,
         *,
         mine: bool = True,
-        adaptive: bool = True,
     ) -> "Dictionary":
-        """`mine` adds the words that take a side in the reviews. `adaptive` weighs a word by sigmoid(its count)."""
+        """A word weighs sigmoid(its count in the reviews). `mine` adds the words that take a side in them."""
         sides = dict.fromkeys(lists.positive - lists.negative, 1) | dict.fromkeys(lists.negative - lists.positive, -1)
         sides = {word: side for word, side in sides.items() if word not in lists.negators and word not in lists.degree}
         reader = cls(sides, lists.negators, lists.degree, lists.produce).reader(segmenter_name, pkuseg_model)
@@ -45,10 +45,7 @@ class Dictionary:
         if mine:
             sides |= {word: side for word, side in mine_sides(reviews).items() if word not in lists.produce}
         counts = Counter(mention.word for mentions, _ in reviews for mention in mentions)
-        weights = {
-            word: round(side / (1 + math.exp(-counts[word])), 3) if adaptive else float(side)
-            for word, side in sorted(sides.items())
-        }
+        weights = {word: round(side / (1 + math.exp(-counts[word])), 3) for word, side in sorted(sides.items())}
         return cls(weights, lists.negators, lists.degree, lists.produce)
 
     def reader(self, segmenter_name: SegmenterName, pkuseg_model: Path | None) -> Reader:
@@ -64,13 +61,9 @@ class Dictionary:
             "degree": sorted(self.degree),
             "produce": sorted(self.produce),
         }
-        draft = path.parent / f".{path.name}.part"  # a full disk must not cost a model its dictionary
+        text = json.dumps(content, ensure_ascii=False, indent=0) + "\n"
         try:
-            try:
-                draft.write_text(json.dumps(content, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+            write_whole(path, lambda draft: draft.write_text(text, encoding="utf-8"))
         except OSError as error:
             raise LexiconError(f"{path} cannot be written: {error.strerror}.") from error
 
@@ -101,21 +94,13 @@ class Hit:
 
 
 class Scorer:
-    def __init__(
-        self,
-        dictionary: Dictionary,
-        segmenter_name: SegmenterName,
-        pkuseg_model: Path | None = None,
-        *,
-        degree: bool = True,
-    ) -> None:
+    def __init__(self, dictionary: Dictionary, segmenter_name: SegmenterName, pkuseg_model: Path | None = None) -> None:
         self._weights = dictionary.weights
         self._reader = dictionary.reader(segmenter_name, pkuseg_model)
-        self._degree = degree
 
     def explain(self, text: str) -> list[Hit]:
         return [
-            Hit(mention.word, self._weights[mention.word], mention.degree if self._degree else 1, mention.negation)
+            Hit(mention.word, self._weights[mention.word], mention.degree, mention.negation)
             for mention in self._reader.mentions(text)
             if mention.word in self._weights
         ]

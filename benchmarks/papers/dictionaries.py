@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
-from benchmarks.papers.results import Results, Run, write_whole
+from benchmarks.papers.results import Results, Run
 from benchmarks.papers.rows import RATIOS, Words
 from benchmarks.papers.splits import Classify, Splits
 from lexicons.dictionary import Dictionary, Hit, Scorer, choose
@@ -41,9 +41,8 @@ class Lexicon:
             segmenter = self._hownet.segmenter, self._hownet.pkuseg_model
         if not self._store.exists():
             labelled = [(example.text, example.sentiment) for example in self._splits.training]
-            write_whole(
-                self._store, Dictionary.build(labelled, lists, *segmenter, mine=self._words is Words.MINED).save
-            )
+            self._store.parent.mkdir(parents=True, exist_ok=True)
+            Dictionary.build(labelled, lists, *segmenter, mine=self._words is Words.MINED).save(self._store)
         return Scorer(Dictionary.load(self._store), *segmenter)
 
     def alone(self, degree: bool, adaptive: bool) -> Run:

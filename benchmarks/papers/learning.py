@@ -12,8 +12,9 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import get_linear_schedule_with_warmup
 
-from benchmarks.papers.results import Answers, Metric, Run, write_whole
+from benchmarks.papers.results import Answers, Metric, Run
 from benchmarks.papers.splits import Splits
+from lexicons.files import write_whole
 from models.card import SENTIMENTS
 from models.networks.hardware import best_device
 from models.networks.network import IMPOSSIBLE
@@ -55,6 +56,7 @@ class Course:
         wanted = dict.fromkeys(review.ids for review in (*self.training, *self.dev, *self.test))
         if missing := [ids for ids in wanted if ids not in states]:
             states |= {ids: output[: len(ids)].half() for ids, output in self._outputs(frozen, missing)}
+            store.parent.mkdir(parents=True, exist_ok=True)
             write_whole(store, lambda draft: torch.save(states, draft))
         return self.fed(states)
 

@@ -7,6 +7,7 @@ from time import monotonic
 
 from pydantic import BaseModel, ConfigDict
 
+from lexicons.files import write_whole
 from lexicons.labels import Sentiment
 from models.errors import ModelError
 from models.evaluation.metrics import accuracy
@@ -45,7 +46,7 @@ class Results:
         if not path.exists():
             started = monotonic()
             run = make()
-            write_whole(path, lambda draft: draft.write_text(run.model_dump_json(), encoding="utf-8"))
+            _keep(path, run.model_dump_json())
             print(
                 f"{row}, seed {seed}: {monotonic() - started:.0f} s, dev accuracy {run.dev.score(accuracy):.3f}",
                 flush=True,
@@ -61,14 +62,11 @@ class Results:
         """Rows made with other settings would pass for this run's."""
         path = self.folder / f"{name}.txt"
         if not path.exists():
-            write_whole(path, lambda draft: draft.write_text(repr(settings), encoding="utf-8"))
+            _keep(path, repr(settings))
         if (earlier := path.read_text(encoding="utf-8")) != repr(settings):
             raise ModelError(f"{self.folder} holds runs made with another {name}: {earlier}. Choose another --work.")
 
 
-def write_whole(path: Path, write: Callable[[Path], object]) -> None:
-    """A stage that is killed leaves no half of a file."""
+def _keep(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".part")
-    write(draft)
-    draft.replace(path)
+    write_whole(path, lambda draft: draft.write_text(text, encoding="utf-8"))

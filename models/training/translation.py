@@ -3,10 +3,12 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import transformers
 
+from lexicons.files import write_whole
 from models.errors import ModelError
 from models.networks.hardware import best_device
 from models.networks.network import quiet_transformers
@@ -52,8 +54,7 @@ def back_translated(
         texts = [example.text for example in batch]
         saved = store / hashlib.sha256(repr((names, texts)).encode()).hexdigest()
         if not saved.exists():
-            saved.with_suffix(".part").write_text(json.dumps(back(out(texts))), encoding="utf-8")
-            saved.with_suffix(".part").replace(saved)
+            write_whole(saved, partial(Path.write_text, data=json.dumps(back(out(texts))), encoding="utf-8"))
         for example, text in zip(batch, json.loads(saved.read_bytes()), strict=True):
             if text != example.text and not refusal(text):
                 paraphrases.setdefault(text, Example(text, example.sentiment))

@@ -16,10 +16,9 @@ from benchmarks.papers.results import Answers, Results, Run
 from benchmarks.papers.rows import CASCADED, HEADS, RATIOS, Model, Words, cascade_row, dictionary_row
 from benchmarks.papers.sizes import Size
 from benchmarks.papers.splits import Splits, read_splits
-from lexicons.dictionary import Dictionary, Scorer
+from lexicons.dictionary import Hit
 from lexicons.labels import Sentiment
 from lexicons.segmenting import SegmenterName
-from lexicons.wordlists import WordLists
 from models.card import Shape
 from models.evaluation.metrics import accuracy
 from models.networks.network import Network
@@ -145,14 +144,11 @@ def test_padding_changes_no_answer(model):
     torch.testing.assert_close(network.eval()(inputs, MASK)[1:], network(inputs[1:, :4], MASK[1:, :4]))
 
 
-def test_an_ablation_scores_as_the_products_own_switches():
-    text = "物流很快，可是不新鲜，还特别贵"
-    adapted, level = (Dictionary.build([(text, NEGATIVE)], WordLists.shipped(), adaptive=on) for on in (True, False))
-    hits = Scorer(adapted, SegmenterName.RJIEBA).explain(text)
-    assert [ablated(hit, False, False) for hit in hits] == Scorer(level, SegmenterName.RJIEBA, degree=False).explain(
-        text
-    )
-    assert [ablated(hit, True, True) for hit in hits] == hits != [ablated(hit, False, False) for hit in hits]
+def test_an_ablation_takes_out_only_its_own_factor():
+    hit = Hit("贵", -0.73, degree=2, negation=-1)
+    assert ablated(hit, degree=True, adaptive=True) == hit
+    assert ablated(hit, degree=False, adaptive=True) == Hit("贵", -0.73, 1, -1)
+    assert ablated(hit, degree=True, adaptive=False) == Hit("贵", -1, 2, -1)
 
 
 def test_dev_chooses_the_threshold_even_where_test_disagrees(folder, tmp_path):

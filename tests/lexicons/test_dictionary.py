@@ -17,7 +17,9 @@ LISTS = WordLists(
     degree=frozenset({"很", "非常"}),
     produce=frozenset(FILLERS),
 )
-EVEN = Dictionary.build([], LISTS, adaptive=False)
+EVEN = Dictionary(
+    dict.fromkeys(LISTS.positive, 1) | dict.fromkeys(LISTS.negative, -1), LISTS.negators, LISTS.degree, LISTS.produce
+)
 
 
 @pytest.fixture(scope="module", params=SegmenterName)
@@ -64,10 +66,6 @@ def test_a_negator_reverses_within_three_words(scorer, between, negation):
 )
 def test_score_is_the_sum_of_weight_times_degree_times_negation(scorer, text, score):
     assert scorer.score(text) == score
-
-
-def test_degree_can_be_left_out():
-    assert Scorer(EVEN, SegmenterName.RJIEBA, degree=False).score("很不新鲜") == -1
 
 
 def test_common_words_that_take_a_side_are_mined():

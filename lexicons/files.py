@@ -1,0 +1,14 @@
+"""Writing a file whole. It lies in the lowest layer so that every other can use it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+
+def write_whole(path: Path, write: Callable[[Path], object]) -> None:
+    """A full disk or a killed process leaves the file as it was, and never half written."""
+    draft = path.parent / f"{path.name}.part"
+    try:
+        write(draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
