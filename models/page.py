@@ -10,6 +10,10 @@ from PIL import Image
 MAX_PIXELS = 40_000_000  # a scrolling shot of about fifteen phone screens
 MAX_SIDE = 65_500  # JPEG's own limit, which keeps a hair-thin picture from becoming thousands of slices
 
+# Chat apps fit a picture's longer side to 1,280 pixels or more. In a long shot, OCR then reads 烂了 as 红了.
+_SHRUNK_HEIGHT = 1280
+_NARROWEST_LEGIBLE = 200
+
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 
 
@@ -40,6 +44,7 @@ class Page:
 class PictureFault(StrEnum):
     CORRUPT = "corrupt"
     TOO_MANY_PIXELS = "too_many_pixels"
+    SHRUNK = "shrunk"
 
 
 class BadPicture(Exception):
@@ -65,4 +70,6 @@ def open_picture(content: bytes) -> Image.Image:
         raise BadPicture(PictureFault.CORRUPT) from None
     if picture.width * picture.height > MAX_PIXELS or max(picture.size) > MAX_SIDE:
         raise BadPicture(PictureFault.TOO_MANY_PIXELS)
+    if picture.width < _NARROWEST_LEGIBLE and picture.height >= _SHRUNK_HEIGHT:
+        raise BadPicture(PictureFault.SHRUNK)
     return picture

@@ -7,7 +7,6 @@ import typer
 from rich.console import Console
 from rich.table import Column, Table
 
-from bot.settings import Settings
 from lexicons.errors import LexiconError
 from models.card import DICTIONARY_FILE
 
@@ -23,6 +22,7 @@ def build(
     output: Annotated[Path, typer.Option("--output", "-o", help="Where to write it.")] = Path(DICTIONARY_FILE),
 ) -> None:
     """Build a dictionary from labelled reviews, tingke's word lists and your own."""
+    from bot.settings import Settings
     from lexicons.dictionary import Dictionary
     from lexicons.wordlists import WordLists, read_lists
     from models.training.reading import read_examples
@@ -51,6 +51,7 @@ def explain(
     dictionary: Annotated[Path | None, typer.Option(help="A dictionary other than the model's.")] = None,
 ) -> None:
     """Show a sentence's score, word by word."""
+    from bot.settings import Settings
     from lexicons.dictionary import Dictionary, Scorer, choose
     from lexicons.labels import Sentiment
 

@@ -17,7 +17,7 @@ from bot.replies import json_lines
 from bot.replies.findings import shares
 from bot.replies.review import praise_name
 from bot.replies.voice import Voice, clip, printable
-from bot.replies.workbook import workbook
+from bot.replies.workbook import headers_by_column, workbook
 from lexicons.labels import Polarity, Sentiment
 
 _STYLES = {Sentiment.POSITIVE: "green", Sentiment.NEUTRAL: "yellow", Sentiment.NEGATIVE: "red"}
@@ -40,10 +40,10 @@ def save_workbook(rows: Iterable[Row], voice: Voice, path: Path) -> None:
 
 
 def print_table(rows: Iterable[Row], voice: Voice) -> None:
-    headers = voice.say("workbook.headers").split("|")
+    headers = headers_by_column(voice)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for place, width in ((0, None), (6, 4), (5, None), (7, None), (8, None)):
-        table.add_column(headers[place], min_width=width, overflow="fold")
+    for column in ("number", "verdict", "review", "complaints", "praise"):
+        table.add_column(headers[column], min_width=4 if column == "verdict" else None, overflow="fold")
     facts = []
     for row in rows:
         table.add_row(*_cells(row, voice))

@@ -52,7 +52,7 @@ class Sources:
             except OSError as error:
                 self._fail(path, f"{error.strerror}.")
             except BadPicture as bad:
-                self._fail(path, explain(self._voice, Cause(bad.fault)))
+                self._fail(path, explain(self._voice, Cause.of(bad.fault)))
             except Unreadable as unreadable:
                 advice = self._voice.say("terminal.column") if unreadable.cause is Cause.WHICH_COLUMN else ""
                 self._fail(path, explain(self._voice, unreadable.cause, unreadable.details) + advice)
@@ -66,8 +66,9 @@ class Sources:
             return ()
         if reading.default_texts and not reading.drafts:
             print(self._voice.say("refusal.default_text"), file=sys.stderr)
-            return ()
-        return reading.drafts or [Draft(text)]
+        elif not reading.drafts:
+            self._note_skipped("--text", reading)
+        return reading.drafts
 
     def _file(self, path: Path) -> list[Draft]:
         with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as file:

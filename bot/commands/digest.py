@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.commands.command import Action, Call, Command, NotUnderstood, Permission
 from bot.commands.words import OFF
-from bot.insights.periods import with_digits
+from bot.intake.numerals import with_digits
 from bot.ledger import agenda
 from bot.ledger.agenda import Digest
 from bot.replies.guidance import usage

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from bot.commands.command import NotUnderstood
-from bot.insights.periods import with_digits
+from bot.intake.numerals import with_digits
 from bot.replies.voice import Language, catalogue
 from lexicons.labels import Attribute, Sentiment
 

@@ -9,9 +9,9 @@ from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
 from zoneinfo import ZoneInfo
 
+from bot.intake.numerals import with_digits
+
 _EARLIEST, _LATEST = date(1990, 1, 1), date(2200, 1, 1)
-_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
-_CHINESE_NUMBER = re.compile("[一二三四五六七八九]?十[一二三四五六七八九]?|[一二两三四五六七八九]")
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _DAY = r"(?:(\d{4})[-/.年] ?)?(\d{1,2})[-/.月] ?(\d{1,2})[日号]?|(\d{4})(\d\d)(\d\d)"
 _TO = r"(?: ?(?:到|至|~|–|—+|-+|to) ?| )"
@@ -73,15 +73,6 @@ def read_period(words: str, today: date) -> Period | None:
                 period = build(found, today)
                 return period if _EARLIEST <= period.first <= period.last <= _LATEST else None
     return None
-
-
-def with_digits(words: str) -> str:
-    return _CHINESE_NUMBER.sub(_arabic, words)
-
-
-def _arabic(found: re.Match[str]) -> str:
-    tens, ten, units = found[0].rpartition("十")
-    return str((_DIGITS.get(tens, 1) * 10 if ten else 0) + _DIGITS.get(units, 0))
 
 
 def _month_end(day: date) -> date:

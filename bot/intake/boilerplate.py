@@ -27,9 +27,23 @@ FOLLOW_UP_LABEL = (
     r"(?:追评|追加评[价论]|追評|追加)(?:内容)?(?:[\]】)）] ?[:：]?| ?[:：]|$|(?<!追加)\s)"
 )
 _FOLLOW_UP = re.compile(rf"\s*{FOLLOW_UP_LABEL}(.+)", re.DOTALL)
-_REPLY = r"(?:商家|卖家|掌柜|店家|店铺)(?:回复|解释)"
+
+_SELLER = "(?:商家|商户|卖家|掌柜|店家|店铺)"
+_ANSWERS = "(?:回复|回应|解释)"
+_SERVICE_DESK = r"[^\W了找问系等到不没有]{0,12}客服"  # 联系客服 and 等不到客服 are a buyer's words
+REPLY_LABEL = rf"(?:{_SELLER}|官方|\w{{0,12}}店(?:客服)?|{_SERVICE_DESK})的?{_ANSWERS}"
+# A cell is the buyer's but for what a crawler adds, so there "客服回复：不退" is the buyer's own report.
 _APPENDED_REPLY = re.compile(
-    rf"(?:^{_REPLY} ?[:：]|[\[【]{_REPLY}[\]】]).*(?:\n(?!.{{0,12}}追[评加]).*)*", re.MULTILINE
+    rf"(?:^{_SELLER}{_ANSWERS} ?[:：]|[\[【]{_SELLER}{_ANSWERS}[\]】]).*(?:\n(?!.{{0,12}}追[评加]).*)*", re.MULTILINE
+)
+
+SPECIFICATION_LABEL = (
+    r"(?:颜色分类|已购|已选|(?:购买|商品)?规格|套餐(?:类型)?|尺码|净含量|型号|版本|食品口味|水果种类|单果\w{0,2}|订单编?号|"
+    r"(?i:sku)|重量(?=[:： ]+约?[\d一二两三四五六七八九十半]))[:： ]"  # "重量：少了半斤" is a review
+)
+MASKED_NAME = (
+    r"(?:(?![太真很])\w{0,3}[*＊]{2,}(?![*＊]*[差烂了的吃])\w{0,3}(?:[(（]匿名[)）])?|"  # "太**差" is a censored review
+    r"匿名(?:用户|买家|\b)|(?:jd_|tb_?|wx_)[0-9A-Za-z_]{5,})"
 )
 
 

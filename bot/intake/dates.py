@@ -10,11 +10,12 @@ from enum import Enum
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
+from bot.intake.numerals import with_digits
+
 _YEARS = range(1995, 2100)  # outside these it is a placeholder, such as 1970-01-01, or no date at all
 _EXCEL_EPOCH = date(1899, 12, 30)
 _DAYS_AGO = {"刚刚": 0, "今天": 0, "今日": 0, "昨天": 1, "昨日": 1, "前天": 2}
 _DAYS_IN = {"秒": 0, "分钟": 0, "小时": 0, "天": 1, "周": 7, "星期": 7, "月": 30, "年": 365}
-_NUMERALS = str.maketrans("〇零一二两三四五六七八九", "001223456789")
 
 _CLOCK = re.compile(
     r"(?P<part>上午|下午|中午|晚上|凌晨|早上)? ?"
@@ -112,10 +113,10 @@ def _split(value: str) -> tuple[str, re.Match[str] | None]:
 
 def _at_clock(day: date, clock: re.Match[str], zone: ZoneInfo) -> Moment:
     hour, half = int(clock["hour"]), (clock["part"] or clock["half"] or "").upper()
-    if half in ("下午", "晚上", "PM") or (half == "中午" and hour < 3):
-        hour = hour % 12 + 12
-    elif half in ("上午", "凌晨", "AM"):
+    if half in ("上午", "凌晨", "AM") or (half == "晚上" and hour % 12 < 4):  # 晚上12:30 is past midnight
         hour %= 12
+    elif half in ("下午", "晚上", "PM") or (half == "中午" and hour < 3):
+        hour = hour % 12 + 12
     wall = time(hour, int(clock["minute"]), int(clock["second"] or 0))
     at = datetime.combine(day, wall, zone)
     if clock["offset"] or clock["utc"]:
@@ -146,7 +147,7 @@ def _days(text: str, today: date) -> dict[Order, date]:
     if _ENGLISH.fullmatch(text):
         day = _english(text, today)
         return dict.fromkeys(Order, day) if day and day.year in _YEARS else {}
-    text = re.sub(r"(\d?)十(\d?)", lambda tens: (tens[1] or "1") + (tens[2] or "0"), text.translate(_NUMERALS))
+    text = with_digits(text)
     if ago := _AGO.fullmatch(text):
         day = today - timedelta(int(ago[1]) * _DAYS_IN[ago[2]])
         return dict.fromkeys(Order, day) if day.year in _YEARS else {}

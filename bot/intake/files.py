@@ -4,11 +4,14 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.intake.json_lines import is_json, read_json
+from bot.intake.json_lines import read_json
 from bot.intake.pasted import read_copied
 from bot.intake.reading import Cause, Reading, Unreadable
 from bot.intake.tables import open_table, read_tables
-from models.sheets import BadFile, decode, is_workbook, read_sheets, read_text_sheets
+from models.sheets.objects import is_json
+from models.sheets.rows import BadFile
+from models.sheets.text import decode, read_text_sheets
+from models.sheets.workbook import is_workbook, read_workbook
 
 _PICTURE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftyp(?:hei[cx]|m[is]f1|avif)",
@@ -26,10 +29,10 @@ def read_file(content: bytes, name: str, zone: ZoneInfo, *, today: date, column:
         text = None if is_workbook(content) else decode(content)
         if text is not None and is_json(text):
             return read_json(text, zone, today, column)
-        sheets = read_sheets(content, name) if text is None else read_text_sheets(text, name)
+        sheets = read_workbook(content) if text is None else read_text_sheets(text, name)
         tables = [table for sheet in sheets if (table := open_table(sheet))]
     except BadFile as error:
-        raise Unreadable(Cause[error.fault.name], *([str(error.row)] if error.row else [])) from None
+        raise Unreadable(Cause.of(error.fault), *([str(error.row)] if error.row else [])) from None
     is_list = len(tables) == 1 and not tables[0].layout.header and len(tables[0].layout.columns) == 1
     if text and is_list and not column and (copied := read_copied(text, zone, today)):
         return copied

@@ -22,7 +22,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class Heading:
     role: Role
     rank: int  # among columns of one role, the lowest is the best
 
@@ -39,8 +39,8 @@ _EN_WHEN = "(?:time|date|datetime|timestamp|at|on)"
 _FOLLOW_UP = "(?:追评|追加|二次评|append|after|addition|followup|addcomment)"
 
 # The first pattern that matches the whole header decides.
-_MEANINGS = [
-    (re.compile(pattern), Meaning(role, rank))
+_HEADINGS = [
+    (re.compile(pattern), Heading(role, rank))
     for rank, (role, pattern) in enumerate(
         [
             (Role.OTHER, ".*(?:回复|回覆|答复|回应|解释|回评|reply|replies|response|explain|explanation|answer).*"),
@@ -109,10 +109,10 @@ def spelling(header: str) -> str:
     return re.sub(r"(?<=\w)\s*[(（][^)）]*[)）]|[\W_]", "", text)
 
 
-def meaning_of(header: str) -> Meaning | None:
+def heading_of(header: str) -> Heading | None:
     if len(header) > _LONGEST_HEADER or re.search("[，。！!]", header):
         return None
     name = spelling(header)
     if re.search("[很太不没了]", name):  # "客服不回复" is a review
         return None
-    return next((meaning for pattern, meaning in _MEANINGS if pattern.fullmatch(name)), None)
+    return next((heading for pattern, heading in _HEADINGS if pattern.fullmatch(name)), None)

@@ -1,25 +1,15 @@
 """JSON Lines, or a JSON array, read as reviews: a draft for every object, so that a program gets an answer for each."""
 
-import json
 import re
-from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from bot.intake.boilerplate import stars_of
-from bot.intake.headers import Role, meaning_of
-from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
-from bot.intake.tables import with_dates
-from models.sheets import MAX_COLUMNS
-
-_ASIDE = "(?:```|#|//).*"  # a Markdown fence or a comment
-_OPENING = re.compile(rf"(?:\s|{_ASIDE})*+" + r'(?:(?:\[\s*)?\{\s*["}]|\[\s*")')
-_BETWEEN = re.compile(rf"(?:[\s,\[\]\ufeff]|{_ASIDE})*+")
-
-
-def is_json(text: str) -> bool:
-    return _OPENING.match(text.removeprefix("\ufeff")) is not None
+from bot.intake.headers import Role, heading_of
+from bot.intake.reading import MAX_COLUMNS, MAX_ROWS, Cause, Draft, Reading, Unreadable
+from bot.intake.tables import check_width, with_dates
+from models.sheets.objects import json_objects
 
 
 def read_json(text: str, zone: ZoneInfo, today: date, column: str | None) -> Reading:
@@ -27,9 +17,11 @@ def read_json(text: str, zone: ZoneInfo, today: date, column: str | None) -> Rea
     dates: list[tuple[int, str]] = []
     seen: dict[str, None] = {}
     found_text = False
-    for number, row in ((number, row) for number, outer in _objects(text) for row in _unwrapped(outer) or [outer]):
+    for number, row in ((number, row) for number, outer in json_objects(text) for row in _unwrapped(outer) or [outer]):
         if len(drafts) == MAX_ROWS:
             raise Unreadable(Cause.TOO_MANY_ROWS)
+        if (column or "text") not in row:  # these are found wherever they stand
+            check_width(map(_scalar, row.values()))
         keys = _keys(tuple(row)) | ({Role.REVIEW: column} if column else {})
         values = {role: _scalar(row.get(key)) for role, key in keys.items()}
         seen |= dict.fromkeys(row) if len(seen) < 50 else {}
@@ -49,24 +41,6 @@ def read_json(text: str, zone: ZoneInfo, today: date, column: str | None) -> Rea
     if not found_text:
         raise Unreadable(Cause.NO_SUCH_COLUMN, *seen) if column else Unreadable(Cause.NO_REVIEWS)
     return with_dates(drafts, dates, zone, today)
-
-
-def _objects(text: str) -> Iterator[tuple[int, dict[str, object]]]:
-    """Each with the number of the line on which it starts."""
-    decoder = json.JSONDecoder(strict=False)
-    line, start, end = 1, 0, 0
-    while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
-        line += text.count("\n", start, gap.end())
-        start = gap.end()
-        try:
-            row, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError):
-            row = None
-        if isinstance(row, str):
-            row = {"text": row}
-        if not isinstance(row, dict):
-            raise Unreadable(Cause.BAD_ROW, str(line))
-        yield line, row
 
 
 def _unwrapped(row: dict[str, object], depth: int = 3) -> list[dict[str, object]]:
@@ -94,7 +68,7 @@ def _has_review(row: dict[str, object]) -> bool:
 def _keys(names: tuple[str, ...]) -> dict[Role, str]:
     """The best key for each role. Our own two come first: `id` is the one that the caller wants back."""
     ranked = sorted(
-        ((meaning.rank, meaning.role, name) for name in names[:MAX_COLUMNS] if (meaning := meaning_of(name))),
+        ((heading.rank, heading.role, name) for name in names[:MAX_COLUMNS] if (heading := heading_of(name))),
         key=lambda entry: entry[0],
     )
     best = {role: name for _, role, name in reversed(ranked)}
@@ -104,6 +78,4 @@ def _keys(names: tuple[str, ...]) -> dict[Role, str]:
 def _scalar(value: object) -> str:
     if isinstance(value, dict):  # JD and Tmall wrap a follow-up with its date
         value = value.get("content")
-    if isinstance(value, str):  # a crawler that cuts an emoji in half leaves a character that cannot be stored
-        return re.sub("[\ud800-\udfff]", "\ufffd", value)
-    return str(value) if type(value) in (int, float) and value == value else ""
+    return str(value) if type(value) in (str, int, float) and value == value else ""

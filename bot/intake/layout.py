@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 from statistics import median_high
-from string import ascii_uppercase
 from zoneinfo import ZoneInfo
+
+from xlsxwriter.utility import xl_col_to_name
 
 from bot.intake.boilerplate import cell_text, is_default_text, stars_of
 from bot.intake.dates import read_date
-from bot.intake.headers import Meaning, Role, meaning_of, spelling
+from bot.intake.headers import Heading, Role, heading_of, spelling
 from lexicons.normalise import has_chinese
-from models.sheets import Row
+from models.sheets.rows import Row
 
 _HEADER_WITHIN = 30  # rows
 _SHORT_TITLE = 4  # rows
@@ -34,6 +35,7 @@ _LONE_HEADER = re.compile(
     r"(?:京东|淘宝|天猫|拼多多|抖音|美团)?评[价论](?:信息|描述|内容)?",
     re.IGNORECASE,
 )
+_SIGNS_OF_ORDERS = ("订单编?号", "收[货件](?:人|地址)", "(?:买家|订单)(?:留言|备注)")
 _PERSONAL = re.compile(r"^.{1,3}\*\*+.{0,3}$|^[^，。]{2,8}[省市区县][^，。]*[路街镇村区][^，。]*[\d号室栋楼]$")
 
 
@@ -45,16 +47,15 @@ class Column:
 
     @property
     def letter(self) -> str:
-        high, low = divmod(self.index, 26)
-        return (ascii_uppercase[(high - 1) % 26] if high else "") + ascii_uppercase[low]
+        return str(xl_col_to_name(self.index))
 
     @property
     def label(self) -> str:
         return self.header or self.letter
 
     @cached_property
-    def meaning(self) -> Meaning | None:
-        return meaning_of(self.header) if self.header else None
+    def heading(self) -> Heading | None:
+        return heading_of(self.header) if self.header else None
 
     @property
     def could_be_a_clause(self) -> bool:
@@ -64,7 +65,7 @@ class Column:
 
     @property
     def role(self) -> Role | None:
-        return self.meaning.role if self.meaning else None
+        return self.heading.role if self.heading else None
 
     def share(self, test: Callable[[str], object]) -> float:
         return sum(bool(test(value)) for value in self.values) / max(len(self.values), 1)
@@ -109,6 +110,13 @@ class Layout:
         spoken = [column for column in chinese if column.share(_SPEECH.search) >= enough or column.role]
         varied = [column for column in spoken if _is_varied(column)]
         return varied or spoken or (chinese if len(self.columns) == 1 else [])
+
+    def is_of_orders(self) -> bool:
+        """An order's 留言 reads like a review, but is a note to the seller from before the goods came."""
+        roles = {column.role for column in self.columns if "留言" not in column.header}
+        names = " ".join(spelling(column.header) for column in self.columns)
+        signs = sum(re.search(sign, names) is not None for sign in _SIGNS_OF_ORDERS)
+        return signs > 1 and roles.isdisjoint((Role.MAYBE_REVIEW, Role.FOLLOW_UP, Role.STARS))
 
     def best(self, role: Role, fits: Callable[[str], object] = bool) -> Column | None:
         found = [column for column in self.columns if column.role is role]
@@ -178,7 +186,7 @@ def _known_header(rows: Sequence[Row]) -> Row | None:
     widest = 0
     for place, row in enumerate(rows[:_HEADER_WITHIN]):
         cells = _filled(row)
-        roles = [meaning.role for cell in cells if (meaning := meaning_of(cell))]
+        roles = [heading.role for cell in cells if (heading := heading_of(cell))]
         score = (Role.REVIEW in roles, len(roles))
         # "差评" and "质量" are reviews too, so it takes more than one such cell to make a header.
         plausible = score[0] or (len(roles) >= 2 and len(roles) * 2 >= len(cells) and not any(map(is_figure, cells)))
@@ -205,7 +213,7 @@ def _unknown_header(rows: Sequence[Row]) -> Row | None:
         if cell.strip()
     )
     silent = len(below) > 2 and all(sum(bool(_SPEECH.search(cell)) for cell in other.cells) > 1 for other in below)
-    is_header = any(figures) or silent or any(map(meaning_of, cells)) or "".join(cells).isascii()
+    is_header = any(figures) or silent or any(map(heading_of, cells)) or "".join(cells).isascii()
     return row if below and is_header else None
 
 
@@ -249,4 +257,4 @@ def _latest(column: Column, zone: ZoneInfo, today: date) -> float:
 
 
 def _rank(column: Column) -> int:
-    return column.meaning.rank if column.meaning else 0
+    return column.heading.rank if column.heading else 0

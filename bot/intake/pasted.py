@@ -8,18 +8,19 @@ from zoneinfo import ZoneInfo
 
 from bot.intake.boilerplate import follow_up_of as follow_up_of
 from bot.intake.boilerplate import is_default_text
-from bot.intake.headers import Role, meaning_of
+from bot.intake.headers import Role, heading_of
 from bot.intake.lists import Listing, find_list
 from bot.intake.reading import MAX_ROWS, Cause, Doubt, Draft, Reading, Unreadable
 from bot.intake.shop_page import has_marks, read_page
 from bot.intake.tables import open_table, read_tables
-from models.sheets import BadFile, read_text_sheets
+from models.sheets.rows import BadFile
+from models.sheets.text import read_text_sheets
 
 _MANY_LINES = 5  # buyers seldom write as many without joining them up
 _LONGEST_ITEM = 10  # lines
 _MANY_PARAGRAPHS = 3
 # The merchant's own words above a list.
-_HEADING = re.compile(
+_TITLE = re.compile(
     r"评[价论](?:内容)?|[^，。！]{0,20}(?:的|些|条|批|下|是|新|天|日|周|月|[户客家]|^)(?:评价|评论|反馈|[好中差]评)(?:如下|汇总|列表|清单|[(（].*)?[:：]"
     r"|[^，。！]{0,20}(?:的|些|条|批)(?:[户客家用顾买]{2})?(?:评价|评论|反馈|[好中差]评)(?:如下|汇总)?"
     r"|(?:请|麻烦)?(?:帮我|帮忙|分析一下|分析下|看一?下这|看看这)[^。！]{0,20}|[^，。！]{0,12}(?:评价|评论)(?:汇总|列表|清单|如下)"
@@ -36,7 +37,7 @@ _TEMPLATE = re.compile(r"[【\[]?\w{2,8}[:：】\]]")  # JD offers "外形外观
 def read_pasted(text: str, zone: ZoneInfo, *, today: date) -> Reading:
     lines = _lines(text)
     if not _length(lines):
-        return Reading()
+        return Reading((Draft(text),))  # to be refused, with its reason
     if len(lines) == 1:
         return read_page(lines, zone, today) or _each([text])
     if table := _read_cells(text, zone, today):
@@ -44,7 +45,7 @@ def read_pasted(text: str, zone: ZoneInfo, *, today: date) -> Reading:
     listing = find_list(lines)
     if listing and _is_of_reviews(listing):
         return _read_items(listing, zone, today)
-    headed = _HEADING.fullmatch(lines[0].strip()) is not None
+    headed = _TITLE.fullmatch(lines[0].strip()) is not None
     if page := read_page(lines[headed:], zone, today):
         return page if _is_plainly_a_page(lines, page) else replace(page, doubt=Doubt.READ_AS_MANY)
     if listing:
@@ -86,8 +87,8 @@ def _length(lines: Sequence[str]) -> int:
 def _read_cells(text: str, zone: ZoneInfo, today: date) -> Reading | None:
     """Rows copied from a spreadsheet: under the review's header, or parted by tabs throughout."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    meanings = (meaning_of(cell.strip()) for cell in re.split("[\t,]", lines[0][:2000]))
-    headed = lines[0][-1] not in ":：" and any(meaning and meaning.role is Role.REVIEW for meaning in meanings)
+    headings = (heading_of(cell.strip()) for cell in re.split("[\t,]", lines[0][:2000]))
+    headed = lines[0][-1] not in ":：" and any(heading and heading.role is Role.REVIEW for heading in headings)
     if not headed and not all("\t" in line for line in lines):
         return None
     try:
@@ -96,7 +97,7 @@ def _read_cells(text: str, zone: ZoneInfo, today: date) -> Reading | None:
     except BadFile:
         return None
     except Unreadable as unreadable:
-        if unreadable.cause in (Cause.WHICH_COLUMN, Cause.AMBIGUOUS_DATE):  # line by line it would be misread
+        if unreadable.cause is not Cause.NO_REVIEWS:  # line by line it would be misread
             raise
         return None
 
@@ -109,7 +110,7 @@ def _each(texts: Iterable[str]) -> Reading:
 
 def _is_of_reviews(listing: Listing) -> bool:
     """As opposed to one buyer's list of points."""
-    if not all(_HEADING.fullmatch(line.strip()) for line in listing.lead_in if line.strip()):
+    if not all(_TITLE.fullmatch(line.strip()) for line in listing.lead_in if line.strip()):
         return False
     closing = [line.strip() for line in listing.items[-1][1:]]
     one_sentence = all(item[-1].rstrip().endswith(("；", ";")) for item in listing.items[:-1])

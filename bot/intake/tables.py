@@ -13,9 +13,9 @@ from bot.intake.dates import AmbiguousDate, order_of, read_date
 from bot.intake.headers import Role
 from bot.intake.layout import TOTAL, Column, Layout, find_layout, is_figure, is_total
 from bot.intake.masking import mask
-from bot.intake.reading import MAX_ROWS, Cause, Draft, Reading, Unreadable
+from bot.intake.reading import MAX_COLUMNS, MAX_ROWS, Cause, Draft, Reading, Unreadable
 from lexicons.normalise import has_chinese
-from models.sheets import MAX_COLUMNS, Row, Sheet
+from models.sheets.rows import Row, Sheet
 
 _SAMPLE_ROWS = 300
 _FEW_ROWS = 5
@@ -33,16 +33,22 @@ class Table:
 
 def open_table(sheet: Sheet) -> Table | None:
     """None for an empty sheet."""
-    sample = list(islice(sheet.rows, _SAMPLE_ROWS))
-    if not sample:
-        return None
-    rows = chain(sample, sheet.rows)
-    sample = [Row(row.number, row.cells[:MAX_COLUMNS]) for row in sample]
-    layout = find_layout(sample)
-    if sheet.delimiter and _is_one_column(layout, sample, sheet):
+    first = list(islice(sheet.rows, _SAMPLE_ROWS))
+    rows = chain(first, sheet.rows)
+    sample = [Row(row.number, cells) for row in first if "".join(cells := row.cells[:MAX_COLUMNS]).strip()]
+    layout = find_layout(sample) if sample else None
+    if layout and sheet.delimiter and _is_one_column(layout, sample, sheet):
         whole = (Row(row.number, (sheet.delimiter.join(row.cells),)) for row in rows)
         return open_table(Sheet(sheet.name, whole))
-    return Table(sheet.name, layout, rows, sheet.delimiter)
+    for row in first:
+        check_width(row.cells)
+    return Table(sheet.name, layout, rows, sheet.delimiter) if layout else None
+
+
+def check_width(cells: Iterable[str]) -> None:
+    """Columns past the limit are not looked at, so they must hold nothing that could be a review."""
+    if has_chinese("".join(islice(cells, MAX_COLUMNS, None))):
+        raise Unreadable(Cause.TOO_MANY_COLUMNS)
 
 
 def read_tables(tables: Sequence[Table], zone: ZoneInfo, today: date, column: str | None) -> Reading:
@@ -90,6 +96,8 @@ def _review_columns(tables: Sequence[Table]) -> list[tuple[Table, Column]]:
     chosen = []
     for table in tables:
         candidates = table.layout.called_review()
+        if not candidates and table.layout.is_of_orders():
+            continue
         if not candidates and (only_notes or not _NOTES_SHEET.search(table.name)):
             candidates = table.layout.reading_like_reviews()
             like = called.get(_shape(table))
@@ -104,6 +112,8 @@ def _review_columns(tables: Sequence[Table]) -> list[tuple[Table, Column]]:
             labels = labels if distinct else [column.letter for column in candidates]
             raise Unreadable(Cause.WHICH_COLUMN, *labels, samples=tuple(map(_sample, candidates)))
         chosen += [(table, column) for column in candidates]
+    if not chosen and any(table.layout.is_of_orders() for table in tables):
+        raise Unreadable(Cause.ORDER_TABLE)
     return chosen
 
 
@@ -196,6 +206,7 @@ def with_dates(drafts: Iterable[Draft], dates: Sequence[tuple[int, str]], zone: 
 def _data_rows(table: Table, review: Column) -> Iterator[Row]:
     header, at = table.layout.header, review.index
     for row in table.rows:
+        check_width(row.cells)
         cells = row.cells[:MAX_COLUMNS]
         if row.number < table.layout.first_row or (header and cells == header.cells):
             continue

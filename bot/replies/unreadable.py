@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from bot.intake.reading import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, Cause
+from bot.intake.reading import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, Cause
 from bot.replies.reply import Reply
 from bot.replies.voice import Voice, buttons, clip, lines
 from models.page import MAX_PIXELS
@@ -22,6 +22,7 @@ def explain(voice: Voice, cause: Cause, details: Sequence[str] = ()) -> str:
         megabytes=MAX_FILE_BYTES // _MEGABYTE,
         unpacked=MAX_UNPACKED_BYTES // _MEGABYTE,
         rows=f"{MAX_ROWS:,}",
+        columns=MAX_COLUMNS,
         pixels=f"{MAX_PIXELS:,}",
     )
 

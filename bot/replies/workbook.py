@@ -15,7 +15,11 @@ from bot.verdicts import Dating, Fact, Review
 from lexicons.labels import Opinion, Polarity
 from lexicons.rules import subject_of
 
-_WIDTHS = (8, 17, 18, 14, 6, 60, 9, 36, 30, 14, 14)
+# The columns, in the order of the wording's headers.
+_WIDTHS = {
+    "number": 8, "date": 17, "product": 18, "store": 14, "stars": 6, "review": 60,
+    "verdict": 9, "complaints": 36, "praise": 30, "subjects": 14, "notes": 14,
+}  # fmt: skip
 
 Cell = str | int | date | None
 
@@ -25,7 +29,7 @@ def workbook(voice: Voice, rows: Iterable[tuple[Review, str]], today: date) -> D
     content = BytesIO()
     facts: dict[int, Fact] = {}
     with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
-        sheet = _Sheet(book, voice.say("workbook.reviews"), voice.say("workbook.headers"), _WIDTHS)
+        sheet = _Sheet(book, voice.say("workbook.reviews"), voice.say("workbook.headers"), tuple(_WIDTHS.values()))
         for review, note in rows:
             sheet.append(_cells(voice, review, note))
             facts[review.number] = review.fact()
@@ -34,6 +38,10 @@ def workbook(voice: Voice, rows: Iterable[tuple[Review, str]], today: date) -> D
         for total in _totals(voice, Tally.of(list(facts.values()))):
             totals.append(total)
     return Document(voice.say("workbook.file", day=today), content.getvalue())
+
+
+def headers_by_column(voice: Voice) -> dict[str, str]:
+    return dict(zip(_WIDTHS, voice.say("workbook.headers").split("|"), strict=True))
 
 
 def _subjects(text: str, complaints: Iterable[Opinion]) -> list[str]:

@@ -1,6 +1,5 @@
 """A user's labelled files, whatever their form, as examples."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,7 +7,10 @@ from typing import NamedTuple
 
 from lexicons.normalise import fold, has_chinese
 from models.errors import ModelError
-from models.sheets import MAX_FILE_BYTES, BadFile, Row, Sheet, decode, is_workbook, read_sheets, read_text_sheets
+from models.sheets.objects import is_json, json_objects
+from models.sheets.rows import MAX_FILE_BYTES, BadFile, Row, Sheet
+from models.sheets.text import decode, read_text_sheets
+from models.sheets.workbook import is_workbook, read_workbook
 from models.training.examples import Example
 from models.training.labelling import BadLabel, is_label, opinions_of, sentiment_of, spelt
 
@@ -28,8 +30,6 @@ _LABEL = (
 )
 _OPINIONS = ("opinions|观点",)
 _TITLE_ROWS = 20
-_JSON = re.compile(r'[\s\ufeff]*(?:\[\s*)?\{\s*["}]')
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*")
 
 
 class _Record(NamedTuple):
@@ -74,8 +74,8 @@ def _records(path: Path) -> Iterator[_Record]:
     with path.open("rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
     if is_workbook(content):
-        sheets = read_sheets(content, path.name)
-    elif _JSON.match(text := decode(content)):
+        sheets = read_workbook(content)
+    elif is_json(text := decode(content)):
         return _json_records(text, path)
     else:
         sheets = read_text_sheets(text, "")
@@ -83,7 +83,11 @@ def _records(path: Path) -> Iterator[_Record]:
 
 
 def _json_records(text: str, path: Path) -> Iterator[_Record]:
-    for line, fields in _objects(text, path):
+    try:
+        objects = list(json_objects(text))
+    except BadFile as error:
+        raise ModelError(f"{path}, row {error.row}: it is not a JSON object.") from None
+    for line, fields in objects:
         if fields.get("error") and fields.get("sentiment") is None:  # `tingke analyze` could not judge it
             continue
         values = list(fields.values())
@@ -93,23 +97,10 @@ def _json_records(text: str, path: Path) -> Iterator[_Record]:
         label = values[columns.label]
         yield _Record(
             f"row {line}",
-            re.sub("[\ud800-\udfff]", "\ufffd", review or ""),  # half an emoji, which nothing can encode
+            review or "",
             "" if label is None else str(label),
             None if columns.opinions is None else values[columns.opinions],
         )
-
-
-def _objects(text: str, path: Path) -> Iterator[tuple[int, dict[str, object]]]:
-    """Of JSON Lines or of one array, each with the line on which it starts."""
-    decoder = json.JSONDecoder(strict=False)
-    line, counted, end = 1, 0, 0
-    while (gap := _BETWEEN_OBJECTS.match(text, end)) and (start := gap.end()) < len(text):
-        line, counted = line + text.count("\n", counted, start), start
-        try:
-            fields, end = decoder.raw_decode(text, start)
-            yield line, {**fields}
-        except (ValueError, TypeError, RecursionError):
-            raise ModelError(f"{path}, row {line}: it is not a JSON object.") from None
 
 
 def _table_records(sheet: Sheet, path: Path) -> Iterator[_Record]:

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from bot.intake.files import is_picture, read_file
-from bot.intake.reading import MAX_FILE_BYTES, MAX_ROWS, Cause, Draft
-from models.sheets import Fault
+from bot.intake.reading import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, Cause, Draft
+from models.page import PictureFault
+from models.sheets.rows import Fault
 from tests.intake.samples import FILES, REVIEWS, TODAY, ZONE, at, delimited, read, refusal, texts, workbook
 from tests.needs import reference
 
@@ -44,7 +45,8 @@ def test_pictures(content, expected):
 
 
 def test_every_fault_has_its_cause():
-    assert Fault.__members__.keys() <= Cause.__members__.keys()
+    faults = [*Fault, *PictureFault]
+    assert [Cause.of(fault).name for fault in faults] == [fault.name for fault in faults]
     assert refusal((FILES / "password.xlsx").read_bytes()) == (Cause.PASSWORD,)
     assert refusal(b" " * (MAX_FILE_BYTES + 1)) == (Cause.TOO_LARGE,)
     assert refusal('星级,评价内容\n5,"很甜"\n1,"烂了') == (Cause.BAD_ROW, "3")
@@ -91,6 +93,12 @@ def test_fences_and_comments_around_json_are_passed_over(frame):
 
 def test_an_array_of_texts():
     assert texts(read(json.dumps(REVIEWS))) == REVIEWS
+
+
+def test_keys_past_the_limit_cannot_hide_the_review():
+    wide = {"body": "暂无", **{f"k{number}": 1 for number in range(MAX_COLUMNS)}}
+    assert refusal(json.dumps(wide | {"评价内容": "很甜"})) == (Cause.TOO_MANY_COLUMNS,)
+    assert texts(read(json.dumps(wide | {"text": "很甜"}))) == ["很甜"]
 
 
 def test_json_refusals():

@@ -109,7 +109,12 @@ def test_follow_ups(text, words):
     assert follow_up_of(text) == words
 
 
+def test_pasted_orders_are_refused():
+    with pytest.raises(Unreadable, match="order_table"):
+        read("订单号\t收货人\t买家留言\n1001\t王芳\t不要放驿站，谢谢")
+
+
 def test_nothing_and_too_much():
-    assert read(" \n\ufeff").drafts == ()
+    assert read(" \n\ufeff").drafts == (Draft(" \n\ufeff"),)
     with pytest.raises(Unreadable, match="too_many_rows"):
         read("甜\n" * (MAX_ROWS + 1))

@@ -1,9 +1,8 @@
 import pytest
 
-from bot.intake.reading import Cause, Draft, Reading, Unreadable
+from bot.intake.reading import MAX_COLUMNS, Cause, Draft, Reading, Unreadable
 from bot.replies.unreadable import ask_for_column
 from bot.replies.voice import Language, Voice
-from models.sheets import MAX_COLUMNS
 from tests.intake.samples import REVIEWS, ZONE, at, delimited, read, refusal, texts, workbook
 
 REPLIES = ["亲，感谢您的支持！", "很抱歉，已经退款了。", "下次一定挑大的！"]
@@ -101,6 +100,7 @@ def test_only_the_reviews_are_taken(text):
         ["很甜", "太酸了", "评价", "还行"],
         ["很甜", "客服不回复,商家也不回复"],
         ["客服不回复", "差评", "找了商家，商家回复：不退"],
+        ["烂了三个", "客服回复：不退"],
         ['"冰糖心"是假的', "很甜"],
         ["=很甜", "+1，好吃", "@客服 烂了"],
     ],
@@ -251,9 +251,42 @@ def test_a_count_of_years_cannot_reach_before_online_shops():
     assert read(f"日期,评价内容\n999年前,{A}") == Reading((Draft(A),), unread_dates=1, column="评价内容")
 
 
-def test_columns_past_the_limit_are_not_looked_at():
-    padding = "," * MAX_COLUMNS
-    assert texts(read(f"评价内容,星级{padding}评论内容\n{A},5{padding}{B}")) == [A]
+def html(rows):
+    return "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows) + "</table>"
+
+
+GAP = [""] * MAX_COLUMNS
+
+
+@pytest.mark.parametrize("save", [delimited, html, lambda rows: workbook(评价=rows)])
+@pytest.mark.parametrize(
+    "rows", [[["留言", "星级", *GAP, "评价内容"], [A, "5", *GAP, B]], [[*GAP, A]]], ids=["beside others", "alone"]
+)
+def test_columns_past_the_limit_cannot_hide_reviews(save, rows):
+    assert refusal(save(rows)) == (Cause.TOO_MANY_COLUMNS,)
+
+
+def test_figures_past_the_limit_and_a_reviews_own_commas_do_no_harm():
+    assert texts(read(delimited([["评价内容", "星级", *GAP, "sku"], [A, 5, *GAP, 7], [*GAP, 7]]))) == [A]
+    lines = [A, B, "甜," * MAX_COLUMNS + "甜"]
+    assert texts(read("\n".join(lines))) == lines
+
+
+ORDERS = [
+    ["订单号", "收货人", "商品名称", "收货地址", "买家留言"],
+    ["1001", "王芳", "猕猴桃", "杭州市桃源路8号", "不要放驿站，谢谢"],
+]
+
+
+def test_an_order_table_is_not_judged():
+    assert refusal(delimited(ORDERS)) == (Cause.ORDER_TABLE,)
+    assert texts(read(delimited(ORDERS), "买家留言")) == ["不要放驿站，谢谢"]
+    assert texts(read(workbook(订单=ORDERS, 评价=[["评价内容"], [A]]))) == [A]
+
+
+@pytest.mark.parametrize("headers", ["订单号,收货人,评价内容", "订单号,收货人,顾客反馈", "日期,昵称,买家留言"])
+def test_reviews_may_stand_beside_their_orders(headers):
+    assert texts(read(f"{headers}\n1001,王芳,{A}")) == [A]
 
 
 def test_thousands_of_tables_are_all_read():

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from lexicons.labels import Attribute, Polarity, Sentiment
 from models.evaluation.metrics import Tally
 from models.evaluation.report import judge
-from models.sheets import read_sheets
+from models.sheets.workbook import read_workbook
 from models.training.examples import Example
 from tests import needs, tiny
 from tests.models.commands import app
@@ -64,7 +64,7 @@ def test_the_command_prints_tables_and_saves_files_where_text_stays_text(model, 
     assert result.exit_code == 0, result.output
     assert all(part in result.output for part in ("accuracy 0.938", "tagger", "rules", "[/bold] [2J"))
     assert json.loads((tmp_path / "out/figures.json").read_bytes())["accuracy"] == 30 / 32
-    (sheet,) = read_sheets((tmp_path / "out/errors.xlsx").read_bytes(), "")
+    (sheet,) = read_workbook((tmp_path / "out/errors.xlsx").read_bytes())
     assert (odd[0], "positive", "negative") in [row.cells[:3] for row in sheet.rows]
     for name in ("confusion.png", "thresholds.png"):
         with Image.open(tmp_path / "out" / name) as picture:

@@ -84,6 +84,7 @@ def test_a_blank_picture_has_no_lines(ocr, size):
         (lambda: "不是图片".encode(), PictureFault.CORRUPT),
         (lambda: encoded(Image.new("1", (8000, MAX_PIXELS // 8000 + 1))), PictureFault.TOO_MANY_PIXELS),
         (lambda: encoded(Image.new("1", (1, MAX_SIDE + 1))), PictureFault.TOO_MANY_PIXELS),
+        (lambda: encoded(Image.new("1", (148, 1280))), PictureFault.SHRUNK),
     ],
 )
 def test_a_bad_picture_is_refused_by_its_header(make, fault):

@@ -4,14 +4,17 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from models.sheets import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, BadFile, Fault, decode, read_sheets
+from models.sheets.rows import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, BadFile, Fault
+from models.sheets.text import decode, read_text_sheets
+from models.sheets.workbook import is_workbook, read_workbook
 from tests.intake.samples import FILES, at, delimited, workbook
 
 ROWS = [("星级", "评价内容"), ("5", '很甜, 说是"冰糖心"\n不假'), ("1", "烂了；三个|😡")]
 
 
 def cells(content):
-    return [row.cells for sheet in read_sheets(content, "") for row in sheet.rows]
+    sheets = read_workbook(content) if is_workbook(content) else read_text_sheets(decode(content), "")
+    return [row.cells for sheet in sheets for row in sheet.rows]
 
 
 def fault(content):
@@ -64,12 +67,14 @@ def test_text_as_programs_write_it(text, expected):
 
 def test_a_workbook_gives_its_visible_sheets_as_text():
     rows = [[], ["", 5.0, 4.5, 123456789012, at(2025, 3, 1, 9, 30, 15)]]
-    (sheet,) = read_sheets(workbook(评价=rows, 旧表=[["藏"]], hidden=["旧表"]), "")
+    (sheet,) = read_workbook(workbook(评价=rows, 旧表=[["藏"]], hidden=["旧表"]))
     (row,) = sheet.rows
     assert (sheet.name, row.number, row.cells) == ("评价", 2, ("", "5", "4.5", "123456789012", "2025-03-01 09:30:15"))
 
 
-def test_an_old_workbook():
+def test_an_old_workbook_is_read_from_a_folder_that_has_models_of_its_own(tmp_path, monkeypatch):
+    (tmp_path / "models.py").touch()
+    monkeypatch.chdir(tmp_path)
     assert cells((FILES / "excel-97.xls").read_bytes())[1] == ("2025-03-01 09:30:15", "5", "很甜，汁水多")
 
 

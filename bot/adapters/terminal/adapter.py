@@ -17,7 +17,8 @@ from bot.adapters.contract import Abilities, Address, Attachment, Document, Inbo
 from bot.intake.reading import MAX_FILE_BYTES, Cause
 from bot.replies.unreadable import explain
 from bot.replies.voice import Voice, printable
-from models.sheets import BadFile, decode
+from models.sheets.rows import BadFile
+from models.sheets.text import decode
 
 CHAT = Address("terminal", "local")
 _USER = Person("local", "terminal")

@@ -10,7 +10,6 @@ from typing import Any
 from bot.adapters.contract import Forbidden, Misconfigured, Rate, Rejected, Unavailable, Wait
 
 PLATFORM = "wecom"
-DEFAULT_URL = "wss://openws.work.weixin.qq.com"
 GROUP_PREFIX = "group:"  # a private chat's id is its person's, which a company may spell as it likes, but for colons
 
 MAX_MARKDOWN_BYTES = 20_480

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from bot.intake.boilerplate import FOLLOW_UP_LABEL, is_default_text
+from bot.intake.boilerplate import FOLLOW_UP_LABEL, MASKED_NAME, REPLY_LABEL, SPECIFICATION_LABEL, is_default_text
 from bot.intake.dates import DATE_WITH_YEAR, DATE_WITHOUT_YEAR, Moment, read_date
 from bot.intake.screenshots.looks import is_punctuated
 
@@ -28,10 +28,7 @@ _CLOCK = r"(?:凌晨|早上|上午|中午|下午|晚上)? ?\d\d?[:：]\d\d"
 _DATE = rf"(?:{DATE_WITH_YEAR}|(?<![\d.]){DATE_WITHOUT_YEAR})"
 _ANY_DATE = re.compile(rf"{_DATE}(?:(?<![今昨前][天日]|刚刚)|(?![一-鿿]))")  # 今天也要加油 is a nickname
 _THIS_WEEK = re.compile(rf"(?:(?:星期|周)([{_WEEKDAYS}]) ?)?({_CLOCK})")
-_SPECIFICATION = (
-    r"(?:(?:颜色分类|(?:购买|商品)?规格|套餐(?:类型)?|尺码|净含量|型号|版本|食品口味|水果种类|订单编?号|(?i:sku))[:： ]"
-    r"|(?:已购|已选)(?!买))"
-)
+_SPECIFICATION = rf"(?:{SPECIFICATION_LABEL}|已[购选](?!买))"
 _CONTROL = (
     r"举报|回复|有用|点?赞|评论|浏览|分享|收藏|更多|展开|收起|全文|全部|最新|有图|晒图|图/视频|追评|默认排序|店铺|客服|"
     r"(?:查看|展开)(?:全部|更多|\d+条)(?:评价|评论|回复)?|(?:商品|宝贝|累计|用户|买家|顾客|全部)评[价论]|好评[度率]|"
@@ -40,12 +37,11 @@ _CONTROL = (
 _NOTICE = r"已?为[你您](?:展示|折叠|过滤).*|已折叠.*|AI.{0,4}总结.*|问大家.*|没有更多.{0,3}|(?:已经)?到底[了啦].?"
 _SCORES = r"(?:(?:口味|包装|配送|质量|服务|环境|物流|描述)[:： ]?[1-5](?:\.\d)?[星分]? ?){2,}"
 _DISHES = r"\W?(?:推荐(?:菜品?|商品)?|[赞踩]了?|已点)[:：][^。！很太不了]+"
-_MASKED_NAME = r"(?![太真很])\w{1,3}[*＊]{2,}(?![*＊]*[差烂了的吃])"  # "太**差" is a censored review
 _SHOP = r"\w{0,12}(?:旗舰店|专[营卖]店)"
 
 _SELLER = re.compile(rf"{_SHOP}|(?:^|\s)(?:商家|卖家|掌柜|店家|作者)(?:\s|$)")
 _REPLY_LABEL = re.compile(
-    rf"\W*(?:(?:商家|商户|卖家|掌柜|店家|客服|官方|店铺|\w{{0,12}}店)的?(?:回复|回应|解释)"
+    rf"\W*(?:{REPLY_LABEL}"
     rf"(?: ?[(（][^)）]*[)）][:：]?|[\]】][:：]?| ?[:：]| ?{_DATE}$|$)|(?:商家|掌柜|店家|解释|{_SHOP})[:：])"
 )
 _FOLLOW_UP_LABEL = re.compile(rf"{FOLLOW_UP_LABEL}|(?:用户|购买|收货)?\d+天后追(?:评|加评[价论])")
@@ -58,7 +54,7 @@ _PATTERNS = {
     Kind.REPLY: rf"{_REPLY_LABEL.pattern}|(?:亲+[，,~]|亲爱的|尊敬的|(?:非常)?(?:感谢|抱歉)).*您",
     Kind.FOLLOW_UP: _FOLLOW_UP_LABEL.pattern,
     Kind.PRODUCT: _PRODUCT_LABEL.pattern,
-    Kind.NAME: rf"(?:{_MASKED_NAME}|匿名(?:用户|买家)|(?:jd_|tb_?)\w{{5}})[^，。！]{{0,40}}$",
+    Kind.NAME: rf"(?=\w){MASKED_NAME}[^，。！]{{0,40}}$",  # OCR may read stars as *****
     # A date with words straight after it, as in "6月3日下的单", belongs to a review.
     Kind.DATE: rf"(?:评[价论](?:时间|日期)[:：]|发[布表]于)? ?{_DATE}(?: ?(?:[|｜·]|IP|来自|回复|{_SPECIFICATION}).*)?$"
     rf"|[^，。！]{{0,24}}(?<![到是至期:：])20\d\d[-/.]\d\d[-/.]\d\d[\d :：]*$",

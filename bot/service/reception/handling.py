@@ -131,8 +131,6 @@ def _read(call: Call, content: Incoming, *, is_quoted: bool) -> Reading:
         reading = read_record(content.record, zone, merchant=content.sender.name)
     else:
         reading = read_pasted(content.text, zone, today=call.today)
-        if not (reading.drafts or reading.default_texts or reading.empty):
-            reading = Reading((Draft(content.text),))  # to be refused, with its reason
     if forward and len(reading.drafts) > 1:
         reading = Reading((Draft(content.text),), doubt=Doubt.READ_AS_ONE)
 

@@ -69,5 +69,5 @@ def _fault_of(content: bytes) -> Cause | None:
         if is_picture(content):
             check_picture(content)
     except BadPicture as bad:
-        return Cause(bad.fault)
+        return Cause.of(bad.fault)
     return None

@@ -118,7 +118,7 @@ class Dispatcher:
             case Scanned() if key := jobs.picture_key(tx, report.job):
                 if report.page:
                     self._context.attachments.keep_page(tx, key, report.page)
-                jobs.finish_picture(tx, report.job, report.fault and Cause(report.fault))
+                jobs.finish_picture(tx, report.job, report.fault and Cause.of(report.fault))
             case Analysed():
                 jobs.store_analyses(tx, dict(zip(report.jobs, report.analyses, strict=True)))
 

@@ -1,0 +1,64 @@
+"""Back offices call an HTML table, or Excel 2003's XML, an .xls file."""
+
+import re
+from collections.abc import Iterator
+from html.parser import HTMLParser
+
+from models.sheets.rows import MAX_COLUMNS, BadFile, Fault, Sheet, check_rows, filled_rows
+
+_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|meta|body|style|div|table)\b", re.IGNORECASE)
+
+
+def is_markup(text: str) -> bool:
+    return _MARKUP.match(text) is not None
+
+
+def read_markup(text: str, name: str) -> Iterator[Sheet]:
+    parser = _Tables()
+    try:
+        parser.feed(re.sub(r"<!\[CDATA\[|\]\]>", "", text))
+    except AssertionError:  # html.parser's answer to a broken declaration
+        raise BadFile(Fault.CORRUPT) from None
+    if not parser.tables:
+        raise BadFile(Fault.UNKNOWN_FORMAT)
+    if not re.search("</table", text, re.IGNORECASE):
+        raise BadFile(Fault.CORRUPT)
+    return (Sheet(name, filled_rows(table)) for table in parser.tables)
+
+
+class _Tables(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tables: list[list[list[str]]] = []
+        self._rows = 0
+        self._cell: list[str] | None = None
+        self._spanned = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        numbers = {key: int(value) for key, value in attrs if value and re.fullmatch("[0-9]{1,2}", value)}
+        if tag == "table":
+            self.handle_endtag(tag)
+            self.tables.append([])
+        elif tag in ("tr", "row") and self.tables:
+            self.handle_endtag(tag)
+            self.tables[-1].append([])
+            self._rows += 1
+            check_rows(self._rows)
+        elif tag in ("td", "th", "cell") and self.tables and self.tables[-1]:
+            self.handle_endtag(tag)
+            row = self.tables[-1][-1]
+            if len(row) >= MAX_COLUMNS:  # or a few bytes could ask for any number of empty cells
+                numbers = {}
+            row += [""] * (numbers.get("ss:index", 1) - 1 - len(row))
+            self._cell, self._spanned = [], numbers.get("colspan", 1) - 1 + numbers.get("ss:mergeacross", 0)
+        elif tag in ("br", "p"):
+            self.handle_data("\n")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("td", "th", "cell", "tr", "row", "table") and self._cell is not None:
+            self.tables[-1][-1] += ["".join(self._cell).strip()] + [""] * self._spanned
+            self._cell = None
+
+    def handle_data(self, data: str) -> None:
+        if self._cell is not None:
+            self._cell.append(data)

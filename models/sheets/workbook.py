@@ -1,0 +1,67 @@
+"""An xlsx or xls file's visible sheets.
+
+Calamine allocates a sheet's whole rectangle, and aborts the process when it cannot: one stray cell at CQ1048576 asks
+for 3 GB. So it runs in a process of its own, models.sheets.workbook_process.
+"""
+
+import io
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from models.sheets.rows import MAX_UNPACKED_BYTES, BadFile, Fault, Row, Sheet, check_size
+
+_MAX_SECONDS = 60
+_ROOT = Path(__file__).parents[2]  # `python -m` imports from its working folder, which must not be the user's
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLE))
+
+
+def read_workbook(content: bytes) -> Iterator[Sheet]:
+    check_size(content)
+    if content.startswith(_ZIP):
+        _check_archive(content)
+    elif "EncryptedPackage".encode("utf-16-le") in content:
+        raise BadFile(Fault.PASSWORD)
+    elif "WordDocument".encode("utf-16-le") in content:
+        raise BadFile(Fault.UNKNOWN_FORMAT)
+    command = [sys.executable, "-m", "models.sheets.workbook_process"]
+    try:
+        child = subprocess.run(command, input=content, capture_output=True, cwd=_ROOT, timeout=_MAX_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise BadFile(Fault.TOO_MANY_CELLS) from None
+    if child.returncode:
+        complaint = child.stderr.decode(errors="replace").strip()
+        out_of_memory = re.search("memory allocation|MemoryError|Cell limit exceeded", complaint)
+        raise BadFile(Fault.__members__.get(complaint, Fault.TOO_MANY_CELLS if out_of_memory else Fault.CORRUPT))
+
+    def sheet(title: bytes, *rows: bytes) -> Sheet:
+        return Sheet(json.loads(title), (Row(number, tuple(cells)) for number, *cells in map(json.loads, rows)))
+
+    return (sheet(*part.splitlines()) for part in child.stdout.split(b"\f")[1:])
+
+
+def _check_archive(content: bytes) -> None:
+    fault = None
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            parts = archive.infolist()
+            if any(part.flag_bits & 1 for part in parts):
+                fault = Fault.PASSWORD
+            elif sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+                fault = Fault.UNPACKS_TOO_LARGE
+            elif not any(re.match(r"/?xl[/\\]|content\.xml", part.filename, re.IGNORECASE) for part in parts):
+                fault = Fault.UNKNOWN_FORMAT
+            elif archive.testzip():  # also finds a part that is larger than it says
+                fault = Fault.CORRUPT
+    except Exception:  # zipfile passes on whatever its decompressors and name decoders raise
+        fault = Fault.CORRUPT
+    if fault:
+        raise BadFile(fault)
