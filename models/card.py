@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat
 
+from lexicons.files import write_whole
 from lexicons.labels import Attribute, Polarity, Sentiment
 from models.errors import ModelError
 
@@ -62,6 +63,5 @@ class Card(BaseModel):
             raise ModelError(f"{folder} holds no model made by `tingke train`: cannot read {CARD_FILE}.") from error
 
     def save(self, folder: Path) -> None:
-        unfinished = folder / f"{CARD_FILE}.part"
-        unfinished.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
-        unfinished.replace(folder / CARD_FILE)
+        fields = self.model_dump_json(indent=2) + "\n"
+        write_whole(folder / CARD_FILE, lambda draft: draft.write_text(fields, encoding="utf-8"))

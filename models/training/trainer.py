@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
+from lexicons.files import write_whole
 from models.errors import ModelError
 from models.networks.hardware import best_device, training_precision
 from models.networks.network import Network
@@ -89,10 +90,8 @@ def _identify(network: Network, reviews: Sequence[Encoded], recipe: Recipe) -> s
 
 
 def _save(checkpoint: Path, run: str, step: int, network: Network, optimiser: torch.optim.Optimizer) -> None:
-    unfinished = checkpoint.with_suffix(".part")
     state = {"run": run, "step": step, "weights": network.trained(), "optimiser": optimiser.state_dict()}
-    torch.save(state, unfinished)
-    unfinished.replace(checkpoint)
+    write_whole(checkpoint, lambda draft: torch.save(state, draft))
 
 
 def _resume(checkpoint: Path, run: str, network: Network, optimiser: torch.optim.Optimizer) -> int:
