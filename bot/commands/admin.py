@@ -62,4 +62,6 @@ def _remove(call: Call, member: Member) -> str:
     return call.voice.say("admin.removed" if member.is_admin else "admin.never_was", name=clip(member.name, 20))
 
 
-COMMAND = Command("admin", _prepare, Permission.SHOP_ADMIN, near_misses="^管理员")
+COMMAND = Command(
+    "admin", _prepare, Permission.SHOP_ADMIN, near_misses="^管理员(?:添加|增加|删除|设置|列表|是谁|[0-9])"
+)

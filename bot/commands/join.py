@@ -21,15 +21,13 @@ def _prepare(call: Call, words: list[str]) -> Action:
 
 def _redeem(call: Call, code: str) -> Reply:
     tx, invite, old = call.tx, shops.find_invite(call.tx, code), call.chat
-    if invite and invite.makes_admin and invite.shop_id == call.shop_id:
+    if invite is None:
+        return call.reply("join.wrong_code")
+    if invite.makes_admin and invite.shop_id == call.shop_id:
         shops.use_invite(tx, code)
         shops.set_admin(tx, call.member.id, True)
         return call.reply("join.admin")
-    if not (call.member.is_admin and _is_unused(call)):
-        return call.reply("join.already")
-    if invite is None:
-        return call.reply("join.wrong_code")
-    if invite.shop_id in (None, call.shop_id):
+    if invite.shop_id in (None, call.shop_id) or not (call.member.is_admin and _is_unused(call)):
         return call.reply("join.already")
     shops.delete_shop(tx, call.shop_id)
     shops.use_invite(tx, code)

@@ -26,7 +26,7 @@ def obey(call: Call, spoken: Spoken) -> bool:
     elif isinstance(action, NotUnderstood):
         answer(call, correction(call, spoken, action))
     elif command.confidential and call.chat.is_group and not shops.private_chat_of(call.tx, call.member):
-        answer(call, call.reply("command.only_privately"))
+        answer(call, _ask_to_join_privately(call))
     elif command.slow:  # it is read again when its turn comes; this reading told it from a review
         origin, text = call.origin, " ".join((f"/{command.name}", *spoken.words))
         agenda.add_request(call.tx, Request(call.chat.id, call.member.id, text, origin.message_id, origin.thread))
@@ -51,8 +51,13 @@ def deliver(call: Call, command: Command, reply: Reply) -> None:
     if command.confidential and call.chat.is_group:
         if own_chat := shops.private_chat_of(call.tx, call.member):
             outbox.post(call.tx, own_chat.destination(), reply)
-        reply = call.reply("command.sent_privately" if own_chat else "command.only_privately")
+        reply = call.reply("command.sent_privately") if own_chat else _ask_to_join_privately(call)
     answer(call, reply)
+
+
+def _ask_to_join_privately(call: Call) -> Reply:
+    shops.ask_to_confirm(call.tx, call.member.id, shops.JOINING)
+    return call.reply("command.only_privately")
 
 
 def answer(call: Call, reply: Reply) -> None:

@@ -52,6 +52,7 @@ _NAME_FIRST = re.compile(
 _NAME_LAST = re.compile(rf"(.{{1,20}}?)的?({_NAMES})[\s。！!]*")
 _SLASHED = re.compile(r"[/／]([a-z_]+)", re.IGNORECASE | re.ASCII)
 _LONGEST_REQUEST = 20
+_TWO_CLAUSES = re.compile(r"[\u4e00-\u9fff]{4}[，,。！!？?]+[\u4e00-\u9fff]{3}")
 _POLITE = re.compile(r"请|麻烦|帮我|帮忙|给我|我要|我想|看看|看一?下|查看|一下|这[个条张份些]|评价|谢谢|[下吧呗啊\W]")
 
 
@@ -72,7 +73,12 @@ class Spoken:
     def cannot_be_a_review(self) -> bool:
         is_terse = len(self.rest) <= 16 and not re.search("[，。！？,!?]", self.rest)
         only_numbers = not re.search(r"[^\W\d条号第]", self.rest)
-        return self.slashed or only_numbers or (self.command.unmistakable and self.set_apart and is_terse)
+        return (
+            self.slashed
+            or only_numbers
+            or self.rest.startswith("@")
+            or (self.command.unmistakable and self.set_apart and is_terse)
+        )
 
 
 def recognise(text: str) -> Spoken | None:
@@ -89,7 +95,7 @@ def near_miss(text: str) -> Command | None:
     """The command that a message which is none seems to ask for."""
     if slashed := _SLASHED.match(text.strip()):
         return _closest(slashed[1], 0.7)
-    if len(text) > _LONGEST_REQUEST:
+    if len(text) > _LONGEST_REQUEST or _TWO_CLAUSES.search(text):
         return None
     plain, bare = re.sub(r"\W", "", text).lower(), _POLITE.sub("", text).lower()
     if bare in _BY_NAME or (bare.isascii() and bare.isalpha()):

@@ -116,7 +116,9 @@ class Layout:
         roles = {column.role for column in self.columns if "留言" not in column.header}
         names = " ".join(spelling(column.header) for column in self.columns)
         signs = sum(re.search(sign, names) is not None for sign in _SIGNS_OF_ORDERS)
-        return signs > 1 and roles.isdisjoint((Role.MAYBE_REVIEW, Role.FOLLOW_UP, Role.STARS))
+        if signs < 2 or not roles.isdisjoint((Role.MAYBE_REVIEW, Role.FOLLOW_UP, Role.STARS)):
+            return False
+        return all(re.search("留言|备注", column.header) for column in self.reading_like_reviews())
 
     def best(self, role: Role, fits: Callable[[str], object] = bool) -> Column | None:
         found = [column for column in self.columns if column.role is role]

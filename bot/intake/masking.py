@@ -4,6 +4,8 @@ import re
 
 import rjieba
 
+from lexicons.wordlists import WordLists
+
 _HIDDEN = "****"
 _SPELLINGS = [
     "0０零〇",
@@ -116,8 +118,17 @@ def mask(text: str) -> str:
     for labelled in (_LABELLED_LOCAL, _ACCOUNT, _NAME):
         text = labelled.sub(rf"\1{_HIDDEN}", text)
     text = _without_labelled_addresses(text)
-    text = _STREET_ADDRESS.sub(lambda found: _HIDDEN if _FINDS_A_DOOR.search(found[0]) else found[0], text)
+    text = _STREET_ADDRESS.sub(_without_street_address, text)
     return _SHORT_WORD.sub(_unless_addressee, text) if text.count(_HIDDEN) > 1 else text
+
+
+def _without_street_address(found: re.Match[str]) -> str:
+    """With no pause before it, a complaint can pass for the name of a district."""
+    if not _FINDS_A_DOOR.search(found[0]):
+        return found[0]
+    faults = WordLists.shipped().negative
+    complaint_ends = (end for word, _, end in rjieba.tokenize(found[0]) if word in faults)
+    return found[0][: max(complaint_ends, default=0)] + _HIDDEN
 
 
 def _unless_addressee(word: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, insert, select, update
 
 from bot.adapters.contract import Address, Person
 from bot.ledger.database import Tx
@@ -19,6 +19,7 @@ _CODE_LENGTH = 10
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that can be mistaken for another
 CODE = re.compile(f"[{_CODE_LETTERS}]{{{_CODE_LENGTH}}}", re.IGNORECASE | re.ASCII)
 _CONFIRM_SECONDS = 300
+JOINING = "join"  # an act that an admin confirms from their private chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,16 +174,16 @@ def set_admin(tx: Tx, member_id: int, is_admin: bool) -> None:
 
 
 def demote(tx: Tx, shop_id: int, member_id: int) -> None:
-    """The shop's unused codes go too, since this admin may hold one."""
+    """The unused codes for members go too, since this admin may hold one."""
     set_admin(tx, member_id, False)
     tx.sql.execute(delete(invites).where(invites.c.shop_id == shop_id, ~invites.c.makes_admin))
 
 
-def run_by(tx: Tx, platform: str, person: Person) -> int | None:
-    """The shop of which the person is an admin, if there is just one."""
+def expecting(tx: Tx, platform: str, person: Person) -> int | None:
+    """The shop whose admin the person is, and in whose group they were just asked to join in private."""
     theirs = (people.c.platform == platform, people.c.address == person.id, people.c.is_admin)
-    found = tx.sql.scalars(select(people.c.shop_id).where(*theirs)).all()
-    return found[0] if len(found) == 1 else None
+    asked = select(people.c.shop_id).where(*theirs, _was_asked(tx, JOINING))
+    return tx.sql.scalar(asked.order_by(people.c.confirming_since.desc()))
 
 
 def private_chat_of(tx: Tx, member: Member) -> Chat | None:
@@ -197,8 +198,12 @@ def ask_to_confirm(tx: Tx, member_id: int, act: str) -> None:
 
 def confirms(tx: Tx, member_id: int, act: str) -> bool:
     """True once, and only soon after `ask_to_confirm`."""
-    asked = (people.c.confirming == act) & (people.c.confirming_since > tx.now - _CONFIRM_SECONDS)
-    return tx.sql.execute(update(people).where(people.c.id == member_id, asked).values(confirming=None)).rowcount > 0
+    asked = update(people).where(people.c.id == member_id, _was_asked(tx, act))
+    return tx.sql.execute(asked.values(confirming=None)).rowcount > 0
+
+
+def _was_asked(tx: Tx, act: str) -> ColumnElement[bool]:
+    return (people.c.confirming == act) & (people.c.confirming_since > tx.now - _CONFIRM_SECONDS)
 
 
 def create_invite(tx: Tx, shop_id: int | None = None, hours: float = INVITE_HOURS, *, makes_admin: bool = False) -> str:

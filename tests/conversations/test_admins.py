@@ -15,10 +15,18 @@ async def test_a_shop_begun_in_a_group_posts_no_export_or_code_there(bot):
         (said,) = await bot.answers(bot.rig.say("alice", command, in_group=True), "group")
         assert "不用邀请码" in said.text
     assert "还没有加入" in await bot.ask("bob", "/join")
-    assert "不用邀请码" in await bot.ask("alice", "/summary")
     assert "你是管理员" in await bot.ask("alice", "加入")
     assert "已私聊" in await bot.ask("alice", "/export", in_group=True)
     assert sheet((await bot.unread("alice"))[-1].content)[1][5] == ROTTEN
+
+
+async def test_being_named_an_admin_draws_nobodys_private_chat_into_a_shop(shop):
+    await shop.bring_in("alice", "bob", in_group=True)
+    assert "现在是管理员" in await shop.ask("alice", "/admin 2")
+    assert "还没有加入" in await shop.ask("bob", "/join")
+    await shop.ask("bob", "/export", in_group=True)
+    shop.clock.advance(301)
+    assert "还没有加入" in await shop.ask("bob", "/join")
 
 
 async def test_a_try_at_joining_is_answered_even_just_after_a_greeting(bot):

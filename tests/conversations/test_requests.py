@@ -31,8 +31,9 @@ ROTTEN, WORM = "苹果烂了一半，太差了", "吃出一条虫"
         ("删除全部确认", "forget"),
         ("撤销 全部", "undo"),
         ("教词化渣口感好", "teach"),
-        ("管理员 @李四", "admin"),
+        ("管理员 添加 2", "admin"),
         ("你能干啥", "help"),
+        *((review, None) for review in ("投诉有什么用", "这个已经退款了，果子全是烂的", "搜索了好久才买到")),
         *(
             (review, None)
             for review in ("差评", "5星好评", "再不处理就改成差评", "不知道怎么用", "设置很麻烦", "没人处理")
@@ -45,7 +46,13 @@ def test_a_request_in_plain_words_is_told_from_a_review(text, command):
 
 @pytest.mark.parametrize(
     ("text", "explanation"),
-    [("差评有哪些", "「/complaints」"), ("撤销 25", "没看懂"), ("已处理 210-228", "没看懂"), ("确认", "整句")],
+    [
+        ("差评有哪些", "「/complaints」"),
+        ("撤销 25", "没看懂"),
+        ("已处理 210-228", "没看懂"),
+        ("确认", "整句"),
+        ("管理员 @李四", "没认出"),
+    ],
 )
 async def test_it_is_explained_and_not_stored(shop, text, explanation):
     assert explanation in await shop.ask("alice", text)
@@ -63,13 +70,15 @@ async def test_a_reply_to_a_verdict_is_about_that_review(shop):
     assert "中评 #1" in await reply("改判 中评")
     assert "已处理：#1" in await reply("已处理")
     assert "已处理：#2" in await reply("已处理 2")
+    assert "没有待处理" in await reply("/done all")
     assert len(shop.stored()) == 2
 
 
 async def test_in_a_group_such_a_reply_needs_no_mention_and_chatter_gets_none(shop):
     await shop.bring_in("alice", "alice", in_group=True)
     (verdict,) = await shop.answers(shop.rig.say("alice", ROTTEN, in_group=True, mention=True), "group")
-    assert await shop.answers(shop.rig.reply("bob", verdict.message_id, "我去问问仓库"), "group") == []
+    for chatter in ("我去问问仓库", "投诉的这个人是老王的亲戚", "完成了没有"):
+        assert await shop.answers(shop.rig.reply("bob", verdict.message_id, chatter), "group") == []
     assert "已处理：#1" in words(await shop.answers(shop.rig.reply("alice", verdict.message_id, "已处理"), "group"))
     await shop.answers(shop.rig.say("bob", "/流泪 好累", in_group=True), "group")
     assert len(shop.stored()) == 1

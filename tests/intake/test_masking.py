@@ -87,3 +87,7 @@ def test_a_chain_of_numbers_goes_in_one_pass():
 
 def test_a_run_of_place_words_goes_in_one_pass():
     assert mask("区" * 20_000) == "区" * 20_000
+
+
+def test_a_complaint_that_runs_into_an_address_stays():
+    assert mask("芒果发霉本期3号楼团购") == "芒果发霉****团购"

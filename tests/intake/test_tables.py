@@ -284,7 +284,9 @@ def test_an_order_table_is_not_judged():
     assert texts(read(workbook(订单=ORDERS, 评价=[["评价内容"], [A]]))) == [A]
 
 
-@pytest.mark.parametrize("headers", ["订单号,收货人,评价内容", "订单号,收货人,顾客反馈", "日期,昵称,买家留言"])
+@pytest.mark.parametrize(
+    "headers", ["订单号,收货人,评价内容", "订单号,收货人,顾客反馈", "订单号,收货人,投诉原因", "日期,昵称,买家留言"]
+)
 def test_reviews_may_stand_beside_their_orders(headers):
     assert texts(read(f"{headers}\n1001,王芳,{A}")) == [A]
 

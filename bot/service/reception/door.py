@@ -59,7 +59,7 @@ class Door:
         with self._one_at_a_time, self._context.ledger.write(durable=True) as tx:
             if shops.find_chat(tx, message.chat):
                 return True
-            own_shop = None if message.in_group else shops.run_by(tx, message.chat.platform, message.sender)
+            own_shop = None if message.in_group else shops.expecting(tx, message.chat.platform, message.sender)
             if code and (asked or not is_open):
                 self._try_code(tx, message, code)
             elif own_shop and asked and is_joining and not asked.words:
@@ -70,7 +70,7 @@ class Door:
             elif asked and asked.words and is_joining and asked.cannot_be_a_review:
                 self._try_code(tx, message, asked.rest)
             else:
-                self._say_once(tx, message, "join.no_code_needed" if own_shop else "join.stranger", again=is_joining)
+                self._say_once(tx, message, "join.stranger", again=is_joining)
         return False
 
     def _try_code(self, tx: Tx, message: Incoming, code: str) -> None:

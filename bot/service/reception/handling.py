@@ -75,7 +75,7 @@ def _no_review(call: Call, message: Incoming) -> Reply | None:
     if command := near_miss(text):
         suggestion = call.voice.say("command.near_miss", command=call.voice.command(command.name))
         return Reply(f"{suggestion}\n\n{usage(call.voice, command.name)}")
-    is_slashed = looks_like_a_command(text) or (call.chat.is_group and text.startswith("/"))
+    is_slashed = looks_like_a_command(text) or (call.chat.is_group and text[:1] == "/" and text[1:2].isalpha())
     return call.reply("command.unknown") if is_slashed else None
 
 

@@ -88,7 +88,8 @@ class Reception:
         if may_be_old and message.sent_at.timestamp() < chat.joined_at:
             return False
         is_forward = bool(message.forward or message.record or message.record_withheld)
-        is_command = bool(message.answers and recognise(message.text))  # in reply to the bot, it needs no mention
+        spoken = recognise(message.text) if message.answers else None
+        is_command = spoken is not None and spoken.cannot_be_a_review  # in reply to the bot, it needs no mention
         return message.meant_for_me or is_command or (message.in_group and chat.takes_forwards and is_forward)
 
     def _commit(self, message: Incoming, meaning: Meaning, downloads: list[Download], runs_group: bool) -> None:

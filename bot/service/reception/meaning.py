@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from bot.adapters.contract import Incoming
 from bot.commands import review
 from bot.commands.registry import Spoken, is_only_polite, recognise
+from bot.commands.words import ALL, number_of
 from bot.intake.chatter import is_thanks
 
 _NUMBER = re.compile(r"#([0-9]{1,12})(?![^「“]*[」”])")  # not one that a buyer wrote
@@ -34,7 +35,7 @@ def meaning_of(message: Incoming) -> Meaning:
     if message.quoted and not (carries or message.unsupported) and _points_at_the_quote(message.text, spoken):
         return Meaning(message.quoted, is_review=True)
     number = review_answered(message)
-    if number and spoken and spoken.command.about_a_review and not re.match("[#第]?[0-9]", spoken.rest):
+    if number and spoken and spoken.command.about_a_review and not _names_reviews(spoken):
         spoken = replace(spoken, rest=f"{number} {spoken.rest}")
     return Meaning(message, None if carries else spoken)
 
@@ -43,6 +44,11 @@ def review_answered(message: Incoming) -> int | None:
     """The number of the one review in the bot's message that this replies to."""
     numbers = set(_NUMBER.findall(message.answers))
     return int(numbers.pop()) if len(numbers) == 1 else None
+
+
+def _names_reviews(spoken: Spoken) -> bool:
+    first, *others = [word.lower() for word in spoken.words] or [""]
+    return first in ALL or bool(re.match("[#第]?[0-9]", first)) or any(map(number_of, others))
 
 
 def _points_at_the_quote(text: str, spoken: Spoken | None) -> bool:
