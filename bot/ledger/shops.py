@@ -183,7 +183,8 @@ def expecting(tx: Tx, platform: str, person: Person) -> int | None:
     """The shop whose admin the person is, and in whose group they were just asked to join in private."""
     theirs = (people.c.platform == platform, people.c.address == person.id, people.c.is_admin)
     asked = select(people.c.shop_id).where(*theirs, _was_asked(tx, JOINING))
-    return tx.sql.scalar(asked.order_by(people.c.confirming_since.desc()))
+    shop_id: int | None = tx.sql.scalar(asked.order_by(people.c.confirming_since.desc()))
+    return shop_id
 
 
 def private_chat_of(tx: Tx, member: Member) -> Chat | None:
