@@ -35,7 +35,7 @@ def summary_reply(voice: Voice, summary: Summary, today: date, *, may_open: bool
         _no_trend(voice, summary),
         voice.say("summary.caveat"),
         voice.say("summary.open", command=voice.command("complaints", *first, *scope.words)) if opened else None,
-        voice.say("summary.try_all") if scope.fell_back or summary.late else None,
+        voice.say("summary.try_all") if scope.fell_back else None,
     )
     shortcuts = [(voice.name(name), " ".join(("/complaints", voice.name(name), *scope.words))) for name in opened]
     chart = [Document(voice.say("chart.file"), draw(voice, summary, title), is_picture=True)] if tally.judged else []

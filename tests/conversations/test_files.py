@@ -67,7 +67,7 @@ async def test_a_large_batch_comes_back_as_a_workbook_whose_text_stays_text(shop
 async def test_two_likely_columns_are_asked_about(shop, answer):
     rows = [("橙子很甜，孩子爱吃", "快递太慢了，等了一个星期"), ("个头很大，很新鲜", "箱子破了，果子也压坏了")] * 3
     (question,) = await shop.upload("alice", "a.csv", csv_of(("备注一", "备注二"), *rows))
-    assert "1. 备注一\n2. 备注二" in question.text
+    assert "1. 备注一「橙子很甜，孩子爱吃」\n2. 备注二「快递太慢了，等了一个星期」" in question.text
     assert shop.stored() == []
     assert "评价取自「备注二」列" in await shop.ask("alice", answer)
     assert {review.text for review in shop.stored()} == {"快递太慢了，等了一个星期", "箱子破了，果子也压坏了"}
