@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from bot.adapters.contract import Adapter, Person
 from bot.admission import Origin
-from bot.ledger import batches, reviews
+from bot.ledger import batches, entries, reviews
 from bot.ledger.database import Tx
 from bot.ledger.reviews import Selection
 from bot.ledger.shops import Chat, Member
@@ -69,10 +69,9 @@ class Call:
 
     def note_change(self, numbers: Collection[int]) -> None:
         """After a change to reviews outside the sender's last batch, /undo asks before it takes that batch back."""
-        if numbers and (batch := batches.last_with_reviews(self.tx, self.chat.id, self.member.id)):
-            its_own = {fact.number for fact in reviews.facts(self.tx, Selection(self.shop_id, batch_id=batch.id))}
-            if not its_own.issuperset(numbers):
-                batches.note_overtaken(self.tx, batch.id)
+        batch = batches.last_with_reviews(self.tx, self.chat.id, self.member.id)
+        if batch and not entries.brought_all(self.tx, self.shop_id, batch.id, numbers):
+            batches.note_overtaken(self.tx, batch.id)
 
     def first_screen(self) -> str:
         return first_screen(self.voice, self.chat, self.platform, for_admin=self.member.is_admin)

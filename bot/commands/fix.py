@@ -40,7 +40,7 @@ def _prepare(call: Call, words: list[str]) -> Action:
         return partial(_offer, call, number)
     label, *name = " ".join(words[1:]).replace(":", " ").split() or [""]
     if label.lower() in _PRODUCT and 0 < len(product := " ".join(name)) <= _LONGEST_PRODUCT:
-        return partial(_label, call, number, product)
+        return partial(_label, call, number, mask(product))
     is_reset = len(words) == 2 and words[1].lower() in RESET
     return partial(_correct, call, number, None if is_reset else _changes(words[1:]))
 
@@ -68,9 +68,9 @@ def _changes(words: list[str]) -> list[Sentiment | _Complaint]:
 
 
 def _label(call: Call, number: int, product: str) -> Reply:
-    reviews.set_product(call.tx, call.review(number).id, mask(product))
+    reviews.set_product(call.tx, call.review(number).id, product)
     call.note_change([number])
-    return call.reply("fix.labelled", number=number, product=call.voice.quote(mask(product)))
+    return call.reply("fix.labelled", number=number, product=call.voice.quote(product))
 
 
 def _judged(call: Call, number: int) -> tuple[Review, Verdict]:

@@ -23,9 +23,10 @@ def _prepare(call: Call, words: list[str]) -> Action:
 
 
 def _forget_reviews(call: Call, numbers: list[int]) -> Reply:
+    chats = shops.chats_of(call.tx, call.shop_id)
     for review in [call.review(number) for number in numbers]:
         mention = _mention_of(call.voice, review)
-        for chat in shops.chats_of(call.tx, call.shop_id):
+        for chat in chats:
             outbox.withdraw_mentions(call.tx, chat.address, mention, call.voice.say("notice.undelivered"))
         reviews.forget(call.tx, review.id)
     return Reply(call.voice.say("forget.reviews", numbers=numbered(numbers)), after_scrub=True)

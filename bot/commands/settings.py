@@ -67,9 +67,7 @@ def _chat_name(call: Call, chat: Chat) -> str:
 
 
 def _set_zone(call: Call, name: str) -> Reply:
-    voices = [replace(call.voice, language=language) for language in Language]
-    zones = {voice.known_as(zone).lower(): zone for zone in available_timezones() for voice in voices}
-    zone = (zones | {zone.lower(): zone for zone in zones.values()}).get(name)
+    zone = next((zone for zone in available_timezones() if name in _names_of(zone, call.voice)), None)
     if zone is None:
         return call.reply("settings.unknown_zone")
     shops.configure_shop(call.tx, replace(call.chat.shop, timezone=zone))
@@ -77,6 +75,10 @@ def _set_zone(call: Call, name: str) -> Reply:
     moved = call.voice.local(call.tx.now).replace(tzinfo=ZoneInfo(zone))
     agenda.shift_digests(call.tx, call.shop_id, moved.timestamp() - call.tx.now)
     return call.reply("settings.timezone", zone=call.voice.known_as(zone))
+
+
+def _names_of(zone: str, voice: Voice) -> set[str]:
+    return {zone.lower(), *(replace(voice, language=language).known_as(zone).lower() for language in Language)}
 
 
 def _keep(call: Call, days: int | None, *, confirmed: bool) -> Reply:

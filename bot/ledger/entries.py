@@ -1,6 +1,7 @@
 """Entering a batch's reviews so that each counts once, and taking them back."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from typing import Any
@@ -174,6 +175,14 @@ def detach_follow_ups(tx: Tx, chat_id: int, message_id: str) -> str:
     follow_ups: str | None = tx.sql.scalar(words.where(added).order_by(entries.c.length_before).limit(1))
     tx.sql.execute(delete(entries).where(added))
     return follow_ups or ""
+
+
+def brought_all(tx: Tx, shop_id: int, batch_id: int, numbers: Collection[int]) -> bool:
+    named = func.json_each(json.dumps(list(numbers))).table_valued("value")  # they may outnumber SQLite's variables
+    theirs = (reviews.c.shop_id == shop_id, reviews.c.number.in_(select(named.c.value)))
+    # + 0 keeps SQLite from walking the whole batch.
+    is_brought = exists().where(entries.c.review_id == reviews.c.id, entries.c.batch_id + 0 == batch_id)
+    return not tx.sql.scalar(select(exists().where(*theirs, ~is_brought)))
 
 
 def has_follow_ups(tx: Tx, batch_id: int) -> bool:

@@ -60,7 +60,7 @@ class Member:
 @dataclass(frozen=True, slots=True)
 class Invite:
     shop_id: int | None  # none: it makes a new shop
-    makes_admin: bool
+    makes_admin: bool  # always, of a new shop
 
 
 _CHATS = select(chats, shops.c.timezone, shops.c.keep_days).join(shops).order_by(chats.c.id)
@@ -218,7 +218,7 @@ def create_invite(tx: Tx, shop_id: int | None = None, hours: float = INVITE_HOUR
 def find_invite(tx: Tx, code: str) -> Invite | None:
     valid = (invites.c.digest == _digest(code)) & (invites.c.expires_at > tx.now)
     row = tx.sql.execute(select(invites.c.shop_id, invites.c.makes_admin).where(valid)).first()
-    return Invite(*row) if row else None
+    return Invite(row.shop_id, row.makes_admin or row.shop_id is None) if row else None
 
 
 def let_in(
@@ -227,7 +227,7 @@ def let_in(
     shop_id = invite.shop_id or create_shop(tx)
     chat = add_chat(tx, shop_id, address, is_group=is_group, slash_commands=slash_commands, at=at)
     member = meet(tx, chat, sender)
-    if invite.makes_admin or invite.shop_id is None:
+    if invite.makes_admin:
         set_admin(tx, member.id, True)
     return chat
 

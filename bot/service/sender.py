@@ -54,13 +54,13 @@ class Sender:
                         await self.woken.wait()
 
     async def _drain(self, chat: Address) -> None:
-        failures = 0
+        failures, back_off = 0, _FIRST_BACK_OFF
         try:
             with suppress(LedgerBusy):
                 while waiting := self._first(chat):
                     try:
                         await self._send_next(chat, in_group=waiting[1].in_group)
-                        failures = 0
+                        failures, back_off = 0, _FIRST_BACK_OFF
                     except Unavailable as failure:
                         self._count(failure)
                         if isinstance(failure, Wait):
@@ -68,7 +68,8 @@ class Sender:
                         elif (failures := failures + 1) > _MOST_UPLOADS and waiting[1].document:
                             await self._settle(self._remedy(*waiting, Rejected("its upload fails every time")))
                         else:
-                            await asyncio.sleep(min(_FIRST_BACK_OFF * 2 ** min(failures - 1, 10), _LONGEST_BACK_OFF))
+                            await asyncio.sleep(back_off)
+                            back_off = min(2 * back_off, _LONGEST_BACK_OFF)
         except Exception:  # it would end the task group, and with it every chat's replies
             log.exception("A reply on %s could not be prepared, and will be tried again", chat.platform)
             await asyncio.sleep(_LONGEST_BACK_OFF)

@@ -101,6 +101,13 @@ async def test_undo_asks_first_where_it_may_mean_a_change_to_another_review(shop
     assert "已撤销 #2" in await shop.ask("alice", "/undo 确认")
 
 
+async def test_it_does_not_ask_after_a_change_within_the_batch(shop):
+    await shop.ask("alice", ROTTEN)
+    await shop.ask("alice", WORM)
+    await shop.ask("alice", "/done 2")
+    assert "已撤销 #2" in await shop.ask("alice", "/undo")
+
+
 async def test_a_mark_can_be_taken_back(shop):
     await shop.ask("alice", ROTTEN)
     await shop.ask("alice", WORM)

@@ -91,7 +91,7 @@ class Door:
         shops.note_delivery(tx, chat, message.message_id, message.text)
         is_admin = shops.meet(tx, chat, message.sender).is_admin
         key = "join.new_shop" if invite.shop_id is None else "join.admin" if invite.makes_admin else "join.joined"
-        hint = self._voice.say("admin.join_privately") if chat.is_group and key != "join.joined" else None
+        hint = self._voice.say("admin.join_privately") if chat.is_group and invite.makes_admin else None
         guidance = first_screen(self._voice, chat, self._platform, for_admin=is_admin)
         self._say(tx, message, f"{lines(self._voice.say(key), hint)}\n\n{guidance}")
 
