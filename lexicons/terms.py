@@ -1,10 +1,10 @@
 """A shop's own words, laid over the model's result."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lexicons.cues import Role, cues_of, grammar
-from lexicons.labels import SERIOUS, Attribute, Opinion, Polarity, Sentiment
+from lexicons.labels import SERIOUS, Attribute, Fault, Opinion, Polarity, Sentiment
 from lexicons.modifiers import is_opinion_word, leaning, this_purchase, with_modifiers
 from lexicons.normalise import fold
 from lexicons.shipped import shipped_words
@@ -19,6 +19,7 @@ class Term:
     word: str
     attribute: Attribute
     polarity: Polarity
+    fault: Fault | None = None  # of a complaint about that attribute
 
 
 def apply_terms(
@@ -37,7 +38,9 @@ def apply_terms(
     kept = [opinion for opinion in opinions if opinion not in replaced]
     merged: dict[tuple[Attribute, Polarity], Opinion] = {}
     for opinion in (*taught, *kept):
-        merged.setdefault((opinion.attribute, opinion.polarity), opinion)
+        first = merged.setdefault((opinion.attribute, opinion.polarity), opinion)
+        faults = tuple(dict.fromkeys(first.faults + opinion.faults))
+        merged[opinion.attribute, opinion.polarity] = replace(first, faults=faults)
     in_order = tuple(sorted(merged.values(), key=lambda opinion: opinion.start))
     return _verdict(sentiment, taught, replaced, kept, rest), in_order
 
@@ -69,7 +72,8 @@ def _opinion(clause: Clause, start: int, end: int, term: Term) -> Opinion | None
     if "".join(word.text for word in before).endswith("说好的") and after and after[-1].text == "呢":
         first, last, negated = 0, len(words), True
     polarity = _OPPOSITE[term.polarity] if negated else term.polarity
-    return Opinion(term.attribute, polarity, words[first].start, words[last - 1].end)
+    faults = (term.fault,) if term.fault and polarity is Polarity.COMPLAINT else ()
+    return Opinion(term.attribute, polarity, words[first].start, words[last - 1].end, faults)
 
 
 def _split(clause: Clause, start: int, end: int) -> tuple[Clause, Clause, Clause]:
