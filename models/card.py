@@ -2,15 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat
 
 from lexicons.files import write_whole
-from lexicons.labels import Attribute, Polarity, Sentiment
+from lexicons.labels import Attribute, Fault, Polarity, Sentiment
 from models.errors import ModelError
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from models.engines.engine import Floats
+
+FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
 DEFAULT_BASE = "google-bert/bert-base-chinese"
 
@@ -22,6 +25,7 @@ MODEL_FILES = (WEIGHTS_FILE, DICTIONARY_FILE, CARD_FILE)  # a folder is a model 
 # The order of the network's outputs, and so part of the format.
 SENTIMENTS = tuple(Sentiment)
 TAGS = tuple((attribute, polarity) for polarity in Polarity for attribute in Attribute)
+SAFETY_TAG = TAGS.index((Attribute.SAFETY, Polarity.COMPLAINT))
 
 
 class Shape(BaseModel):
@@ -35,6 +39,22 @@ class Shape(BaseModel):
     rank: int = 32
     state_size: int = 200
     steps: int = 3
+    faults: tuple[Fault, ...] = ()  # the fault head's outputs, in order; a model without any has no such head
+    exit_block: int | None = None  # the early-exit head reads the output of this many blocks
+    head_size: int = 384  # of the hidden layer in each of those two heads
+
+
+class ExitRule(BaseModel):
+    """When the early-exit head answers for a window, so that the upper blocks need not run."""
+
+    model_config = ConfigDict(frozen=True)
+
+    min_gate: float  # a logit: the window is positive and holds no complaint
+    max_safety: float  # a logit: it holds a safety complaint
+
+    def allows(self, gate: float, presence: "Floats") -> bool:
+        """`gate` and `presence` are the early-exit head's outputs."""
+        return bool(gate > self.min_gate and presence[SAFETY_TAG] < self.max_safety)
 
 
 class Card(BaseModel):
@@ -48,6 +68,7 @@ class Card(BaseModel):
     biases: dict[Sentiment, float] = {}
     ratio_threshold: float = 1.2
     complaint_thresholds: dict[Attribute, float] = {}
+    exit_rule: ExitRule | None = None  # without one, every window runs through all blocks
 
     def threshold(self, attribute: Attribute, polarity: Polarity) -> float:
         return self.complaint_thresholds.get(attribute, 0.5) if polarity is Polarity.COMPLAINT else 0.5

@@ -16,6 +16,7 @@ _PAUSES = frozenset("。！？；，.!?;,~～")
 class Window:
     ids: tuple[int, ...]  # between [CLS] and [SEP], which are included
     spans: tuple[tuple[int, int], ...]  # in the review as given, for each token but those two
+    may_exit: bool = False  # the early-exit head may answer for it
 
 
 class Tokeniser:

@@ -17,7 +17,7 @@ from benchmarks.papers.splits import Splits
 from lexicons.files import write_whole
 from models.card import SENTIMENTS
 from models.networks.hardware import best_device
-from models.networks.network import IMPOSSIBLE
+from models.networks.heads import IMPOSSIBLE
 from models.tokens import Tokeniser
 from models.training.batches import Encoded, encode, shuffled_batches
 from models.training.examples import Example

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from benchmarks.papers.rows import Model
 from benchmarks.papers.sizes import Size
 from models.card import SENTIMENTS, Shape
-from models.networks.network import IMPOSSIBLE, Network
+from models.networks.heads import IMPOSSIBLE
+from models.networks.network import Network
 from models.networks.slstm import SentenceStateLSTM
 
 _DROPOUT = 0.1

@@ -18,6 +18,7 @@ class Scores(NamedTuple):
     presence: Floats
     inside: Floats
     edges: Floats
+    faults: Floats  # empty where the model has no fault head, or the window took the early exit
 
 
 class Engine(Protocol):

@@ -51,8 +51,8 @@ class TorchEngine:
         ids = pad_sequence([torch.tensor(window.ids) for window in windows], batch_first=True)
         mask = torch.arange(ids.shape[1]) < torch.tensor(lengths).unsqueeze(1)
         outputs = self._network(ids.to(self._device), mask.to(self._device))
-        sentiment, presence, inside, edges = (output.cpu().numpy() for output in outputs)
+        sentiment, presence, inside, edges, faults = (output.cpu().numpy() for output in outputs)
         return [
-            Scores(sentiment[row], presence[row], inside[row, :length], edges[row, :length])
+            Scores(sentiment[row], presence[row], inside[row, :length], edges[row, :length], faults[row])
             for row, length in enumerate(lengths)
         ]

@@ -13,9 +13,8 @@ from torch import Tensor, nn
 
 from models.card import SENTIMENTS, TAGS, WEIGHTS_FILE, Shape
 from models.errors import ModelError
+from models.networks.heads import ExitHead, ExitOutputs, FaultHead, Tagger
 from models.networks.slstm import SentenceStateLSTM
-
-IMPOSSIBLE = -1e4  # a logit for padding that half precision can still hold
 
 
 class Outputs(NamedTuple):
@@ -25,6 +24,7 @@ class Outputs(NamedTuple):
     presence: Tensor  # (batch, tags): the review holds this opinion
     inside: Tensor  # (batch, tokens, tags): the token is in its quote
     edges: Tensor  # (batch, tokens, 2): the token opens, or closes, any quote
+    faults: Tensor  # (batch, the shape's faults): if the review complains of the fault's attribute, it is of this
 
 
 class Network(nn.Module):
@@ -36,18 +36,26 @@ class Network(nn.Module):
         self.slstm = SentenceStateLSTM(width, shape.state_size, shape.steps)
         self.norm = nn.LayerNorm(shape.state_size)
         self.classifier = nn.Linear(shape.state_size + len(TAGS), len(SENTIMENTS))
-        self.tagger = nn.Linear(width, 2 * len(TAGS) + 2)
-        with torch.no_grad():
-            self.tagger.weight.zero_()
-            self.tagger.bias.zero_()[: len(TAGS)] = -4.0  # few tokens are in any one quote
+        self.tagger = Tagger(width)
+        self.fault_head = FaultHead(width, shape.head_size, len(shape.faults)) if shape.faults else None
+        self.exit_head = ExitHead(width, shape.head_size) if shape.exit_block else None
+        self.exit_block = shape.exit_block
 
     def forward(self, ids: Tensor, mask: Tensor) -> Outputs:
-        states = self.dropout(self.encoder(ids, attention_mask=mask).last_hidden_state).float()
-        inside, cue, edges = self.tagger(states).float().split([len(TAGS), len(TAGS), 2], dim=-1)
-        # An attribute named twice splits `inside` between two places; `cue` lets presence stay sure.
-        presence = (inside + cue).masked_fill(~mask.unsqueeze(-1), IMPOSSIBLE).amax(1)
+        return self._top_heads(self.encoder(ids, attention_mask=mask).last_hidden_state, mask)
+
+    def forward_with_exit(self, ids: Tensor, mask: Tensor) -> tuple[Outputs, ExitOutputs | None]:
+        """Run all blocks, and also give what the early-exit head says, if there is one."""
+        states = self.encoder(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        early = self.exit_head(self.dropout(states[self.exit_block]).float(), mask) if self.exit_head else None
+        return self._top_heads(states[-1], mask), early
+
+    def _top_heads(self, states: Tensor, mask: Tensor) -> Outputs:
+        states = self.dropout(states).float()
+        presence, inside, edges = self.tagger.tag(states, mask)
         evidence = torch.cat([self.norm(self.slstm(states, mask)), presence.detach().sigmoid()], dim=-1)
-        return Outputs(self.classifier(evidence).float(), presence, inside, edges)
+        faults = self.fault_head(states, mask) if self.fault_head else presence[:, :0]
+        return Outputs(self.classifier(evidence).float(), presence, inside, edges, faults)
 
     def drop_out(self, share: float) -> None:
         """Sets the encoder's dropout, for training. Its attention weights stay whole, since they are slow to drop."""
@@ -63,12 +71,16 @@ class Network(nn.Module):
         halved = {name: weight.detach().half().cpu() for name, weight in self.trained().items()}
         (folder / WEIGHTS_FILE).write_bytes(save(halved))  # save_file would make it unreadable to other users
 
-    def load(self, folder: Path) -> None:
+    def load(self, folder: Path, *, new_heads: bool = False) -> None:
+        """Load a model's weights. With `new_heads`, a head that the model lacks keeps its initial weights."""
         try:
             weights = load_file(folder / WEIGHTS_FILE)
         except (OSError, SafetensorError) as error:
             raise ModelError(f"Cannot read {folder / WEIGHTS_FILE}: {error}") from error
-        if {name: w.shape for name, w in weights.items()} != {name: w.shape for name, w in self.trained().items()}:
+        wanted = {name: weight.shape for name, weight in self.trained().items()}
+        if new_heads:
+            wanted = {name: shape for name, shape in wanted.items() if name in weights or "_head." not in name}
+        if {name: weight.shape for name, weight in weights.items()} != wanted:
             raise ModelError(f"The model in {folder} was trained on another base. Check TINGKE_BASE_MODEL.")
         self.load_state_dict(weights, strict=False)
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from lexicons.labels import Opinion
+from lexicons.labels import Fault, Opinion, Polarity
 from models.card import SENTIMENTS, TAGS
 from models.tokens import Tokeniser, Window
 from models.training.examples import Example
 
 _PAD_TO = 4  # oneDNN compiles a kernel for each shape that it meets
 _BATCHES_SORTED_TOGETHER = 60  # more would save little padding, and give each review the same mates every epoch
+_OTHER_FAULTS_WEIGHT = 0.1  # a fault is only ever asked about where its attribute has a complaint
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,8 @@ class Encoded:
     ids: tuple[int, ...]
     sentiment: int
     quotes: dict[int, tuple[int, int]] | None  # by tag: the first and the last token
+    faults: tuple[bool, ...] = ()  # for each of the model's faults: the review has it
+    fault_weights: tuple[float, ...] = ()  # and how much that counts in the loss
 
 
 class Batch(NamedTuple):
@@ -30,9 +33,11 @@ class Batch(NamedTuple):
     sentiment: Tensor
     tagged: Tensor  # (batch,): the review's opinions are labelled
     quotes: Tensor  # (batch, tags, 2): the first and the last token, or zeros
+    faults: Tensor  # (batch, faults)
+    fault_weights: Tensor  # (batch, faults)
 
     def blanked(self, share: float, blank: int) -> Tensor:
-        """The ids, with some of the text hidden. Seen whole every time, a review is learned by heart."""
+        """Return the ids with some of the text hidden, so that no review is learned by heart."""
         if not share:
             return self.ids
         positions = torch.arange(self.ids.shape[1], device=self.ids.device)
@@ -40,15 +45,24 @@ class Batch(NamedTuple):
         return self.ids.masked_fill(is_text & (torch.rand_like(self.ids, dtype=torch.float32) < share), blank)
 
 
-def encode(example: Example, tokeniser: Tokeniser, max_tokens: int) -> Encoded:
-    """A longer review is learned from its first and last windows, where buyers give their verdict."""
+def encode(example: Example, tokeniser: Tokeniser, max_tokens: int, faults: Sequence[Fault] = ()) -> Encoded:
+    """Tokenise a review and its labels. A long one keeps its start and its end, where buyers give their verdict."""
     window, *rest = tokeniser.windows(example.text, max_tokens // 2)
     room = max_tokens - len(window.spans)
     ids = [token for later in rest for token in later.ids[1:-1]][-room:]
     spans = [span for later in rest for span in later.spans][-room:]
     window = Window((*window.ids[:-1], *ids, window.ids[-1]), (*window.spans, *spans))
     quotes = None if example.opinions is None else _quotes(example.opinions, window)
-    return Encoded(window.ids, SENTIMENTS.index(example.sentiment), quotes)
+    return Encoded(window.ids, SENTIMENTS.index(example.sentiment), quotes, *_fault_targets(example, faults))
+
+
+def _fault_targets(example: Example, faults: Sequence[Fault]) -> tuple[tuple[bool, ...], tuple[float, ...]]:
+    complaints = {one.attribute: one.faults for one in example.opinions or () if one.polarity is Polarity.COMPLAINT}
+    elsewhere = 0.0 if example.opinions is None else _OTHER_FAULTS_WEIGHT
+    return (
+        tuple(fault in complaints.get(fault.attribute, ()) for fault in faults),
+        tuple(float(example.faults_labelled) if fault.attribute in complaints else elsewhere for fault in faults),
+    )
 
 
 def _quotes(opinions: Sequence[Opinion], window: Window) -> dict[int, tuple[int, int]]:
@@ -84,5 +98,7 @@ def collate(reviews: Sequence[Encoded], device: torch.device) -> Batch:
         torch.tensor([review.sentiment for review in reviews]),
         torch.tensor([review.quotes is not None for review in reviews]),
         torch.tensor([[(review.quotes or {}).get(tag, (0, 0)) for tag in range(len(TAGS))] for review in reviews]),
+        torch.tensor([review.faults for review in reviews], dtype=torch.float32),
+        torch.tensor([review.fault_weights for review in reviews], dtype=torch.float32),
     )
     return Batch(*(field.to(device) for field in fields))

@@ -4,11 +4,17 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from models.networks.network import IMPOSSIBLE, Outputs
+from lexicons.labels import Polarity, Sentiment
+from models.card import SENTIMENTS, TAGS
+from models.networks.heads import IMPOSSIBLE, ExitOutputs
+from models.networks.network import Outputs
 from models.training.batches import Batch
 
-# Focal loss is the smallest of the four by nature, and would be drowned at equal weights.
+# Focal loss is the smallest of these by nature, and would be drowned at equal weights.
 _SENTIMENT_WEIGHT, _PRESENCE_WEIGHT, _TOKEN_WEIGHT, _QUOTE_WEIGHT = 3.0, 0.5, 0.5, 0.15
+_FAULT_WEIGHT = 0.6
+_EXIT_WEIGHT = 0.25  # low, since the blocks under the exit must go on serving those above it
+_COMPLAINT_TAGS = [tag for tag, (_, polarity) in enumerate(TAGS) if polarity is Polarity.COMPLAINT]
 
 
 def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
@@ -17,7 +23,21 @@ def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
     return (1 - torch.exp(-surprise)).pow(gamma) * surprise
 
 
-def total_loss(outputs: Outputs, batch: Batch, gamma: float) -> Tensor:
+def total_loss(outputs: Outputs, early: ExitOutputs | None, batch: Batch, gamma: float) -> Tensor:
+    faults = binary_cross_entropy_with_logits(outputs.faults, batch.faults, batch.fault_weights, reduction="none")
+    loss = _SENTIMENT_WEIGHT * focal_loss(outputs.sentiment, batch.sentiment, gamma)
+    loss = loss + _opinion_loss(outputs, batch) + _FAULT_WEIGHT * faults.sum(1)
+    return loss if early is None else loss + _EXIT_WEIGHT * _exit_loss(early, batch)
+
+
+def _exit_loss(early: ExitOutputs, batch: Batch) -> Tensor:
+    complains = batch.quotes[:, _COMPLAINT_TAGS, 0].any(1)
+    plain_praise = (batch.sentiment == SENTIMENTS.index(Sentiment.POSITIVE)) & ~complains
+    gate = binary_cross_entropy_with_logits(early.gate, plain_praise.float(), reduction="none") * batch.tagged
+    return 2 * gate + cross_entropy(early.sentiment, batch.sentiment, reduction="none") + _opinion_loss(early, batch)
+
+
+def _opinion_loss(outputs: Outputs | ExitOutputs, batch: Batch) -> Tensor:
     first, last = batch.quotes.unsqueeze(1).unbind(-1)
     present = first > 0
     positions = torch.arange(batch.ids.shape[1], device=first.device).view(1, -1, 1)
@@ -27,11 +47,10 @@ def total_loss(outputs: Outputs, batch: Batch, gamma: float) -> Tensor:
     by_token = binary_cross_entropy_with_logits(outputs.inside, inside.float(), reduction="none").sum(2)
     tokens = (by_token * batch.mask).sum(1) / batch.mask.sum(1)
     quotes = (_quote_surprise(outputs, batch.mask, first, last) * present).sum((1, 2))
-    opinions = _PRESENCE_WEIGHT * presence + _TOKEN_WEIGHT * tokens + _QUOTE_WEIGHT * quotes
-    return _SENTIMENT_WEIGHT * focal_loss(outputs.sentiment, batch.sentiment, gamma) + opinions * batch.tagged
+    return (_PRESENCE_WEIGHT * presence + _TOKEN_WEIGHT * tokens + _QUOTE_WEIGHT * quotes) * batch.tagged
 
 
-def _quote_surprise(outputs: Outputs, mask: Tensor, first: Tensor, last: Tensor) -> Tensor:
+def _quote_surprise(outputs: Outputs | ExitOutputs, mask: Tensor, first: Tensor, last: Tensor) -> Tensor:
     """-log p of the labelled quote among all stretches, each scored by its two edges and the tokens inside."""
     running = outputs.inside.cumsum(1)
     opening = outputs.edges[..., :1] - (running - outputs.inside)

@@ -100,10 +100,10 @@ def _fit(job: Job, shape: Shape, base: Path, training: Sequence[Example], work: 
 
     keep_freed_memory()
     tokeniser = Tokeniser(base)
-    encoded = [encode(example, tokeniser, job.recipe.max_tokens) for example in training]
+    encoded = [encode(example, tokeniser, job.recipe.max_tokens, shape.faults) for example in training]
     torch.manual_seed(job.recipe.seed)
     network = Network(shape, base, "eager")
     if isinstance(job.start, Path):
-        network.load(job.start)
+        network.load(job.start, new_heads=True)
     fit(network, encoded, tokeniser.blank, job.recipe, work / CHECKPOINT_FILE, progress)
     network.save(work)

@@ -19,8 +19,16 @@ from models.training.recipe import Recipe
 
 CHECKPOINT_SECONDS = 60.0
 _WARM_UP = 0.06  # of all steps
+_FADE_OUT = 0.5  # of all steps
 # Weights that start from zero have further to go.
-_RATE_FACTORS = {"lora_B": 2.0, "tagger": 4.0, "classifier": 2.0}
+_RATE_FACTORS = {
+    "exit_head.tagger": 12.0,
+    "fault_head.output": 12.0,
+    "_head": 3.0,
+    "lora_B": 2.0,
+    "tagger": 4.0,
+    "classifier": 2.0,
+}
 
 Progress = Callable[[int, int, float], None]  # steps done, steps in all, the last step's loss
 
@@ -32,7 +40,6 @@ def fit(
     device = best_device()
     precision = training_precision(device)
     _freeze_in(precision, network.to(device).train())
-    network.drop_out(recipe.dropout)
     chance = random.Random(recipe.seed)
     batches = [batch for _ in range(recipe.epochs) for batch in shuffled_batches(reviews, recipe.batch_size, chance)]
     optimiser = _optimiser(network, recipe.learning_rate)
@@ -43,10 +50,12 @@ def fit(
         torch.manual_seed(recipe.seed * len(batches) + step)  # so that a resumed run drops out the same units
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * _schedule(step, len(batches))
+        dropout = recipe.dropout * _fading(step, len(batches))
+        network.drop_out(dropout)
         batch = collate(batches[step], device)
         with torch.autocast(device.type, precision, enabled=precision != torch.float32):
-            outputs = network(batch.blanked(recipe.dropout, blank), batch.mask)
-        loss = total_loss(outputs, batch, recipe.gamma).sum() / recipe.batch_size
+            outputs, early = network.forward_with_exit(batch.blanked(dropout, blank), batch.mask)
+        loss = total_loss(outputs, early, batch, recipe.gamma).sum() / recipe.batch_size
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(network.trained().values(), 2.0)
@@ -80,6 +89,11 @@ def _optimiser(network: Network, rate: float) -> torch.optim.Optimizer:
 
 def _schedule(step: int, steps: int) -> float:
     return min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1.0)
+
+
+def _fading(step: int, steps: int) -> float:
+    """The share of the dropout that a step keeps. A run ends on whole text, which is what the model will be given."""
+    return min(1.0, (steps - step) / (_FADE_OUT * steps))
 
 
 def _identify(network: Network, reviews: Sequence[Encoded], recipe: Recipe) -> str:

@@ -54,7 +54,7 @@ def test_a_quote_that_ends_within_an_emoji_takes_all_of_it(cascade):
     (window,) = cascade.tokeniser.windows(text)
     inside = np.full((len(window.ids), len(TAGS)), -9, dtype=np.float32)
     inside[4:8, 0] = 9
-    scores = Scores(np.zeros(3), inside.max(0), inside, np.zeros((len(window.ids), 2)))
+    scores = Scores(np.zeros(3), inside.max(0), inside, np.zeros((len(window.ids), 2)), np.zeros(0))
     assert [opinion.quote(text) for opinion in Scored([window], [scores]).opinions(cascade.card)] == ["爛了👨‍👩‍👧"]
 
 

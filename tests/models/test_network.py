@@ -74,7 +74,9 @@ def test_padding_changes_neither_an_answer_nor_a_loss(model, base, attention):
     for name, one, other in zip(Outputs._fields, first, second, strict=True):
         real = slice(length if name in ("inside", "edges") else None)
         torch.testing.assert_close(one[0, real], other[0, real], atol=1e-4, rtol=1e-4)
-    torch.testing.assert_close(total_loss(first, alone, 2)[0], total_loss(second, padded, 2)[0], atol=1e-4, rtol=1e-3)
+    torch.testing.assert_close(
+        total_loss(first, None, alone, 2)[0], total_loss(second, None, padded, 2)[0], atol=1e-4, rtol=1e-3
+    )
 
 
 @pytest.mark.parametrize("gamma", [0, 2])
@@ -88,6 +90,8 @@ def test_a_review_whose_opinions_nobody_labelled_teaches_the_tagger_nothing(base
     sentiment = tiny.make_examples(1)[0].sentiment
     batch = batch_of([Example("烂了三个", sentiment, None), Example("烂了三个", sentiment, ())], base)
     presence, tokens = torch.zeros(2, len(TAGS), requires_grad=True), batch.ids.shape[1]
-    outputs = Outputs(torch.zeros(2, 3), presence, torch.zeros(2, tokens, len(TAGS)), torch.zeros(2, tokens, 2))
-    total_loss(outputs, batch, 2).sum().backward()
+    outputs = Outputs(
+        torch.zeros(2, 3), presence, torch.zeros(2, tokens, len(TAGS)), torch.zeros(2, tokens, 2), torch.zeros(2, 0)
+    )
+    total_loss(outputs, None, batch, 2).sum().backward()
     assert presence.grad.abs().sum(1).bool().tolist() == [False, True]
