@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from bot.domain.verdicts import BITS
 from bot.insights.rises import HISTORY, find_rises
-from bot.verdicts import BITS
 from lexicons.labels import Attribute
 
 # From one complaint in a hundred reviews to one in five, which spans what produce shops see.

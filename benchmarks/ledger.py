@@ -13,10 +13,10 @@ from xlsxwriter import Workbook
 
 from benchmarks.common import show, start
 from benchmarks.deployed import HEADER, PRODUCTS, Bot, Row, as_csv, numbered, peak_megabytes, serving, table
-from bot.adapters.contract import Address
+from bot.domain.messages import Address
+from bot.domain.verdicts import Dating
 from bot.ledger import reviews, schema, shops
 from bot.ledger.database import Ledger, Tx
-from bot.verdicts import Dating
 from lexicons.labels import Sentiment
 from models.results import Analysis, Decider
 from models.training.examples import Example

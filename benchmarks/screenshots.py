@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.intake.reading import Reading, Unreadable
+from bot.domain.unreadable import Unreadable
+from bot.intake.reading import Reading
 from bot.intake.screenshots import read_screenshots
 from models.ocr import Ocr
 from tests.intake.page_layouts import LAYOUTS

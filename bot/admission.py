@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from bot.adapters.contract import Incoming
+from bot.domain.messages import Incoming
+from bot.domain.verdicts import Dating, Review
 from bot.intake.boilerplate import is_default_text
 from bot.intake.candidates import Candidate, candidates
 from bot.intake.captions import Caption
@@ -15,7 +16,6 @@ from bot.ledger import batches, entries, reviews
 from bot.ledger.batches import LIVE_SIZE, Batch, Kind, Notes, Stage
 from bot.ledger.database import Tx
 from bot.ledger.shops import Chat, Member
-from bot.verdicts import Dating, Review
 
 QUIET_SECONDS = 1.0  # a burst is over once nothing has come for so long
 _LONGEST_BURST = 15.0  # or a chat that never pauses would never be answered

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import product
 
+from bot.chat.replies.voice import Voice, clip, lines
+from bot.domain.replies import Reply
 from bot.insights.findings import examples, typical
 from bot.insights.rises import HISTORY, Rise, find_rises
 from bot.insights.scope import DEFAULT_DAYS
@@ -11,8 +13,6 @@ from bot.ledger import agenda, outbox, reviews, shops
 from bot.ledger.database import Tx
 from bot.ledger.reviews import Selection
 from bot.ledger.shops import Chat
-from bot.replies.reply import Reply
-from bot.replies.voice import Voice, clip, lines
 from lexicons.labels import Attribute
 
 _DAY = 86_400

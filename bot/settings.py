@@ -28,8 +28,8 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from bot.chat.replies.voice import Language
 from bot.errors import OperatorError
-from bot.replies.voice import Language
 from lexicons.segmenting import SegmenterName
 from models.card import SHIPPED
 from models.loading import ModelSource

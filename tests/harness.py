@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 
 from python_calamine import CalamineWorkbook
 
+from bot.chat.replies.voice import Language, Voice
 from bot.ledger import reviews, shops
 from bot.ledger.database import Ledger
-from bot.replies.voice import Language, Voice
 from bot.service.service import Service
 from models.ocr import Ocr
 from workers.local import LocalRunner

@@ -3,8 +3,8 @@
 from pydantic import SecretStr
 
 from bot.adapters.contract import Adapter
+from bot.chat.replies.voice import Voice
 from bot.errors import OperatorError
-from bot.replies.voice import Voice
 from bot.settings import Settings
 from models.card import Card
 from models.errors import ModelError
@@ -27,7 +27,7 @@ def platforms(settings: Settings) -> list[Adapter]:
     built: list[Adapter] = []
     if settings.telegram_token:
         from bot.adapters.telegram import TelegramAdapter
-        from bot.commands.registry import menu
+        from bot.chat.commands.registry import menu
 
         proxy = settings.telegram_proxy.get_secret_value() if settings.telegram_proxy else None
         token, commands = settings.telegram_token.get_secret_value(), menu(default_voice(settings))

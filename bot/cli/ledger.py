@@ -83,9 +83,9 @@ def export(
     corrections: Annotated[bool, typer.Option("--corrections", help="Only corrected reviews, for `train`.")] = False,
 ) -> None:
     """Print every stored review with its result, as JSON Lines."""
+    from bot.chat.replies import json_lines
     from bot.cli.assembly import default_voice
     from bot.ledger import reviews, shops
-    from bot.replies import json_lines
 
     settings = _settings()
     if absence := _absence(settings):

@@ -10,14 +10,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bot.chat.replies import json_lines
+from bot.chat.replies.findings import shares
+from bot.chat.replies.review import praise_name
+from bot.chat.replies.voice import Voice, clip, printable
+from bot.chat.replies.workbook import headers_by_column, workbook
 from bot.cli.sources import Row
 from bot.errors import OperatorError
 from bot.insights.tally import Tally
-from bot.replies import json_lines
-from bot.replies.findings import shares
-from bot.replies.review import praise_name
-from bot.replies.voice import Voice, clip, printable
-from bot.replies.workbook import headers_by_column, workbook
 from lexicons.labels import Polarity, Sentiment
 
 _STYLES = {Sentiment.POSITIVE: "green", Sentiment.NEUTRAL: "yellow", Sentiment.NEGATIVE: "red"}

@@ -66,7 +66,7 @@ def _offer_first_code(ledger: Ledger, service: Service, is_open: bool) -> None:
 
 def _warm_up() -> None:
     """So that the first summary is as quick as the rest."""
-    importlib.import_module("bot.replies.chart").prepare()
+    importlib.import_module("bot.chat.replies.chart").prepare()
 
 
 async def _until_signalled(service: Service) -> None:

@@ -10,14 +10,15 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from bot.chat.replies.review import refused
+from bot.chat.replies.unreadable import explain
+from bot.chat.replies.voice import Voice, printable
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
+from bot.domain.verdicts import Dating, Review, Verdict
 from bot.intake.files import is_picture, read_file
 from bot.intake.pasted import read_pasted
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Draft, Reading, Unreadable
+from bot.intake.reading import Draft, Reading
 from bot.intake.screenshots import read_screenshots
-from bot.replies.review import refused
-from bot.replies.unreadable import explain
-from bot.replies.voice import Voice, printable
-from bot.verdicts import Dating, Review, Verdict
 from models.page import BadPicture, Page
 from models.results import Analysis, refusal
 from workers.performer import Analyser, Scanner

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.insights.products import Products
+from bot.domain.products import Products
+from bot.domain.verdicts import BITS, Fact, Review
 from bot.insights.tally import Tally
 from bot.ledger import reviews, vocabulary
 from bot.ledger.database import Tx
 from bot.ledger.reviews import Selection
-from bot.verdicts import BITS, Fact, Review
 from lexicons.labels import Attribute
 
 _LEADING = 3

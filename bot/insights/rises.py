@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bot.verdicts import BITS
+from bot.domain.verdicts import BITS
 from lexicons.labels import Attribute
 
 HISTORY = 1_000  # reviews

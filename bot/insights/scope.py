@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Self
 from zoneinfo import ZoneInfo
 
-from bot.insights.periods import Period, recent
+from bot.domain.periods import Period, recent
 from bot.ledger import reviews
 from bot.ledger.database import Tx
 from bot.ledger.reviews import Selection

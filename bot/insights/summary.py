@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from bot.domain.verdicts import Dating
 from bot.insights.findings import Findings, find
 from bot.insights.scope import Scope
 from bot.insights.tally import Tally
 from bot.insights.trends import Timeline, Trend, timeline, trend
 from bot.ledger import reviews
 from bot.ledger.database import Tx
-from bot.verdicts import Dating
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bot.verdicts import BITS, Dating, Fact
+from bot.domain.verdicts import BITS, Dating, Fact
 from lexicons.labels import Attribute, Sentiment
 
 

@@ -8,9 +8,9 @@ from datetime import date, datetime, timedelta
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
-from bot.insights.periods import Period, midnight
+from bot.domain.periods import Period, midnight
+from bot.domain.verdicts import Fact
 from bot.insights.tally import Tally
-from bot.verdicts import Fact
 from lexicons.labels import Attribute, Sentiment
 
 FEWEST_FOR_A_TREND = 20  # dated reviews, in each of the two periods

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bot.domain.verdicts import Dating
 from bot.intake.captions import Caption
 from bot.intake.masking import mask
 from bot.intake.reading import Draft
-from bot.verdicts import Dating
 from models.results import Refusal, refusal
 
 _DISTINCTIVE = 15  # different characters; stock praise such as 质量很好，物流很快，非常满意 has fewer

@@ -10,7 +10,7 @@ from enum import Enum
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from bot.intake.numerals import with_digits
+from bot.domain.numerals import with_digits
 
 _YEARS = range(1995, 2100)  # outside these it is a placeholder, such as 1970-01-01, or no date at all
 _EXCEL_EPOCH = date(1899, 12, 30)

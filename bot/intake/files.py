@@ -4,9 +4,10 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from bot.domain.unreadable import Cause, Unreadable
 from bot.intake.json_lines import read_json
 from bot.intake.pasted import read_copied
-from bot.intake.reading import Cause, Reading, Unreadable
+from bot.intake.reading import Reading
 from bot.intake.tables import open_table, read_tables
 from models.sheets.objects import is_json
 from models.sheets.rows import BadFile

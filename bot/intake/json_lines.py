@@ -5,9 +5,10 @@ from datetime import date
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
+from bot.domain.unreadable import MAX_COLUMNS, MAX_ROWS, Cause, Unreadable
 from bot.intake.boilerplate import stars_of
 from bot.intake.headers import Role, heading_of
-from bot.intake.reading import MAX_COLUMNS, MAX_ROWS, Cause, Draft, Reading, Unreadable
+from bot.intake.reading import Draft, Reading
 from bot.intake.tables import check_width, with_dates
 from models.sheets.objects import json_objects
 

@@ -6,11 +6,13 @@ from dataclasses import replace
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from bot.domain.submissions import Doubt
+from bot.domain.unreadable import MAX_ROWS, Cause, Unreadable
 from bot.intake.boilerplate import follow_up_of as follow_up_of
 from bot.intake.boilerplate import is_default_text
 from bot.intake.headers import Role, heading_of
 from bot.intake.lists import Listing, find_list
-from bot.intake.reading import MAX_ROWS, Cause, Doubt, Draft, Reading, Unreadable
+from bot.intake.reading import Draft, Reading
 from bot.intake.shop_page import has_marks, read_page
 from bot.intake.tables import open_table, read_tables
 from models.sheets.rows import BadFile

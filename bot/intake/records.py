@@ -6,9 +6,10 @@ from datetime import datetime
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
+from bot.domain.messages import RecordLine
 from bot.intake.boilerplate import is_default_text
 from bot.intake.chatter import is_greeting, is_thanks, words_of
-from bot.intake.reading import Draft, Reading, RecordLine
+from bot.intake.reading import Draft, Reading
 
 _STAFF = re.compile("客服|售后|店小二|官方|自营|旗舰店|专[营卖]店|^(?:商家|卖家|店家)")
 # Buyers keep shops too, so such a name is the seller's only if it also speaks like one.

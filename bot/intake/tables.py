@@ -8,12 +8,13 @@ from datetime import date
 from itertools import chain, count, islice
 from zoneinfo import ZoneInfo
 
+from bot.domain.unreadable import MAX_COLUMNS, MAX_ROWS, Cause, Unreadable
 from bot.intake.boilerplate import cell_text, follow_up_of, is_default_text, stars_of, without_reply
 from bot.intake.dates import AmbiguousDate, order_of, read_date
 from bot.intake.headers import Role
 from bot.intake.layout import TOTAL, Column, Layout, find_layout, is_figure, is_total
 from bot.intake.masking import mask
-from bot.intake.reading import MAX_COLUMNS, MAX_ROWS, Cause, Draft, Reading, Unreadable
+from bot.intake.reading import Draft, Reading
 from lexicons.normalise import has_chinese
 from models.sheets.rows import Row, Sheet
 

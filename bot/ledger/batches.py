@@ -8,8 +8,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, update
 
+from bot.domain.submissions import Doubt
+from bot.domain.unreadable import Cause
 from bot.intake.captions import Caption
-from bot.intake.reading import Cause, Doubt
 from bot.ledger.database import Tx, Work
 from bot.ledger.schema import batches, chats, entries, jobs, uploads
 from models.results import Refusal

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, delete, exists, false, func, insert, select, update
 
+from bot.domain.verdicts import Dating
 from bot.intake.candidates import Candidate
 from bot.intake.captions import Caption
 from bot.ledger import jobs
@@ -15,7 +16,6 @@ from bot.ledger.batches import LIVE_SIZE, Batch
 from bot.ledger.database import Tx
 from bot.ledger.repeats import Known
 from bot.ledger.schema import batches, entries, reviews, shops
-from bot.verdicts import Dating
 from models.results import MAX_CHARACTERS
 from workers.runner import Queue
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
-from bot.adapters.contract import Address, Button, Document, Outgoing
+from bot.domain.messages import Address, Button, Document, Outgoing
+from bot.domain.replies import Reply
 from bot.ledger.database import Tx, Work
 from bot.ledger.schema import outbox
-from bot.replies.reply import Reply
 
 _BUTTONS = TypeAdapter(tuple[Button, ...])
 _FIRST = (

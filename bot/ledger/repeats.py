@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from bot.domain.verdicts import Dating
 from bot.intake.candidates import Candidate
 from bot.ledger.database import Tx
 from bot.ledger.schema import reviews
-from bot.verdicts import Dating
 
 _SAME_DAY = 86_400  # seconds; a page may give the day alone
 

@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, func, or_, select, update
 
+from bot.domain.verdicts import BITS, Correction, Dating, Fact, Review, Verdict, bits, standing_verdict
 from bot.ledger.database import Tx
 from bot.ledger.schema import batches, chats, entries, reviews, shops
 from bot.ledger.vocabulary import terms_of
-from bot.verdicts import BITS, Correction, Dating, Fact, Review, Verdict, bits, standing_verdict
 from lexicons.labels import SERIOUS, Attribute, Opinion, Polarity, Sentiment
 from models.results import Analysis
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, bindparam, delete, insert, select, update
 
-from bot.adapters.contract import Address, Person
+from bot.domain.messages import Address, Person
 from bot.ledger.database import Tx
 from bot.ledger.outbox import Destination, readdress
 from bot.ledger.schema import chats, deliveries, invites, people, shops

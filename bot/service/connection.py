@@ -7,9 +7,9 @@ import time
 from contextlib import suppress
 
 from bot.adapters.contract import Adapter, Misconfigured, Unavailable, Wait
+from bot.domain.replies import Reply
 from bot.ledger import agenda, outbox, shops
 from bot.ledger.database import LedgerBusy
-from bot.replies.reply import Reply
 from bot.service.context import Context
 from bot.service.reception.inbox import Reception
 from bot.service.sender import Sender

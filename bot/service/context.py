@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from bot.adapters.contract import Adapter
+from bot.chat.replies.voice import Voice
 from bot.ledger.database import Ledger
 from bot.ledger.shops import Chat
-from bot.replies.voice import Voice
 from bot.service.attachments import Attachments
 from bot.service.metrics import Metrics
 

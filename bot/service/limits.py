@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-from bot.adapters.contract import Abilities, Rate
+from bot.domain.messages import Abilities, Rate
 
 _MARGIN = 1.05  # the platform's clock and the network's delay are not ours
 

@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bot.adapters.contract import Adapter, Address, Forbidden, Moved, Outgoing, Rejected, Unavailable, Wait
+from bot.adapters.contract import Adapter, Forbidden, Moved, Rejected, Unavailable, Wait
 from bot.alerts import tell_of_unreachable
+from bot.domain.messages import Address, Outgoing
 from bot.ledger import outbox, shops
 from bot.ledger.database import LedgerBusy, Tx
 from bot.service.context import Context

@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import partial
 
 from bot.adapters.contract import Adapter, Misconfigured
+from bot.chat.replies.voice import Voice
 from bot.ledger.batches import Kind
 from bot.ledger.database import Ledger, Work
-from bot.replies.voice import Voice
 from bot.service.attachments import Attachments
 from bot.service.connection import Connection
 from bot.service.context import Context

@@ -7,7 +7,8 @@ import pytest
 from aiohttp import ClientSession, web
 from aiohttp.test_utils import RawTestServer
 
-from bot.adapters.contract import Misconfigured, Outgoing, Unavailable
+from bot.adapters.contract import Misconfigured, Unavailable
+from bot.domain.messages import Outgoing
 from tests.needs import free_port
 from tests.rigs.telegram import MENU, TelegramRig
 from tests.rigs.telegram_session import listening

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.adapters.contract import Unavailable
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 from tests.rigs.telegram_session import telegram_session
 
 FILE = {"file_id": "unknown", "file_unique_id": "unknown"}

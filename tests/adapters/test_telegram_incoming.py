@@ -2,7 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.adapters.contract import Button, Forward, Outgoing, Person, Unavailable
+from bot.adapters.contract import Unavailable
+from bot.domain.messages import Button, Forward, Outgoing, Person
 from tests.rigs.telegram_server import ME
 from tests.rigs.telegram_session import telegram_session
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.adapters.contract import Moved, Outgoing, Unavailable, Wait
+from bot.adapters.contract import Moved, Unavailable, Wait
+from bot.domain.messages import Outgoing
 from tests.rigs.telegram import TelegramRig
 from tests.rigs.telegram_session import listening, telegram_session, until
 

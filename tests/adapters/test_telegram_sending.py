@@ -3,7 +3,8 @@ import io
 import pytest
 from PIL import Image
 
-from bot.adapters.contract import Address, Button, Document, Forbidden, Moved, Outgoing, Rejected, Unavailable, Wait
+from bot.adapters.contract import Forbidden, Moved, Rejected, Unavailable, Wait
+from bot.domain.messages import Address, Button, Document, Outgoing
 from tests.needs import reference
 from tests.rigs.telegram import TelegramRig
 from tests.rigs.telegram_session import listening, telegram_session

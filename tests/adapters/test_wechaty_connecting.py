@@ -10,7 +10,8 @@ import cv2
 import numpy
 import pytest
 
-from bot.adapters.contract import Address, Misconfigured, Outgoing, Unavailable
+from bot.adapters.contract import Misconfigured, Unavailable
+from bot.domain.messages import Address, Outgoing
 from tests.needs import free_port
 from tests.rigs.bot import HOLD, Bot, soon
 from tests.rigs.wechaty import TOKEN, WechatyRig, make_certificate

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.adapters.contract import Address, Person
+from bot.domain.messages import Address, Person
 from tests.rigs.wechaty import NAMES, ROOM, quoting
 from tests.rigs.wechaty_session import bot as bot
 from tests.rigs.wechaty_session import gateway as gateway

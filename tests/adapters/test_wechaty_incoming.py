@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.adapters.contract import Address, Person, Unavailable
+from bot.adapters.contract import Unavailable
+from bot.domain.messages import Address, Person
 from tests.rigs.bot import HOLD, Bot, soon
 from tests.rigs.wechaty import LINK, RECALL, STICKER, TEXT, VIDEO, VOICE
 from tests.rigs.wechaty_session import bot as bot

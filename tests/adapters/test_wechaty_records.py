@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.adapters.wechaty.records import MAX_CHARACTERS, MAX_DEPTH, read_lines
-from bot.intake.reading import RecordLine
+from bot.domain.messages import RecordLine
 from tests.rigs.wechaty import record_info, record_xml
 
 quickly = settings(derandomize=True, deadline=None, database=None, max_examples=60)

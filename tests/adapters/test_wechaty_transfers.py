@@ -4,8 +4,9 @@ import os
 
 import pytest
 
-from bot.adapters.contract import Document, Forbidden, Rejected, Unavailable
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.adapters.contract import Forbidden, Rejected, Unavailable
+from bot.domain.messages import Document
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 from tests.rigs.bot import soon
 from tests.rigs.rig import Seen
 from tests.rigs.wechaty import FILE

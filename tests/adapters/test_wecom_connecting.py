@@ -7,9 +7,10 @@ from importlib.util import find_spec
 
 import pytest
 
-from bot.adapters.contract import Address, Misconfigured, Outgoing, Rejected, Unavailable, Wait
+from bot.adapters.contract import Misconfigured, Rejected, Unavailable, Wait
 from bot.adapters.wecom import WecomAdapter
 from bot.adapters.wecom.protocol import Timing
+from bot.domain.messages import Address, Outgoing
 from tests.rigs.bot import HOLD, soon
 from tests.rigs.wecom import text_of
 from tests.rigs.wecom_server import BOT_ID, NOT_SUBSCRIBED, SECRET

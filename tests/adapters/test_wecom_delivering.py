@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.adapters.contract import Address, Outgoing, Unavailable
+from bot.adapters.contract import Unavailable
+from bot.domain.messages import Address, Outgoing
 from tests.rigs.bot import HOLD, Bot, soon
 from tests.rigs.wecom_session import rig as rig
 from tests.rigs.wecom_session import running

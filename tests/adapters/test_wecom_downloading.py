@@ -7,7 +7,7 @@ import pytest
 from aiohttp import web
 
 from bot.adapters.contract import Unavailable
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 from tests.rigs.bot import soon
 from tests.rigs.wecom_server import MB, WecomServer
 from tests.rigs.wecom_session import PNG, running

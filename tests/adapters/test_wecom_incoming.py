@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.adapters.contract import Address
+from bot.domain.messages import Address
 from tests.rigs.wecom import text_of
 from tests.rigs.wecom_session import PNG, running
 from tests.rigs.wecom_session import bot as bot

@@ -5,7 +5,8 @@ import os
 
 import pytest
 
-from bot.adapters.contract import Document, Forbidden, Outgoing, Rejected, Unavailable, Wait
+from bot.adapters.contract import Forbidden, Rejected, Unavailable, Wait
+from bot.domain.messages import Document, Outgoing
 from tests.rigs.wecom_server import MB, NOT_IN_GROUP, TOO_OFTEN
 from tests.rigs.wecom_session import PNG, running
 from tests.rigs.wecom_session import bot as bot

@@ -1,10 +1,10 @@
 """Commands run straight on a ledger, for tests that need hundreds of them."""
 
-from bot.adapters.contract import Address, Person
 from bot.admission import Origin
-from bot.commands.command import Call
+from bot.chat.commands.command import Call
+from bot.chat.replies.voice import Language, Voice
+from bot.domain.messages import Address, Person
 from bot.ledger import shops
-from bot.replies.voice import Language, Voice
 from tests.harness import SHANGHAI
 from tests.rigs.telegram import TelegramRig
 

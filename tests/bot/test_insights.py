@@ -3,11 +3,11 @@ from collections import Counter
 import pytest
 
 from benchmarks.alerts import false_alarms_a_week, share_caught
+from bot.domain.products import Products
+from bot.domain.verdicts import BITS, Fact
 from bot.insights.findings import most_hit
-from bot.insights.products import Products
 from bot.insights.tally import Tally
 from bot.insights.trends import trend
-from bot.verdicts import BITS, Fact
 from lexicons.labels import Attribute
 
 LATE = BITS[Attribute.DELIVERY]

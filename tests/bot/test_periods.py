@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.insights.periods import read_period
+from bot.domain.periods import read_period
 
 TODAY = date(2026, 3, 18)  # a Wednesday
 

@@ -10,15 +10,15 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from bot import admission
-from bot.adapters.contract import Incoming, Person
-from bot.commands.registry import COMMANDS, recognise
-from bot.commands.scopes import read_scope
+from bot.chat.commands.registry import COMMANDS, recognise
+from bot.chat.commands.scopes import read_scope
+from bot.chat.replies.voice import Language, catalogue
+from bot.domain.messages import Incoming, Person
 from bot.insights.summary import summarise
 from bot.intake.reading import Draft, Reading
 from bot.ledger import jobs, outbox, reviews
 from bot.ledger.batches import Kind
 from bot.ledger.database import Ledger
-from bot.replies.voice import Language, catalogue
 from bot.service.reception.handling import handle
 from bot.service.reception.meaning import meaning_of
 from lexicons.labels import Attribute, Opinion, Polarity, Sentiment

@@ -5,11 +5,11 @@ from string import Formatter
 import pytest
 
 import bot
-from bot.adapters.contract import Abilities
-from bot.commands.registry import COMMANDS
-from bot.intake.reading import Cause
-from bot.replies.unreadable import explain
-from bot.replies.voice import Language, Voice, catalogue
+from bot.chat.commands.registry import COMMANDS
+from bot.chat.replies.unreadable import explain
+from bot.chat.replies.voice import Language, Voice, catalogue
+from bot.domain.messages import Abilities
+from bot.domain.unreadable import Cause
 from bot.service.limits import first_piece
 from tests.harness import SHANGHAI
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 import typer
 
+from bot.chat.commands.command import Permission
+from bot.chat.commands.registry import COMMANDS
+from bot.chat.replies.voice import Language, catalogue
 from bot.cli.app import app
-from bot.commands.command import Permission
-from bot.commands.registry import COMMANDS
-from bot.replies.voice import Language, catalogue
 from bot.settings import Settings, variable
 
 ROOT = Path(__file__).parents[2]

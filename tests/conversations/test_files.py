@@ -7,8 +7,8 @@ import zipfile
 import pytest
 from PIL import Image
 
-from bot.intake.reading import MAX_FILE_BYTES
-from bot.verdicts import Dating
+from bot.domain.unreadable import MAX_FILE_BYTES
+from bot.domain.verdicts import Dating
 from tests.harness import csv_of, sheet, words
 from tests.intake.pages import screenshot_of
 from tests.rigs.telegram import MENTION

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.commands.registry import near_miss
+from bot.chat.commands.registry import near_miss
 from tests.harness import running, words
 from tests.rigs.wecom import WecomRig, text_of
 

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 import pytest
 import xlsxwriter
 
+from bot.domain.unreadable import Unreadable
 from bot.intake.files import read_file
-from bot.intake.reading import Unreadable
 
 ZONE = ZoneInfo("Asia/Shanghai")
 TODAY = date(2025, 3, 20)

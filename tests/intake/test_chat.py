@@ -4,9 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.domain.messages import RecordLine
 from bot.intake.captions import Caption, read_caption, says_something
 from bot.intake.chatter import is_greeting, is_thanks
-from bot.intake.reading import Draft, RecordLine
+from bot.intake.reading import Draft
 from bot.intake.records import read_record
 from tests.intake.samples import TODAY, ZONE, at, texts
 

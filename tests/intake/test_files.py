@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from bot.domain.unreadable import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, Cause
 from bot.intake.files import is_picture, read_file
-from bot.intake.reading import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, Cause, Draft
+from bot.intake.reading import Draft
 from models.page import PictureFault
 from models.sheets.rows import Fault
 from tests.intake.samples import FILES, REVIEWS, TODAY, ZONE, at, delimited, read, refusal, texts, workbook

@@ -1,7 +1,9 @@
 import pytest
 
+from bot.domain.submissions import Doubt
+from bot.domain.unreadable import MAX_ROWS, Unreadable
 from bot.intake.pasted import follow_up_of, read_pasted, split_lines
-from bot.intake.reading import MAX_ROWS, Doubt, Draft, Unreadable
+from bot.intake.reading import Draft
 from tests.intake.samples import REVIEWS, TODAY, ZONE, at, texts
 
 A, B, C = REVIEWS

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.intake.reading import Cause, Unreadable
+from bot.domain.unreadable import Cause, Unreadable
 from bot.intake.screenshots import read_screenshots
 from models.ocr import Ocr
 from tests.intake.page_layouts import jd, wechat_group

@@ -1,8 +1,9 @@
 import pytest
 
-from bot.intake.reading import MAX_COLUMNS, Cause, Draft, Reading, Unreadable
-from bot.replies.unreadable import ask_for_column
-from bot.replies.voice import Language, Voice
+from bot.chat.replies.unreadable import ask_for_column
+from bot.chat.replies.voice import Language, Voice
+from bot.domain.unreadable import MAX_COLUMNS, Cause, Unreadable
+from bot.intake.reading import Draft, Reading
 from tests.intake.samples import REVIEWS, ZONE, at, delimited, read, refusal, texts, workbook
 
 REPLIES = ["亲，感谢您的支持！", "很抱歉，已经退款了。", "下次一定挑大的！"]

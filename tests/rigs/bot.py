@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.adapters.contract import Outgoing
+from bot.domain.messages import Outgoing
 
 HOLD = "先别收"
 

@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from contextlib import asynccontextmanager
 
-from bot.adapters.contract import Address
+from bot.domain.messages import Address
 from tests.rigs.telegram import TelegramRig
 
 

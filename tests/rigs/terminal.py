@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from bot.adapters.terminal import TerminalAdapter
-from bot.replies.voice import Language, Voice
+from bot.chat.replies.voice import Language, Voice
 from tests.harness import SHANGHAI
 from tests.rigs.rig import Seen
 

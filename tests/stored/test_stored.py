@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.chat.replies import json_lines
+from bot.chat.replies.voice import Language, Voice
 from bot.ledger import agenda, reviews, shops, vocabulary
 from bot.ledger.database import LEDGER_FILE, Ledger
-from bot.replies import json_lines
-from bot.replies.voice import Language, Voice
 from models.loading import ModelSource
 from tests.harness import running
 from tests.rigs.terminal import TerminalRig

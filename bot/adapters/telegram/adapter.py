@@ -7,7 +7,7 @@ from contextlib import suppress
 from telegram import User
 from telegram.constants import FileSizeLimit, FloodLimit, MessageLimit
 
-from bot.adapters.contract import Abilities, Address, Inbox, Misconfigured, Moved, Outgoing, Rate, Unavailable
+from bot.adapters.contract import Inbox, Misconfigured, Moved, Unavailable
 from bot.adapters.telegram import ids, outgoing
 from bot.adapters.telegram.addressing import UTF16
 from bot.adapters.telegram.client import Client
@@ -15,6 +15,7 @@ from bot.adapters.telegram.events import EventReader
 from bot.adapters.telegram.failures import NO_BOT_API, REFUSALS, WrongAddress, WrongToken
 from bot.adapters.telegram.polling import Poller
 from bot.adapters.telegram.route import Route
+from bot.domain.messages import Abilities, Address, Outgoing, Rate
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from bot.adapters.contract import Attachment, Incoming
+from bot.domain.messages import Attachment, Incoming
 
 REMEMBERED = 200
 

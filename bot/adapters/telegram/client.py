@@ -13,7 +13,7 @@ from telegram.request import HTTPXRequest
 from bot.adapters.contract import Misconfigured, Moved, Unavailable, Wait
 from bot.adapters.telegram.failures import REFUSALS, translate
 from bot.adapters.telegram.route import Route
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
 CONNECT_SECONDS = 10
 CALL_SECONDS = 20

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from telegram import Message, Update, User
 
-from bot.adapters.contract import Address, Incoming
 from bot.adapters.telegram import ids
 from bot.adapters.telegram.albums import AlbumId, Albums
 from bot.adapters.telegram.client import Client, RawUpdate, without_embedded
 from bot.adapters.telegram.incoming import from_message, from_press
+from bot.domain.messages import Address, Incoming
 
 log = logging.getLogger(__name__)
 

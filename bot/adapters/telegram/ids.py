@@ -1,6 +1,6 @@
 """Telegram's numbers as the bot's ids, and back."""
 
-from bot.adapters.contract import Address
+from bot.domain.messages import Address
 
 PLATFORM = "telegram"
 

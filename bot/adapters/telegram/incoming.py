@@ -7,10 +7,10 @@ from functools import partial
 import telegram
 from telegram import CallbackQuery, Chat, Message, MessageOrigin, User
 
-from bot.adapters.contract import Attachment, Forward, Incoming, Person
 from bot.adapters.telegram import ids
 from bot.adapters.telegram.addressing import Speech, hear
 from bot.adapters.telegram.client import Client
+from bot.domain.messages import Attachment, Forward, Incoming, Person
 
 
 def from_message(message: Message, me: User, client: Client) -> Incoming | None:

@@ -6,9 +6,10 @@ from typing import Any
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
 from telegram.constants import FileSizeLimit, InlineKeyboardButtonLimit
 
-from bot.adapters.contract import Button, Outgoing, Rejected
+from bot.adapters.contract import Rejected
 from bot.adapters.telegram import ids
 from bot.adapters.telegram.client import TRANSFER_SECONDS, Client
+from bot.domain.messages import Button, Outgoing
 
 SHORT_LABEL = 6  # characters; three such buttons fit across a phone
 SHUT_TOPIC = ("topic_closed", "topic_deleted", "thread not found")

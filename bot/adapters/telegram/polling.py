@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NoReturn
 
-from bot.adapters.contract import Address, Inbox, Incoming, Unavailable
+from bot.adapters.contract import Inbox, Unavailable
 from bot.adapters.telegram.client import Client, RawUpdate
 from bot.adapters.telegram.events import Event, EventReader, Migration, is_in_album
 from bot.adapters.telegram.failures import REFUSALS
+from bot.domain.messages import Address, Incoming
 
 # While one chat's update is slow to commit, a poll returns it again at once. Then we look for others' this often.
 # Within half a second of a poll with the same offset, Telegram would answer with a single update.

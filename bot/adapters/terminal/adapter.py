@@ -13,10 +13,11 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from bot.adapters.contract import Abilities, Address, Attachment, Document, Inbox, Incoming, Outgoing, Person, Rejected
-from bot.intake.reading import MAX_FILE_BYTES, Cause
-from bot.replies.unreadable import explain
-from bot.replies.voice import Voice, printable
+from bot.adapters.contract import Inbox, Rejected
+from bot.chat.replies.unreadable import explain
+from bot.chat.replies.voice import Voice, printable
+from bot.domain.messages import Abilities, Address, Attachment, Document, Incoming, Outgoing, Person
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause
 from models.sheets.rows import BadFile
 from models.sheets.text import decode
 

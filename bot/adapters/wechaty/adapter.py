@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from bot.adapters.backlog import Backlog
-from bot.adapters.contract import Abilities, Forbidden, Inbox, Outgoing, Rate, Rejected, Unavailable
+from bot.adapters.contract import Forbidden, Inbox, Rejected, Unavailable
 from bot.adapters.wechaty.events import Events
 from bot.adapters.wechaty.gateway import Gateway, Refused
 from bot.adapters.wechaty.messages import Translator
 from bot.adapters.wechaty.people import People
 from bot.adapters.wechaty.refusals import Refusals
 from bot.adapters.wechaty.wire import PLATFORM, Message, Patience
+from bot.domain.messages import Abilities, Outgoing, Rate
 
 log = logging.getLogger(__name__)
 

@@ -18,9 +18,10 @@ from grpclib.exceptions import GRPCError, ProtocolError, StreamTerminatedError
 from h2.exceptions import H2Error
 from wechaty_grpc.wechaty import PuppetStub, puppet
 
-from bot.adapters.contract import Document, Misconfigured, Unavailable
+from bot.adapters.contract import Misconfigured, Unavailable
 from bot.adapters.wechaty.wire import Contact, Kind, Message, Patience, Room
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.domain.messages import Document
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
 T = TypeVar("T")
 

@@ -8,13 +8,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PureWindowsPath
 
-from bot.adapters.contract import Address, Attachment, Incoming, Person, Unavailable
+from bot.adapters.contract import Unavailable
 from bot.adapters.wechaty import records, text
 from bot.adapters.wechaty.gateway import Gateway
 from bot.adapters.wechaty.people import Member, People
 from bot.adapters.wechaty.text import Quote
 from bot.adapters.wechaty.wire import PLATFORM, Kind, Message
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.domain.messages import Address, Attachment, Incoming, Person
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
 REMEMBERED_CHATS = 200
 REMEMBERED_PER_CHAT = 30

@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from bot.adapters.contract import Person, Unavailable
+from bot.adapters.contract import Unavailable
 from bot.adapters.wechaty.gateway import Gateway
 from bot.adapters.wechaty.text import unescape
 from bot.adapters.wechaty.wire import Contact, Room
+from bot.domain.messages import Person
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from bot.adapters.wechaty.text import unescape
-from bot.intake.reading import RecordLine
+from bot.domain.messages import RecordLine
 
 MAX_DEPTH = 8  # a record nested deeper counts as one skipped line
 MAX_CHARACTERS = 4_000_000  # WeChat merges at most 100 messages

@@ -2,7 +2,7 @@
 
 import time
 
-from bot.adapters.contract import Address, Outgoing
+from bot.domain.messages import Address, Outgoing
 
 FEWEST_TRIES = 3
 

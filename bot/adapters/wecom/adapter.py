@@ -7,7 +7,7 @@ from contextlib import suppress
 from uuid import uuid4
 
 from bot.adapters.backlog import Backlog
-from bot.adapters.contract import Abilities, Address, Forbidden, Inbox, Outgoing, Rejected, Unavailable, Wait
+from bot.adapters.contract import Forbidden, Inbox, Rejected, Unavailable, Wait
 from bot.adapters.wecom.callbacks import CallbackReader
 from bot.adapters.wecom.connection import Connection, Evicted
 from bot.adapters.wecom.markdown import GROWTH, OWN_MARK, as_markdown
@@ -22,6 +22,7 @@ from bot.adapters.wecom.protocol import (
     Json,
     Timing,
 )
+from bot.domain.messages import Abilities, Address, Outgoing
 
 log = logging.getLogger(__name__)
 

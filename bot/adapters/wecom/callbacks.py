@@ -7,11 +7,11 @@ from functools import partial
 
 from pydantic import BaseModel, Field, ValidationError
 
-from bot.adapters.contract import Address, Attachment, Incoming, Person
 from bot.adapters.wecom.markdown import OWN_MARK, fingerprint
 from bot.adapters.wecom.media import download
 from bot.adapters.wecom.mention import without_mention, without_name
 from bot.adapters.wecom.protocol import GROUP_PREFIX, PLATFORM, Json
+from bot.domain.messages import Address, Attachment, Incoming, Person
 
 _OWN_TEXTS_REMEMBERED = 10_000
 

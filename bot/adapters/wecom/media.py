@@ -10,7 +10,7 @@ import httpx
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.padding import PKCS7
 
-from bot.adapters.contract import Document, Rejected, Unavailable
+from bot.adapters.contract import Rejected, Unavailable
 from bot.adapters.wecom.connection import Connection
 from bot.adapters.wecom.protocol import (
     CHUNK_BYTES,
@@ -21,7 +21,8 @@ from bot.adapters.wecom.protocol import (
     Command,
     Json,
 )
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.domain.messages import Document
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
 _CHUNK_TRIES = 3  # as Tencent's client gives a chunk, whatever the error
 _PADDED_TO = 32  # bytes: twice AES's own block

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from bot.adapters.contract import Forbidden, Misconfigured, Rate, Rejected, Unavailable, Wait
+from bot.adapters.contract import Forbidden, Misconfigured, Rejected, Unavailable, Wait
+from bot.domain.messages import Rate
 
 PLATFORM = "wecom"
 GROUP_PREFIX = "group:"  # a private chat's id is its person's, which a company may spell as it likes, but for colons

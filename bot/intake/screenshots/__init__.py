@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.intake.reading import Cause, Reading, Unreadable
+from bot.domain.unreadable import Cause, Unreadable
+from bot.intake.reading import Reading
 from bot.intake.screenshots.conversation import read_conversation
 from bot.intake.screenshots.listing import read_listing
 from bot.intake.screenshots.stitching import stitch

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.intake.reading import Reading, RecordLine
+from bot.domain.messages import RecordLine
+from bot.intake.reading import Reading
 from bot.intake.records import read_record
 from bot.intake.screenshots.kinds import Kind, date_in, is_clock, kind_of
 from bot.intake.screenshots.looks import (

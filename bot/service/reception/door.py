@@ -3,17 +3,18 @@
 import threading
 from collections import deque
 
-from bot.adapters.contract import Adapter, Incoming
-from bot.commands import join, start
-from bot.commands.registry import recognise
-from bot.commands.words import split_words
+from bot.adapters.contract import Adapter
+from bot.chat.commands import join, start
+from bot.chat.commands.registry import recognise
+from bot.chat.commands.words import split_words
+from bot.chat.replies.guidance import first_screen
+from bot.chat.replies.voice import lines
+from bot.domain.messages import Incoming
+from bot.domain.replies import Reply
 from bot.ledger import outbox, shops
 from bot.ledger.database import Tx
 from bot.ledger.outbox import Destination
 from bot.ledger.shops import Chat, Invite
-from bot.replies.guidance import first_screen
-from bot.replies.reply import Reply
-from bot.replies.voice import lines
 from bot.service.context import Context
 
 _MOST_WRONG_CODES = 5

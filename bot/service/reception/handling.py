@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot import admission
-from bot.adapters.contract import Incoming
-from bot.commands import column
-from bot.commands.command import Call
-from bot.commands.obeying import answer, obey
-from bot.commands.registry import looks_like_a_command, near_miss
-from bot.commands.words import CONFIRM, split_words
+from bot.chat.commands import column
+from bot.chat.commands.command import Call
+from bot.chat.commands.obeying import answer, obey
+from bot.chat.commands.registry import looks_like_a_command, near_miss
+from bot.chat.commands.words import CONFIRM, split_words
+from bot.chat.replies.guidance import usage
+from bot.chat.replies.unreadable import explain
+from bot.domain.messages import Incoming
+from bot.domain.replies import Reply
+from bot.domain.submissions import Doubt
+from bot.domain.unreadable import Unreadable
 from bot.intake.chatter import is_greeting, is_thanks
 from bot.intake.pasted import follow_up_of, read_pasted
-from bot.intake.reading import Doubt, Draft, Reading, Unreadable
+from bot.intake.reading import Draft, Reading
 from bot.intake.records import read_record
 from bot.ledger import batches, entries
 from bot.ledger.batches import Kind
-from bot.replies.guidance import usage
-from bot.replies.reply import Reply
-from bot.replies.unreadable import explain
 from bot.service.attachments import Attachments
 from bot.service.reception.meaning import Meaning, review_answered
 from bot.service.reception.uploading import Download, accept_uploads, caption_of, edit_caption

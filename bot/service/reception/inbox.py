@@ -5,16 +5,17 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.adapters.contract import Adapter, Address, Attachment, Incoming, Unavailable
+from bot.adapters.contract import Adapter, Unavailable
 from bot.admission import Origin
-from bot.commands.command import Call, Permission
-from bot.commands.registry import recognise
-from bot.intake.reading import MAX_FILE_BYTES, Cause, Unreadable
+from bot.chat.commands.command import Call, Permission
+from bot.chat.commands.registry import recognise
+from bot.domain.messages import Address, Attachment, Incoming
+from bot.domain.replies import Reply
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 from bot.ledger import agenda, batches, outbox, shops
 from bot.ledger.database import LedgerBusy
 from bot.ledger.outbox import Destination
 from bot.ledger.shops import Chat
-from bot.replies.reply import Reply
 from bot.service.context import Context
 from bot.service.reception.door import Door
 from bot.service.reception.handling import handle

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.adapters.contract import Incoming
-from bot.commands import review
-from bot.commands.registry import Spoken, is_only_polite, recognise
-from bot.commands.words import ALL, number_of
+from bot.chat.commands import review
+from bot.chat.commands.registry import Spoken, is_only_polite, recognise
+from bot.chat.commands.words import ALL, number_of
+from bot.domain.messages import Incoming
 from bot.intake.chatter import is_thanks
 
 _NUMBER = re.compile(r"#([0-9]{1,12})(?![^「“]*[」”])")  # not one that a buyer wrote

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.admission import open_batch
-from bot.commands.command import Call
-from bot.commands.obeying import answer
+from bot.chat.commands.command import Call
+from bot.chat.commands.obeying import answer
+from bot.chat.replies.unreadable import explain
+from bot.domain.replies import Reply
+from bot.domain.unreadable import Cause
 from bot.intake.captions import Caption, read_caption, says_something
 from bot.intake.files import is_picture
 from bot.intake.masking import mask
-from bot.intake.reading import Cause
 from bot.ledger import batches, entries, jobs
 from bot.ledger.batches import Batch, Kind, Upload
-from bot.replies.reply import Reply
-from bot.replies.unreadable import explain
 from bot.service.attachments import Attachments
 from models.page import BadPicture, check_picture
 

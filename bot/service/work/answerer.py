@@ -4,6 +4,10 @@ import logging
 from dataclasses import replace
 
 from bot.alerts import alert_rise, alert_unsafe, look_for_rises
+from bot.chat.replies.batch import MOST_LISTED, Outcome, batch_reply
+from bot.chat.replies.voice import lines
+from bot.chat.replies.workbook import workbook
+from bot.domain.replies import Reply
 from bot.insights.findings import find
 from bot.insights.rises import Rise
 from bot.ledger import batches, entries, outbox, reviews, shops
@@ -11,10 +15,6 @@ from bot.ledger.batches import LIVE_SIZE, Batch, Stage
 from bot.ledger.database import LedgerBusy, Tx
 from bot.ledger.reviews import Selection
 from bot.ledger.shops import Chat
-from bot.replies.batch import MOST_LISTED, Outcome, batch_reply
-from bot.replies.reply import Reply
-from bot.replies.voice import lines
-from bot.replies.workbook import workbook
 from bot.service.context import Context
 
 log = logging.getLogger(__name__)

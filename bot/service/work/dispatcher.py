@@ -5,7 +5,7 @@ import math
 from bisect import bisect_right
 from collections import deque
 
-from bot.intake.reading import Cause
+from bot.domain.unreadable import Cause
 from bot.ledger import jobs
 from bot.ledger.database import LedgerBusy, Tx
 from bot.ledger.jobs import Lease

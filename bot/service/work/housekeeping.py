@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from bot.intake.reading import Cause
+from bot.domain.unreadable import Cause
 from bot.ledger import batches, outbox, reviews
 from bot.ledger.batches import Stage
 from bot.service.context import Context

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from bot.chat.replies.voice import Voice
+from bot.domain.replies import Reply
 from bot.ledger import batches, outbox, shops
 from bot.ledger.batches import LIVE_SIZE, Batch, Stage
 from bot.ledger.database import Tx
-from bot.replies.reply import Reply
-from bot.replies.voice import Voice
 from bot.service.context import Context
 
 _PATIENCE = {"large": 4.0, "unread": 15.0, "small": 30.0}  # seconds before the first word

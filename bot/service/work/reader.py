@@ -8,16 +8,17 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from bot.admission import prepared
+from bot.chat.replies.unreadable import ask_for_column
+from bot.domain.unreadable import Cause, Unreadable
+from bot.domain.verdicts import Dating
 from bot.intake.files import read_file
-from bot.intake.reading import Cause, Draft, Reading, Unreadable
+from bot.intake.reading import Draft, Reading
 from bot.intake.screenshots import read_screenshots
 from bot.ledger import batches, entries, outbox, shops
 from bot.ledger.batches import Batch, Kind, Stage, Upload
 from bot.ledger.database import LedgerBusy
 from bot.ledger.shops import Chat
-from bot.replies.unreadable import ask_for_column
 from bot.service.context import Context
-from bot.verdicts import Dating
 from models.page import Page
 
 log = logging.getLogger(__name__)

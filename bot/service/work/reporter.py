@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from bot.admission import Origin
-from bot.commands.command import Call, NotUnderstood
-from bot.commands.obeying import correction, deliver, perform
-from bot.commands.registry import Spoken, recognise
+from bot.chat.commands.command import Call, NotUnderstood
+from bot.chat.commands.obeying import correction, deliver, perform
+from bot.chat.commands.registry import Spoken, recognise
+from bot.domain.replies import Reply
 from bot.ledger import agenda, shops
 from bot.ledger.agenda import Digest, Request
 from bot.ledger.database import LedgerBusy, Tx
-from bot.replies.reply import Reply
 from bot.service.context import Context
 
 log = logging.getLogger(__name__)

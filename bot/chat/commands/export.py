@@ -1,0 +1,58 @@
+"""/export: a workbook of reviews, or the corrections as training data."""
+
+from functools import partial
+
+from bot.chat.commands.command import Action, Call, Command, Permission
+from bot.chat.commands.scopes import on_topic, read_scope, take_topic
+from bot.chat.replies import json_lines
+from bot.chat.replies.listing import topic_name
+from bot.chat.replies.summary import scope_name
+from bot.chat.replies.workbook import workbook
+from bot.domain.messages import Document
+from bot.domain.replies import Reply
+from bot.ledger import reviews
+from bot.ledger.reviews import Selection
+
+_FORMATS = ("excel", "xlsx", "表格")
+
+
+def _prepare(call: Call, words: list[str]) -> Action:
+    if [word.lower() for word in words] in (["改判"], ["corrections"]):
+        return partial(_corrections, call)
+    attribute, sentiment, others = take_topic([word for word in words if word.lower() not in _FORMATS])
+    scope = read_scope(call, others, Selection(call.shop_id))
+    selection, name = scope.selection, scope_name(call.voice, scope, call.today)
+    if attribute or sentiment:
+        selection = on_topic(selection, attribute, sentiment)
+        name = f"{name} · {topic_name(call.voice, selection)}"
+    return partial(_workbook, call, selection, name)
+
+
+def _workbook(call: Call, selection: Selection, name: str) -> Reply:
+    if not (count := reviews.count(call.tx, selection)):
+        return call.reply("summary.empty", scope=name)
+    book = workbook(call.voice, ((review, "") for review in reviews.in_order(call.tx, selection)), call.today)
+    if len(book.content) > call.platform.abilities.file_limit:
+        return call.reply("export.too_big")
+    return Reply(call.voice.say("export.sent", scope=name, count=count), (book,))
+
+
+def _corrections(call: Call) -> Reply:
+    corrected = reviews.in_order(call.tx, Selection(call.shop_id, corrected=True))
+    rows = [json_lines.line(json_lines.stored(call.voice, review)) for review in corrected if review.verdict]
+    if not rows:
+        return call.reply("export.no_corrections")
+    document = Document(call.voice.say("export.corrections_file"), "".join(rows).encode())
+    return Reply(call.voice.say("export.corrections", count=len(rows)), (document,))
+
+
+COMMAND = Command(
+    "export",
+    _prepare,
+    Permission.SHOP_ADMIN,
+    near_misses="^导出|导出$|^(?:下载|倒出)$",
+    unmistakable=True,
+    slow=True,
+    heavy=True,
+    confidential=True,
+)

@@ -1,0 +1,33 @@
+"""/help: the few commands that a new merchant needs, or all of them, or one in detail."""
+
+from collections.abc import Callable, Sequence
+
+from bot.chat.commands.command import Action, Call, Command, NotUnderstood, Permission
+from bot.chat.commands.words import ALL
+from bot.chat.replies.guidance import about, usage
+from bot.chat.replies.voice import Voice, lines
+from bot.domain.replies import Reply
+
+
+def command(everything: Callable[[], Sequence[Command]], named: Callable[[str], Command | None]) -> Command:
+    def prepare(call: Call, words: list[str]) -> Action:
+        match [word.lower().removeprefix("/") for word in words]:
+            case []:
+                return lambda: Reply(call.first_screen())
+            case [word] if word in ALL:
+                return lambda: _list(call.voice, everything())
+            case [word] if wanted := named(word):
+                return lambda: Reply(f"{about(call.voice, wanted.name)}\n\n{usage(call.voice, wanted.name)}")
+        raise NotUnderstood
+
+    near_misses = "^(?:使用)?说明$|^[指命]令$|^你(?:能|会|可以)[干做](?:啥|什么|嘛)|^你是谁"
+    return Command("help", prepare, twins=("菜单", "怎么用"), near_misses=near_misses)
+
+
+def _list(voice: Voice, commands: Sequence[Command]) -> Reply:
+    listed = [command for command in commands if command.listed and command.name != "help"]
+    for_all = [about(voice, command.name) for command in listed if command.permission is Permission.MEMBER]
+    for_admins = [about(voice, command.name) for command in listed if command.permission is not Permission.MEMBER]
+    return Reply(
+        "\n\n".join((lines(*for_all), lines(voice.say("help.for_admins"), *for_admins), voice.say("help.more")))
+    )

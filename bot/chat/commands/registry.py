@@ -1,0 +1,126 @@
+"""Every command, and how a message is recognised as one."""
+
+import difflib
+import re
+from dataclasses import dataclass
+
+from bot.chat.commands import (
+    admin,
+    alias,
+    column,
+    complaints,
+    digest,
+    done,
+    export,
+    fix,
+    forget,
+    help,
+    invite,
+    join,
+    merge,
+    review,
+    settings,
+    split,
+    start,
+    summary,
+    teach,
+    todo,
+    undo,
+)
+from bot.chat.commands.command import Command
+from bot.chat.commands.words import split_words
+from bot.chat.replies.voice import Language, Voice, catalogue
+
+_MODULES = (
+    *(summary, complaints, todo, done, review, undo, fix, split, merge, column, join),
+    *(export, digest, teach, alias, invite, admin, settings, forget, start),
+)
+COMMANDS: tuple[Command, ...] = (
+    help.command(lambda: COMMANDS, lambda name: _BY_NAME.get(name)),
+    *(module.COMMAND for module in _MODULES),
+)
+
+_BY_NAME: dict[str, Command] = {
+    name: command
+    for command in COMMANDS
+    for name in (command.name, catalogue(Language.CHINESE)[f"word.{command.name}"], *command.twins)
+}
+_NAMES = "|".join(sorted(_BY_NAME, key=len, reverse=True))
+_NAME_FIRST = re.compile(
+    rf"[\s「“]*([/／]?)({_NAMES})(?:(?<![a-z])|(?![a-z]))([\s:：,，]*)(.*)", re.IGNORECASE | re.ASCII | re.DOTALL
+)
+_NAME_LAST = re.compile(rf"(.{{1,20}}?)的?({_NAMES})[\s。！!]*")
+_SLASHED = re.compile(r"[/／]([a-z_]+)", re.IGNORECASE | re.ASCII)
+_LONGEST_REQUEST = 20
+_TWO_CLAUSES = re.compile(r"[\u4e00-\u9fff]{4}[，,。！!？?]+[\u4e00-\u9fff]{3}")
+_POLITE = re.compile(r"请|麻烦|帮我|帮忙|给我|我要|我想|看看|看一?下|查看|一下|这[个条张份些]|评价|谢谢|[下吧呗啊\W]")
+
+
+@dataclass(frozen=True, slots=True)
+class Spoken:
+    """A message that names a command. It is one only if its words parse, too."""
+
+    command: Command
+    rest: str
+    slashed: bool = False
+    set_apart: bool = False  # the name does not run into the rest
+
+    @property
+    def words(self) -> list[str]:
+        return split_words(self.rest)
+
+    @property
+    def cannot_be_a_review(self) -> bool:
+        is_terse = len(self.rest) <= 16 and not re.search("[，。！？,!?]", self.rest)
+        only_numbers = not re.search(r"[^\W\d条号第]", self.rest)
+        return (
+            self.slashed
+            or only_numbers
+            or self.rest.startswith("@")
+            or (self.command.unmistakable and self.set_apart and is_terse)
+        )
+
+
+def recognise(text: str) -> Spoken | None:
+    text = re.sub(r"[^\S\n]", " ", text).strip()
+    if found := _NAME_FIRST.fullmatch(text):
+        slash, name, gap, rest = found.groups()
+        return Spoken(_BY_NAME[name.lower()], rest, bool(slash), bool(gap))
+    if (found := _NAME_LAST.fullmatch(text)) and _BY_NAME[found[2]].unmistakable and not is_only_polite(found[1]):
+        return Spoken(_BY_NAME[found[2]], found[1])  # 上周汇总
+    return None
+
+
+def near_miss(text: str) -> Command | None:
+    """The command that a message which is none seems to ask for."""
+    if slashed := _SLASHED.match(text.strip()):
+        return _closest(slashed[1], 0.7)
+    if len(text) > _LONGEST_REQUEST or _TWO_CLAUSES.search(text):
+        return None
+    plain, bare = re.sub(r"\W", "", text).lower(), _POLITE.sub("", text).lower()
+    if bare in _BY_NAME or (bare.isascii() and bare.isalpha()):
+        return _closest(bare, 0.8)
+    found = [
+        (hit, command)
+        for command in COMMANDS
+        for said in (plain, bare)
+        if (hit := re.search(command.near_misses, said))
+    ]
+    return max(found, key=lambda pair: len(pair[0][0]))[1] if found else None
+
+
+def _closest(word: str, cutoff: float) -> Command | None:
+    close = difflib.get_close_matches(word.lower(), _BY_NAME, n=1, cutoff=cutoff)
+    return _BY_NAME[close[0]] if close else None
+
+
+def looks_like_a_command(text: str) -> bool:
+    return _SLASHED.match(text.strip()) is not None
+
+
+def is_only_polite(text: str) -> bool:
+    return not _POLITE.sub("", text)
+
+
+def menu(voice: Voice) -> list[tuple[str, str]]:
+    return [(command.name, voice.say(f"about.{command.name}")) for command in COMMANDS if command.listed]

@@ -1,0 +1,73 @@
+"""The words that several commands take, in both languages."""
+
+import re
+import unicodedata
+
+from bot.chat.commands.command import NotUnderstood
+from bot.chat.replies.voice import Language, catalogue
+from bot.domain.numerals import with_digits
+from lexicons.labels import Attribute, Sentiment
+
+ALL = frozenset({"全部", "所有", "全部时间", "all"})
+REMOVE = frozenset({"删除", "去掉", "移除", "取消", "免去", "remove", "delete"})
+LIST = frozenset({"列表", "查看", "list"})
+CONFIRM = frozenset({"确认", "确定", "confirm"})
+RESET = frozenset({"还原", "恢复", "撤销", "reset"})
+ON = frozenset({"开", "开启", "打开", "on"})
+OFF = frozenset({"关", "关闭", "取消", "停止", "off"})
+
+_OTHER_NAMES = {
+    Attribute.FRESHNESS: "新鲜 不新鲜 坏果",
+    Attribute.TASTE: "味道 口味",
+    Attribute.RIPENESS: "成熟 生熟",
+    Attribute.APPEARANCE: "个头 品相 外观 大小",
+    Attribute.WEIGHT: "份量 重量 斤两 缺斤少两",
+    Attribute.DAMAGE: "磕碰 破损",
+    Attribute.DELIVERY: "快递 配送 发货",
+    Attribute.PRICE: "性价比",
+    Attribute.SERVICE: "客服 售后 服务",
+    Attribute.DESCRIPTION: "描述",
+    Attribute.SAFETY: "安全 食安",
+    Attribute.QUALITY: "品质",
+}
+ATTRIBUTES = {
+    name: attribute
+    for attribute in Attribute
+    for name in (
+        attribute,
+        catalogue(Language.CHINESE)[f"attribute.{attribute}"],
+        *_OTHER_NAMES.get(attribute, "").split(),
+    )
+}
+SENTIMENTS = {
+    name: sentiment
+    for sentiment in Sentiment
+    for name in (sentiment, catalogue(Language.CHINESE)[f"sentiment.{sentiment}"])
+}
+
+
+def split_words(text: str) -> list[str]:
+    """Full-width letters, digits, spaces and punctuation count as the plain ones."""
+    words = re.split(r"[\s,;、]+", unicodedata.normalize("NFKC", text))
+    return list(filter(None, (word.strip("。!?「」“”\"'…").rstrip(".") for word in words)))
+
+
+def number_of(word: str) -> int | None:
+    found = re.fullmatch(r"#?([0-9]{1,12})号?|第([0-9]{1,12})[号条]", word)  # 3条 would be three of them
+    return int(found[1] or found[2]) if found else None
+
+
+def numbers_in(words: list[str]) -> list[int]:
+    """One or more, and nothing else."""
+    numbers = [number for word in words if (number := number_of(word)) is not None]
+    if not words or len(numbers) < len(words):
+        raise NotUnderstood
+    return list(dict.fromkeys(numbers))
+
+
+def take_page(words: list[str]) -> tuple[int, list[str]]:
+    """The page that the last word names, and the other words."""
+    last = words[-1].lower() if words else ""
+    last = with_digits(last) if last.endswith("页") else last
+    found = re.fullmatch(r"(?:第|p|page)?([1-9][0-9]{0,2})页?|(?:第|p)([1-9][0-9]{0,5})页?", last)
+    return (int(found[1] or found[2]), words[:-1]) if found else (1, words)

@@ -1,0 +1,27 @@
+"""How to use the bot in this chat, from what its platform can do."""
+
+from bot.adapters.contract import Adapter
+from bot.chat.replies.voice import Voice, lines
+from bot.ledger.shops import Chat
+from lexicons.labels import Attribute
+
+
+def first_screen(voice: Voice, chat: Chat, platform: Adapter, *, for_admin: bool) -> str:
+    leading = "summary" if for_admin or chat.is_group else "todo"
+    basics = voice.say("help.first", leading=about(voice, leading))
+    return f"{basics}\n\n{in_groups(voice, chat, platform)}" if chat.is_group else basics
+
+
+def about(voice: Voice, command: str) -> str:
+    return voice.say("help.line", command=voice.command(command), about=voice.say(f"about.{command}"))
+
+
+def in_groups(voice: Voice, chat: Chat, platform: Adapter) -> str:
+    if platform.sees_group_forwards:
+        return lines(voice.say("help.in_group"), None if chat.takes_forwards else voice.say("help.forwards"))
+    return voice.say("help.in_group_unseen" if platform.abilities.has_privacy_mode else "help.in_group_mention")
+
+
+def usage(voice: Voice, command: str, number: int = 128) -> str:
+    """`number` is the review in its examples."""
+    return voice.say(f"usage.{command}", number=number, attributes=voice.series(list(map(voice.name, Attribute))))

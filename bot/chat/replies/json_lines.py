@@ -1,0 +1,52 @@
+"""Reviews as JSON, for programs."""
+
+import json
+from typing import Any
+
+from bot.chat.replies.voice import Voice
+from bot.domain.verdicts import Dating, Review
+
+
+def result(review: Review) -> dict[str, Any]:
+    """The fields that `tingke analyze`, `tingke export` and the corrections share, and that `tingke train` reads."""
+    analysis, verdict = review.analysis, review.verdict
+    return {
+        "text": review.text,
+        "sentiment": verdict and verdict.sentiment,
+        "probabilities": analysis and analysis.probabilities,
+        "decided_by": analysis and analysis.decided_by,
+        "model": analysis and analysis.model,
+        "opinions": [
+            {
+                "attribute": opinion.attribute,
+                "polarity": opinion.polarity,
+                "start": opinion.start,
+                "end": opinion.end,
+                "quote": opinion.quote(review.text),
+            }
+            for opinion in (verdict.opinions if verdict else ())
+        ],
+    }
+
+
+def stored(voice: Voice, review: Review) -> dict[str, Any]:
+    fields = {"id": str(review.id), "shop": review.shop_id, "number": review.number, **result(review)}
+    undated = review.dating is Dating.UNKNOWN
+    fields |= {
+        "date": None if undated else voice.local(review.at).isoformat(timespec="seconds"),
+        "product": review.product,
+        "store": review.store,
+        "stars": review.stars,
+        "corrected": review.correction is not None,
+        "model_sentiment": review.analysis and review.analysis.sentiment,
+        "handled": review.handled,
+    }
+    if review.verdict is None:
+        fields["error"] = "could not be analysed" if review.failed else "waiting for analysis"
+    return fields
+
+
+def line(fields: dict[str, Any]) -> str:
+    """Python's splitlines, and editors, would break a line at these three."""
+    text = json.dumps(fields, ensure_ascii=False)
+    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n"

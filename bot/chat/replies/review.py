@@ -1,0 +1,100 @@
+"""One review, whole or on a line."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+
+from bot.chat.replies.voice import Voice, buttons, clip, lines
+from bot.domain.messages import Button
+from bot.domain.verdicts import Dating, Review
+from lexicons.labels import Attribute, Opinion, Polarity
+from models.results import MAX_CHARACTERS, Refusal
+
+_LONGEST_NAME = 12
+_LONGEST_EXCERPT = 60
+_PRAISED_BY_ANOTHER_NAME = (Attribute.DAMAGE, Attribute.DESCRIPTION, Attribute.SAFETY)
+
+
+def verdict(voice: Voice, review: Review) -> str:
+    if review.verdict is None:
+        return heading(voice, review)
+    praises = [praise_name(voice, opinion.attribute) for opinion in review.verdict.side(Polarity.PRAISE)]
+    praise = voice.say("review.praise", attributes=voice.series(praises)) if praises else None
+    return lines(heading(voice, review), *_complaints(voice, review), praise)
+
+
+def heading(voice: Voice, review: Review) -> str:
+    if review.verdict is None:
+        return voice.say("review.failed" if review.failed else "review.waiting", number=review.number)
+    sentiment = review.verdict.sentiment
+    mark = voice.say(f"mark.{sentiment}")
+    return voice.say("review.heading", mark=mark, sentiment=voice.name(sentiment), number=review.number)
+
+
+def praise_name(voice: Voice, attribute: Attribute) -> str:
+    return voice.say(f"praised.{attribute}") if attribute in _PRAISED_BY_ANOTHER_NAME else voice.name(attribute)
+
+
+def short_name(name: str) -> str:
+    """A listing's title is cut between its words, where it has any."""
+    words = name[: _LONGEST_NAME + 1].rpartition(" ")[0] if len(name) > _LONGEST_NAME else name
+    return clip(words if len(words) >= _LONGEST_NAME // 2 else name, _LONGEST_NAME)
+
+
+def whole(voice: Voice, review: Review, today: date) -> str:
+    return lines(
+        verdict(voice, review), _particulars(voice, review, today, partial(clip, longest=MAX_CHARACTERS)), review.text
+    )
+
+
+def entry(voice: Voice, review: Review, today: date, about: Opinion | None) -> str:
+    """For a list. Of a long review it shows the part around the opinion that the list is about."""
+    start = 0
+    if about and len(review.text) > _LONGEST_EXCERPT and about.end > _LONGEST_EXCERPT - 5:
+        start = max(0, min(about.start - 10, len(review.text) - _LONGEST_EXCERPT + 1))
+    excerpt = voice.quote(("…" if start else "") + review.text[start:], _LONGEST_EXCERPT)
+    return lines(_dated_heading(voice, review, today), excerpt)
+
+
+def to_handle(voice: Voice, review: Review, today: date) -> str:
+    return lines(_dated_heading(voice, review, today), *_complaints(voice, review))
+
+
+def shortcuts(voice: Voice, review: Review) -> tuple[Button, ...]:
+    if review.verdict is None:
+        return ()
+    fix = (voice.say("review.fix_button"), f"/fix {review.number}")
+    done = (voice.say("review.done_button"), f"/done {review.number}")
+    return buttons(fix, done) if review.verdict.is_serious and not review.handled else buttons(fix)
+
+
+def refused(voice: Voice, reason: Refusal) -> str:
+    return voice.say(f"refusal.{reason}", limit=MAX_CHARACTERS)
+
+
+def marks(voice: Voice, review: Review) -> list[str]:
+    flags = {"review.corrected": review.correction is not None, "review.handled": review.handled}
+    return [voice.say(key) for key, is_set in flags.items() if is_set]
+
+
+def _complaints(voice: Voice, review: Review) -> list[str]:
+    complaints = review.verdict.side(Polarity.COMPLAINT) if review.verdict else []
+    return [
+        voice.say(
+            "review.complaint",
+            attribute=voice.name(opinion.attribute),
+            quote=voice.quote(opinion.quote(review.text), _LONGEST_EXCERPT),
+        )
+        for opinion in sorted(complaints, key=lambda opinion: opinion.attribute is not Attribute.SAFETY)
+    ]
+
+
+def _dated_heading(voice: Voice, review: Review, today: date) -> str:
+    return f"{heading(voice, review)} · {_particulars(voice, review, today, short_name)}"
+
+
+def _particulars(voice: Voice, review: Review, today: date, shown: Callable[[str], str]) -> str:
+    undated = review.dating is Dating.UNKNOWN
+    day = voice.say("review.undated") if undated else voice.day(voice.local(review.at).date(), today)
+    names = [shown(name) for name in (review.product, review.store) if name]
+    return " · ".join([day, *names, *marks(voice, review)])

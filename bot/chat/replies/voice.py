@@ -1,0 +1,91 @@
+"""The bot's words in one language. They all stand in bot/chat/wording."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+from zoneinfo import ZoneInfo
+
+from bot.domain.messages import Button
+from lexicons.labels import Attribute, Sentiment
+
+_LONGEST_QUOTE = 30
+
+
+class Language(StrEnum):
+    CHINESE = "zh"
+    ENGLISH = "en"
+
+
+@cache
+def catalogue(language: Language) -> dict[str, str]:
+    """Every text of one language, by `section.key`. A section may run through several files."""
+    paths = sorted(files("bot.chat").joinpath("wording", language).iterdir(), key=lambda path: path.name)
+    sections = [item for path in paths for item in tomllib.loads(path.read_text(encoding="utf-8")).items()]
+    return {f"{section}.{key}": text for section, texts in sections for key, text in texts.items()}
+
+
+@cache
+def _command_names(language: Language, slash_commands: bool) -> dict[str, str]:
+    words = {key.removeprefix("word."): word for key, word in catalogue(language).items() if key.startswith("word.")}
+    return {name: f"/{name}" if slash_commands or word.isascii() else word for name, word in words.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    language: Language
+    zone: ZoneInfo
+    slash_commands: bool = True
+
+    def say(self, key: str, /, **values: object) -> str:
+        """In a text, `{c[summary]}` is that command as this platform's users type it."""
+        return catalogue(self.language)[key].format(c=_command_names(self.language, self.slash_commands), **values)
+
+    def command(self, name: str, *words: object) -> str:
+        return " ".join([_command_names(self.language, self.slash_commands)[name], *map(str, words)])
+
+    def name(self, label: Attribute | Sentiment) -> str:
+        return self.say(f"{'attribute' if isinstance(label, Attribute) else 'sentiment'}.{label}")
+
+    def known_as(self, name: str) -> str:
+        """A platform or a time zone, as merchants call it."""
+        return catalogue(self.language).get(f"known_as.{name}", name)
+
+    def quote(self, words: str, longest: int = _LONGEST_QUOTE) -> str:
+        return self.say("mark.quote", words=clip(words, longest))
+
+    def series(self, parts: list[str]) -> str:
+        return self.say("mark.series").join(parts)
+
+    def local(self, at: float) -> datetime:
+        return datetime.fromtimestamp(at, self.zone)
+
+    def day(self, day: date, today: date) -> str:
+        return self.say("period.day" if day.year == today.year else "period.day_and_year", day=day)
+
+
+def clip(text: str, longest: int) -> str:
+    """On one line, so that a buyer's words cannot pass for a line of ours."""
+    text = " ".join(text.split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(part for part in parts if part)
+
+
+def numbered(numbers: Iterable[int]) -> str:
+    return clip(" ".join(f"#{number}" for number in numbers), 120)
+
+
+def buttons(*choices: tuple[str, str]) -> tuple[Button, ...]:
+    return tuple(Button(label, command) for label, command in choices)
