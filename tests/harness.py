@@ -66,6 +66,14 @@ class Watched:
         await self.inbox.moved(old, new)
         self.addresses.add(new)
 
+    async def left(self, chat, person_id):
+        await self.inbox.left(chat, person_id)
+        self.taken.put_nowait(person_id)
+
+    async def recalled(self, chat, message_id):
+        await self.inbox.recalled(chat, message_id)
+        self.taken.put_nowait(message_id)
+
     async def settled(self, chat):
         await self.inbox.settled(chat)
 

@@ -41,7 +41,14 @@ class Inbox(Protocol):
         It waits out a ledger that cannot be written, and raises nothing but cancellation.
         """
 
-    async def moved(self, old: Address, new: Address) -> None: ...
+    async def moved(self, old: Address, new: Address) -> None:
+        """Records that a chat has a new id."""
+
+    async def left(self, chat: Address, person_id: str) -> None:
+        """Records that a person has left a group, or was removed from it."""
+
+    async def recalled(self, chat: Address, message_id: str) -> None:
+        """Records that the sender of a message took it back. The message may be one that was never received."""
 
     async def settled(self, chat: Address) -> None:
         """Returns once everything that the chat sent has been answered."""

@@ -253,3 +253,10 @@ async def test_privacy_mode(privacy, supergroup, heard, quote_arrives):
         assert bot.adapter.sees_group_forwards is not privacy
         assert [message.text for message in messages] == heard
         assert bool(messages[-1].quoted) is quote_arrives
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+async def test_a_departure_is_reported(bot, hidden):
+    await bot.rig.listening()
+    await bot.rig.leave("bob", hidden=hidden)
+    assert await bot.rest() == [("left", bot.address("group"), str(bot.rig.user("bob")["id"]))]

@@ -149,3 +149,10 @@ async def test_a_quoted_record_is_found_by_its_title(rig, bot):
 async def test_the_label_of_something_unseen_is_not_a_review(rig, bot, shown):
     quoted = await quoted_in_group(rig, bot, "bob", shown)
     assert (quoted.unsupported, quoted.text) == (True, "")
+
+
+async def test_a_departure_follows_what_the_person_wrote(rig, bot):
+    await rig.say("bob", "再见", in_group=True)
+    await rig.leave("bob")
+    assert (await bot.next()).text == "再见"
+    assert await bot.next() == ("left", Address("wechaty", ROOM), "bob")

@@ -8,7 +8,7 @@ import pytest
 from bot.adapters.contract import Unavailable
 from bot.domain.messages import Address, Person
 from tests.rigs.bot import HOLD, Bot, soon
-from tests.rigs.wechaty import LINK, RECALL, STICKER, TEXT, VIDEO, VOICE
+from tests.rigs.wechaty import LINK, STICKER, TEXT, VIDEO, VOICE
 from tests.rigs.wechaty_session import bot as bot
 from tests.rigs.wechaty_session import gateway as gateway
 from tests.rigs.wechaty_session import on_one_loop, running
@@ -73,11 +73,19 @@ async def test_echoes_notices_and_official_accounts_count_for_nothing(rig, bot):
     await rig.set_contact("carol", "水果资讯", official=True)
     for sender in ("carol", "gh_3f2a", "weixin", "filehelper"):
         await rig.say(sender, "今日特价")
-    await rig.deliver("alice", RECALL, "7001")
     await rig.deliver("alice", 0, "你已添加了王老板")
     await rig.say("bob", "最后一条")
     assert (await bot.next()).text == "最后一条"
     assert await bot.rest() == []
+
+
+@pytest.mark.parametrize(
+    "notice",
+    ["7001", '&lt;sysmsg type="revokemsg"&gt;&lt;oldmsgid&gt;1&lt;/oldmsgid&gt;&lt;msgid&gt;7001&lt;/msgid&gt;'],
+)
+async def test_a_recall_names_the_message_that_was_taken_back(rig, bot, notice):
+    await rig.recall("alice", notice)
+    assert await bot.next() == ("recalled", Address("wechaty", "alice"), "7001")
 
 
 async def test_a_merged_record(rig, bot):

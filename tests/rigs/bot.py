@@ -46,6 +46,12 @@ class Bot:
             await self.release.wait()
         self._received.put_nowait(message)
 
+    async def left(self, chat, person_id):
+        self._received.put_nowait(("left", chat, person_id))
+
+    async def recalled(self, chat, message_id):
+        self._received.put_nowait(("recalled", chat, message_id))
+
     async def next(self):
         return await soon(self._received.get())
 

@@ -33,6 +33,9 @@ class Rig(Protocol):
 
     async def send_picture(self, person: str, content: bytes) -> None: ...
 
+    async def leave(self, person: str) -> None:
+        """A person leaves the group. Only on Telegram and Wechaty, which tell the bot."""
+
     async def seen(self, chat: str, timeout: float = 30) -> Seen:
         """The bot's next message to a person or to "group". Raises TimeoutError."""
 

@@ -144,6 +144,17 @@ class TelegramRig:
         """A person blocks the bot, or "group" removes it, until the next message from there."""
         self.chat(chat).blocked = True
 
+    async def leave(self, person, *, hidden=False):
+        """A person leaves the group. One that keeps its members `hidden` tells only its admins."""
+        user = self.user(person)
+        if hidden:
+            statuses = {"old_chat_member": {"status": "member", "user": user}}
+            statuses["new_chat_member"] = {"status": "left", "user": user}
+            self.api.push(chat_member={"chat": self._group.fields, "from": user, "date": int(time.time())} | statuses)
+        else:
+            self.api.push(message=self._group.add(user, left_chat_member=user))
+        self._group.admins = [admin for admin in self._group.admins if admin["user"] != user]
+
     async def migrate(self, *, announce=True):
         """Makes the group a supergroup. Unannounced, the bot finds out only when it sends."""
         old, owner = self._group, self.user("alice")

@@ -28,6 +28,9 @@ class Session:
     async def moved(self, old, new):
         self._committed.put_nowait((old, new))
 
+    async def left(self, chat, person_id):
+        self._committed.put_nowait(("left", chat, person_id))
+
     async def next(self):
         return await asyncio.wait_for(self._committed.get(), 30)
 

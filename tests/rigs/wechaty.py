@@ -170,6 +170,14 @@ class WechatyRig:
             **({"roomId": ROOM} if in_group else {"listenerId": "bot"}),
         )
 
+    async def recall(self, person, message_id, **options):
+        """Takes back the message that was sent with this `id`."""
+        await self.deliver(person, RECALL, message_id, **options)
+
+    async def leave(self, person):
+        await self.set_room(members=[member for member in NAMES if member != person])
+        await self._order("leave", roomId=ROOM, removeeIdList=[person], removerId=person)
+
     async def seen(self, chat, timeout=30):
         return await asyncio.wait_for(self._sent[ROOM if chat == "group" else chat].get(), timeout)
 

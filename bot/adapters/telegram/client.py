@@ -45,7 +45,7 @@ class _Bot(Bot):
     async def get_raw_updates(self, offset: int | None) -> list[RawUpdate]:
         """`get_updates` parses all or nothing, so one update that it cannot read would come back for ever."""
         # Without `allowed_updates`, Telegram keeps whatever the token's last user asked for.
-        wanted = [Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY]
+        wanted = [Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.CHAT_MEMBER]
         updates = await self._post("getUpdates", {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": wanted})
         return [update for update in updates if isinstance(update, dict) and isinstance(update.get("update_id"), int)]
 

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from telegram import Message, Update, User
+from telegram import ChatMember, ChatMemberRestricted, Message, Update, User
 
 from bot.adapters.telegram import ids
 from bot.adapters.telegram.albums import AlbumId, Albums
@@ -36,7 +36,17 @@ class Migration:
         return (self.old, self.new)
 
 
-Event = Arrival | Migration
+@dataclass(frozen=True, slots=True)
+class Departure:
+    chat: Address
+    person_id: str
+
+    @property
+    def chats(self) -> tuple[Address, ...]:
+        return (self.chat,)
+
+
+Event = Arrival | Migration | Departure
 
 
 class EventReader:
@@ -70,6 +80,10 @@ class EventReader:
             pressed = from_press(press, self._client)
             return Arrival(pressed, query_id=press.id) if pressed else None
 
+        # A group that hides its members posts no message when one leaves. Its admins get this update instead.
+        if (change := update.chat_member) and _is_gone(change.new_chat_member):
+            return Departure(ids.address(change.chat.id), str(change.new_chat_member.user.id))
+
         message = update.message or update.edited_message
         if message is None:
             return None
@@ -78,6 +92,8 @@ class EventReader:
             return Migration(ids.address(message.chat_id), ids.address(message.migrate_to_chat_id))
         if message.migrate_from_chat_id:
             return Migration(ids.address(message.migrate_from_chat_id), ids.address(message.chat_id))
+        if message.left_chat_member:
+            return Departure(ids.address(message.chat_id), str(message.left_chat_member.id))
 
         incoming = None if _is_automatic(message) else from_message(message, self._me, self._client)
         edited = update.edited_message is not None
@@ -90,6 +106,12 @@ class EventReader:
 def is_in_album(update: RawUpdate) -> bool:
     message = update.get(Update.MESSAGE)
     return isinstance(message, dict) and "media_group_id" in message
+
+
+def _is_gone(member: ChatMember) -> bool:
+    if isinstance(member, ChatMemberRestricted):
+        return not member.is_member
+    return member.status in (ChatMember.LEFT, ChatMember.BANNED)
 
 
 def _is_automatic(message: Message) -> bool:

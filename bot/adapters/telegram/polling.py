@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from bot.adapters.contract import Inbox, Unavailable
 from bot.adapters.telegram.client import Client, RawUpdate
-from bot.adapters.telegram.events import Event, EventReader, Migration, is_in_album
+from bot.adapters.telegram.events import Departure, Event, EventReader, Migration, is_in_album
 from bot.adapters.telegram.failures import REFUSALS
 from bot.domain.messages import Address, Incoming
 
@@ -74,6 +74,8 @@ class Poller:
         if isinstance(event, Migration):
             self._moves[event.old] = event.new
             await self._inbox.moved(event.old, event.new)
+        elif isinstance(event, Departure):
+            await self._inbox.left(self._moves.get(event.chat, event.chat), event.person_id)
         elif event:
             await self._hand_in(event.message)
             if event.query_id:

@@ -10,11 +10,11 @@ from bot.adapters.backlog import Backlog
 from bot.adapters.contract import Forbidden, Inbox, Rejected, Unavailable
 from bot.adapters.wechaty.events import Events
 from bot.adapters.wechaty.gateway import Gateway, Refused
-from bot.adapters.wechaty.messages import Translator
+from bot.adapters.wechaty.messages import Translator, recalled_id
 from bot.adapters.wechaty.people import People
 from bot.adapters.wechaty.refusals import Refusals
-from bot.adapters.wechaty.wire import PLATFORM, Message, Patience
-from bot.domain.messages import Abilities, Outgoing, Rate
+from bot.adapters.wechaty.wire import PLATFORM, Kind, Message, Patience
+from bot.domain.messages import Abilities, Address, Outgoing, Rate
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ class WechatyAdapter:
         await self.disconnect()
         self._refusals.clear()  # time spent offline says nothing about a message
         self._gateway.open()
-        self._events = Events(self._gateway, self._announce, self._patience)
+        self._events = Events(self._gateway, self._on_message, self._on_leave, self._patience)
         await self._events.log_in()
 
     async def listen(self, inbox: Inbox) -> None:
@@ -95,8 +95,15 @@ class WechatyAdapter:
     async def _check_connection(self) -> None:
         await self._connection.check()
 
-    def _announce(self, message_id: str) -> None:
+    def _on_message(self, message_id: str) -> None:
         self._backlog.add(_UNSORTED, lambda _: self._fetch(message_id))
+
+    def _on_leave(self, room_id: str, person_id: str) -> None:
+        # It takes both lanes, as a message does, so that it follows whatever the person wrote before leaving.
+        async def sort(_: Inbox) -> None:
+            self._backlog.add(room_id, lambda inbox: inbox.left(Address(PLATFORM, room_id), person_id))
+
+        self._backlog.add(_UNSORTED, sort)
 
     async def _fetch(self, message_id: str) -> None:
         for _ in range(FETCH_TRIES):
@@ -109,7 +116,9 @@ class WechatyAdapter:
         log.error("The Wechaty gateway announced message %s, but cannot deliver it", message_id)
 
     async def _deliver(self, message: Message, inbox: Inbox) -> None:
-        if incoming := await self._translator.incoming(message, self._connection.account_id):
+        if message.kind is Kind.RECALL:
+            await inbox.recalled(Address(PLATFORM, message.chat_id), recalled_id(message))
+        elif incoming := await self._translator.incoming(message, self._connection.account_id):
             await inbox.receive(incoming)
 
     async def _removed_from(self, room_id: str) -> bool:

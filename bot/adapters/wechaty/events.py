@@ -22,8 +22,16 @@ _SPENT_SCANS = (1, 3, 4)  # wechaty-puppet's ScanStatus: cancelled, scanned, con
 class Events:
     """One connection's stream. Once lost it stays lost."""
 
-    def __init__(self, gateway: Gateway, announce: Callable[[str], None], patience: Patience) -> None:
-        self._gateway, self._announce, self._patience = gateway, announce, patience
+    def __init__(
+        self,
+        gateway: Gateway,
+        on_message: Callable[[str], None],
+        on_leave: Callable[[str, str], None],
+        patience: Patience,
+    ) -> None:
+        """`on_message` is given a message's id, and `on_leave` those of a room and of the person who left it."""
+        self._gateway, self._patience = gateway, patience
+        self._on_message, self._on_leave = on_message, on_leave
         self.account_id = ""
         self._login_code = ""
         self._attached, self._logged_in = asyncio.Event(), asyncio.Event()
@@ -82,7 +90,11 @@ class Events:
         self._attached.set()  # a gateway greets its listener with a heartbeat
         match kind:
             case EventType.EVENT_TYPE_MESSAGE:
-                self._announce(str(json.loads(payload)["messageId"]))
+                self._on_message(str(json.loads(payload)["messageId"]))
+            case EventType.EVENT_TYPE_ROOM_LEAVE:
+                departure = json.loads(payload)
+                for person_id in departure.get("removeeIdList", ()):
+                    self._on_leave(str(departure["roomId"]), str(person_id))
             case EventType.EVENT_TYPE_DONG | EventType.EVENT_TYPE_HEARTBEAT:
                 self._sign_of_life.set()
             case EventType.EVENT_TYPE_SCAN if not self.account_id:

@@ -165,6 +165,12 @@ class Translator:
             self._quotable.popitem(last=False)
 
 
+def recalled_id(recall: Message) -> str:
+    """The id of the message that was taken back. Puppets give it bare, or pass on WeChat's XML."""
+    found = re.search(r"<msgid>(\w+)</msgid>", text.unescape(recall.text))
+    return found[1] if found else recall.text.strip()
+
+
 def _label(message: Message) -> str | None:
     """What a quote of the message would show, if it is one that we can read."""
     match message.kind:

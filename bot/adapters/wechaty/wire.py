@@ -19,6 +19,7 @@ class Kind(IntEnum):
     TEXT = 7
     LOCATION = 8
     MINI_PROGRAM = 9
+    RECALL = 13
     LINK = 14
     VIDEO = 15
     POST = 16
@@ -27,7 +28,7 @@ class Kind(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Message:
     id: str
-    kind: Kind | None  # None for system notices, recalls, money, and whatever else nobody wrote to us
+    kind: Kind | None  # None for system notices, money, and whatever else nobody wrote to us
     sender_id: str
     room_id: str  # empty in a private chat
     sent_at: datetime

@@ -55,6 +55,12 @@ class Reception:
                 return await asyncio.to_thread(self._move, old, new)
             await asyncio.sleep(_RETRY_SECONDS)
 
+    async def left(self, chat: Address, person_id: str) -> None:
+        """Changes nothing."""
+
+    async def recalled(self, chat: Address, message_id: str) -> None:
+        """Changes nothing."""
+
     async def settled(self, chat: Address) -> None:
         while True:
             self._sent.clear()

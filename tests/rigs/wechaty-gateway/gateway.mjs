@@ -108,6 +108,9 @@ const orders = {
     mocker.cacheMessagePayload.set(message.id, message)
     puppet.emit('message', { messageId: message.id })
   },
+  leave (departure) {
+    puppet.emit('room-leave', { timestamp: Date.now(), ...departure })
+  },
   fail ({ method, times }) {
     faults.set(method, times)
   },
