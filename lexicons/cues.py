@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cache
 
 from lexicons.labels import Attribute, Polarity
-from lexicons.shipped import shipped_lines
+from lexicons.shipped import shipped_entries
 
 _SHORTHAND = {
     "NUM": "[0-9.一二两俩三四五六七八九十半几]{1,6}",
@@ -84,6 +84,4 @@ def _spelt_out(shorthand: re.Match[str]) -> str:
 
 
 def _entries(name: str) -> Iterator[tuple[list[str], str]]:
-    for line in shipped_lines(name):
-        head, _, body = line.partition(": ")
-        yield head.split(), body
+    return ((head.split(), body) for head, body in shipped_entries(name))

@@ -9,6 +9,11 @@ def shipped_lines(name: str) -> list[str]:
     return [line for line in text.splitlines() if line and not line.startswith("#")]
 
 
+def shipped_entries(name: str) -> list[tuple[str, str]]:
+    """Read a list whose lines are "head: body"."""
+    return [(head, body) for head, _, body in (line.partition(": ") for line in shipped_lines(name))]
+
+
 @cache
 def shipped_words(name: str) -> frozenset[str]:
     return frozenset(word for line in shipped_lines(name) for word in line.split())
