@@ -5,11 +5,11 @@ import platform
 import re
 from pathlib import Path
 
+from bot.intake.labelled.files import read_examples
 from bot.settings import Settings
 from models.loading import ModelSource, usable_cores
 from models.results import refusal
 from models.training.examples import Example
-from models.training.reading import read_examples
 
 
 def start(usage: str | None, **defaults: int | float | str | list[int]) -> argparse.Namespace:

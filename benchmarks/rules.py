@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.papers.dictionaries import ablated
+from bot.intake.labelled.files import read_examples
 from lexicons.dictionary import Dictionary, Scorer, choose
 from lexicons.labels import Polarity, Sentiment
 from lexicons.rules import find_opinions
@@ -17,7 +18,6 @@ from lexicons.segmenting import SegmenterName
 from lexicons.wordlists import WordLists, read_lists
 from models.evaluation.metrics import OpinionFigures, accuracy
 from models.training.examples import Example
-from models.training.reading import read_examples
 
 
 def measure_rules(examples: Sequence[Example]) -> dict[str, float]:

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Self
 
 from benchmarks.papers.results import Answers, Metric, Run
+from bot.intake.labelled.files import read_examples
 from lexicons.labels import Sentiment
 from models.errors import ModelError
 from models.training.examples import Example
 from models.training.preparation import shortfall, unseen
-from models.training.reading import read_examples
 
 Classify = Callable[[list[str]], Sequence[Sentiment]]
 

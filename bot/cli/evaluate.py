@@ -20,10 +20,10 @@ def evaluate(
     """Measure a model on labelled reviews that it has not learned from."""
     from rich.console import Console
 
+    from bot.intake.labelled.files import read_examples
     from bot.settings import Settings
     from models.evaluation.report import judge
     from models.evaluation.tables import tables
-    from models.training.reading import read_examples
 
     source = Settings.load().model_source()
     examples = read_examples([file])

@@ -22,10 +22,10 @@ def build(
     output: Annotated[Path, typer.Option("--output", "-o", help="Where to write it.")] = Path(DICTIONARY_FILE),
 ) -> None:
     """Build a dictionary from labelled reviews, tingke's word lists and your own."""
+    from bot.intake.labelled.files import read_examples
     from bot.settings import Settings
     from lexicons.dictionary import Dictionary
     from lexicons.wordlists import WordLists, read_lists
-    from models.training.reading import read_examples
 
     if output.resolve() in {path.resolve() for path in (*files, *(words or ()))}:
         raise LexiconError(f"{output} is one of the inputs. Give -o another path.")

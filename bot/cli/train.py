@@ -67,6 +67,7 @@ def train(
 ) -> None:
     """Make a model from labelled reviews. If it is stopped, the same command goes on from where it was."""
     from bot.intake.boilerplate import is_default_text
+    from bot.intake.labelled.files import read_examples
     from bot.settings import Settings
     from models.training.display import display
     from models.training.job import Job
@@ -76,9 +77,9 @@ def train(
     source = Settings.load().model_source()
     shape = {"blocks": blocks, "adapted": adapted, "rank": rank, "state_size": state_size, "steps": steps}
     job = Job(
-        tuple(files),
+        read_examples(files),
         output,
-        dev,
+        read_examples([dev]) if dev else None,
         _starting_point(start, {"base": base and _base_name(base, source.base_folder), **shape}),
         Recipe(
             epochs,

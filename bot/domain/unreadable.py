@@ -3,14 +3,13 @@
 from enum import StrEnum
 from typing import TYPE_CHECKING, Self
 
-from models.sheets.rows import MAX_COLUMNS as MAX_COLUMNS
-from models.sheets.rows import MAX_FILE_BYTES as MAX_FILE_BYTES
-from models.sheets.rows import MAX_ROWS as MAX_ROWS
-from models.sheets.rows import MAX_UNPACKED_BYTES as MAX_UNPACKED_BYTES
-from models.sheets.rows import Fault
-
 if TYPE_CHECKING:  # Pillow is slow to load, and `tingke --help` imports this module
     from models.page import PictureFault
+
+MAX_FILE_BYTES = 20 * 1024 * 1024
+MAX_UNPACKED_BYTES = 200 * 1024 * 1024
+MAX_ROWS = 100_000
+MAX_COLUMNS = 500
 
 
 class Cause(StrEnum):
@@ -35,8 +34,8 @@ class Cause(StrEnum):
     NOT_READ = "not_read"  # reading it failed again and again
 
     @classmethod
-    def of(cls, fault: "Fault | PictureFault") -> Self:
-        """Each fault has a cause of the same name."""
+    def of(cls, fault: "PictureFault") -> Self:
+        """The cause of the same name as a picture's fault."""
         return cls[fault.name]
 
 

@@ -4,15 +4,13 @@ import re
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.domain.unreadable import Cause, Unreadable
 from bot.intake.json_lines import read_json
 from bot.intake.pasted import read_copied
 from bot.intake.reading import Reading
+from bot.intake.sheets.objects import is_json
+from bot.intake.sheets.text import decode, read_text_sheets
+from bot.intake.sheets.workbook import is_workbook, read_workbook
 from bot.intake.tables import open_table, read_tables
-from models.sheets.objects import is_json
-from models.sheets.rows import BadFile
-from models.sheets.text import decode, read_text_sheets
-from models.sheets.workbook import is_workbook, read_workbook
 
 _PICTURE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftyp(?:hei[cx]|m[is]f1|avif)",
@@ -26,14 +24,11 @@ def is_picture(content: bytes) -> bool:
 
 def read_file(content: bytes, name: str, zone: ZoneInfo, *, today: date, column: str | None = None) -> Reading:
     """`column` is the user's answer to Cause.WHICH_COLUMN: a header, a letter or a position."""
-    try:
-        text = None if is_workbook(content) else decode(content)
-        if text is not None and is_json(text):
-            return read_json(text, zone, today, column)
-        sheets = read_workbook(content) if text is None else read_text_sheets(text, name)
-        tables = [table for sheet in sheets if (table := open_table(sheet))]
-    except BadFile as error:
-        raise Unreadable(Cause.of(error.fault), *([str(error.row)] if error.row else [])) from None
+    text = None if is_workbook(content) else decode(content)
+    if text is not None and is_json(text):
+        return read_json(text, zone, today, column)
+    sheets = read_workbook(content) if text is None else read_text_sheets(text, name)
+    tables = [table for sheet in sheets if (table := open_table(sheet))]
     is_list = len(tables) == 1 and not tables[0].layout.header and len(tables[0].layout.columns) == 1
     if text and is_list and not column and (copied := read_copied(text, zone, today)):
         return copied

@@ -9,8 +9,8 @@ from bot.domain.unreadable import MAX_COLUMNS, MAX_ROWS, Cause, Unreadable
 from bot.intake.boilerplate import stars_of
 from bot.intake.headers import Role, heading_of
 from bot.intake.reading import Draft, Reading
+from bot.intake.sheets.objects import json_objects
 from bot.intake.tables import check_width, with_dates
-from models.sheets.objects import json_objects
 
 
 def read_json(text: str, zone: ZoneInfo, today: date, column: str | None) -> Reading:

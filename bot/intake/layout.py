@@ -13,8 +13,8 @@ from xlsxwriter.utility import xl_col_to_name
 from bot.intake.boilerplate import cell_text, is_default_text, stars_of
 from bot.intake.dates import read_date
 from bot.intake.headers import Heading, Role, heading_of, spelling
+from bot.intake.sheets.rows import Row
 from lexicons.normalise import has_chinese
-from models.sheets.rows import Row
 
 _HEADER_WITHIN = 30  # rows
 _SHORT_TITLE = 4  # rows

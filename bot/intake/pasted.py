@@ -13,11 +13,11 @@ from bot.intake.boilerplate import is_default_text
 from bot.intake.headers import Role, heading_of
 from bot.intake.lists import Listing, find_list
 from bot.intake.reading import Draft, Reading
+from bot.intake.sheets.text import read_text_sheets
 from bot.intake.shop_page import has_marks, read_page
 from bot.intake.tables import open_table, read_tables
-from models.sheets.rows import BadFile
-from models.sheets.text import read_text_sheets
 
+_NOT_A_TABLE = (Cause.NO_REVIEWS, Cause.BAD_ROW, Cause.CORRUPT, Cause.UNKNOWN_FORMAT, Cause.UNKNOWN_ENCODING)
 _MANY_LINES = 5  # buyers seldom write as many without joining them up
 _LONGEST_ITEM = 10  # lines
 _MANY_PARAGRAPHS = 3
@@ -96,10 +96,8 @@ def _read_cells(text: str, zone: ZoneInfo, today: date) -> Reading | None:
     try:
         tables = [table for sheet in read_text_sheets(text, "") if (table := open_table(sheet))]
         return read_tables(tables, zone, today, None) if any(len(t.layout.columns) > 1 for t in tables) else None
-    except BadFile:
-        return None
     except Unreadable as unreadable:
-        if unreadable.cause is not Cause.NO_REVIEWS:  # line by line it would be misread
+        if unreadable.cause not in _NOT_A_TABLE:  # line by line it would be misread
             raise
         return None
 

@@ -15,8 +15,8 @@ from bot.intake.headers import Role
 from bot.intake.layout import TOTAL, Column, Layout, find_layout, is_figure, is_total
 from bot.intake.masking import mask
 from bot.intake.reading import Draft, Reading
+from bot.intake.sheets.rows import Row, Sheet
 from lexicons.normalise import has_chinese
-from models.sheets.rows import Row, Sheet
 
 _SAMPLE_ROWS = 300
 _FEW_ROWS = 5

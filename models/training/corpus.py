@@ -1,4 +1,4 @@
-"""From a job's files to the reviews that are learned, and those that calibrate."""
+"""From a job's examples to the reviews that are learned, and those that calibrate."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +13,6 @@ from models.results import refusal
 from models.training.examples import Example
 from models.training.job import Job, Watcher
 from models.training.preparation import compressed, deduplicated, held_out, shortfall
-from models.training.reading import read_examples
 from models.training.rehearsal import missing_classes, with_opinions
 
 
@@ -23,9 +22,9 @@ class Corpus:
     dev: list[Example]
 
 
-def read_corpus(job: Job, watcher: Watcher) -> Corpus:
-    examples = _usable(job.files, job, watcher)
-    training, dev = (examples, _usable([job.dev], job, watcher)) if job.dev else held_out(examples)
+def prepare_corpus(job: Job, watcher: Watcher) -> Corpus:
+    examples = _usable(job.examples, job, watcher)
+    training, dev = (examples, _usable(job.dev, job, watcher)) if job.dev else held_out(examples)
     if job.preparation.compress:  # not dev, which stays as reviews arrive
         training = list(map(compressed, training))
     if job.preparation.deduplicate:
@@ -42,8 +41,7 @@ def read_corpus(job: Job, watcher: Watcher) -> Corpus:
     return Corpus(training, dev)
 
 
-def _usable(files: Sequence[Path], job: Job, watcher: Watcher) -> list[Example]:
-    examples = read_examples(files)
+def _usable(examples: Sequence[Example], job: Job, watcher: Watcher) -> list[Example]:
     usable = [example for example in examples if not refusal(example.text)]
     if len(usable) < len(examples):
         watcher.note(f"Left out {len(examples) - len(usable):,} texts that are empty, too long or not in Chinese.")

@@ -1,19 +1,21 @@
 """What a user asks of `tingke train`, and how the run answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from models.card import Shape
+from models.training.examples import Example
 from models.training.preparation import Preparation
 from models.training.recipe import Recipe
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    files: tuple[Path, ...]
+    examples: Sequence[Example]
     folder: Path
-    dev: Path | None = None
+    dev: Sequence[Example] | None = None
     start: Shape | Path = field(default_factory=Shape)  # a new network, or the folder of a model to go on from
     recipe: Recipe = field(default_factory=Recipe)
     preparation: Preparation = field(default_factory=Preparation)

@@ -1,4 +1,4 @@
-"""One run of `tingke train`, from the labelled files to a folder that can be served."""
+"""One run of `tingke train`, from labelled reviews to a folder that can be served."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from models.errors import ModelError
 from models.loading import ModelSource
 from models.tokens import Tokeniser
 from models.training.calibration import FEWEST_REVIEWS, calibrate
-from models.training.corpus import enlarged, read_corpus
+from models.training.corpus import enlarged, prepare_corpus
 from models.training.examples import Example
 from models.training.job import Job, Watcher
 from models.training.preparation import unseen
@@ -28,7 +28,7 @@ def run(job: Job, source: ModelSource, watcher: Watcher) -> Card:
         raise ModelError("--from and -o name the same folder. Train into a new one, so that the old model is safe.")
     if not job.overwrite:
         check_free(job.folder)
-    corpus = read_corpus(job, watcher)
+    corpus = prepare_corpus(job, watcher)
     card = (
         Card(shape=job.start, sentiments=(), tags_opinions=False)
         if isinstance(job.start, Shape)

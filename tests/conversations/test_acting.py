@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from bot.intake.labelled.files import read_examples
 from bot.ledger import reviews
 from lexicons.labels import Attribute, Sentiment
-from models.training.reading import read_examples
 from tests.harness import Clock, csv_of, running, sheet, words
 
 SWEET, ROTTEN, SLOW, WORM = "很甜，好吃", "一半都是烂的", "快递太慢了", "吃出一条虫"

@@ -6,7 +6,6 @@ from bot.domain.unreadable import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, Cause
 from bot.intake.files import is_picture, read_file
 from bot.intake.reading import Draft
 from models.page import PictureFault
-from models.sheets.rows import Fault
 from tests.intake.samples import FILES, REVIEWS, TODAY, ZONE, at, delimited, read, refusal, texts, workbook
 from tests.needs import reference
 
@@ -46,7 +45,7 @@ def test_pictures(content, expected):
 
 
 def test_every_fault_has_its_cause():
-    faults = [*Fault, *PictureFault]
+    faults = list(PictureFault)
     assert [Cause.of(fault).name for fault in faults] == [fault.name for fault in faults]
     assert refusal((FILES / "password.xlsx").read_bytes()) == (Cause.PASSWORD,)
     assert refusal(b" " * (MAX_FILE_BYTES + 1)) == (Cause.TOO_LARGE,)

@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from bot.intake.sheets.workbook import read_workbook
 from lexicons.labels import Attribute, Polarity, Sentiment
 from models.evaluation.metrics import Tally
 from models.evaluation.report import judge
-from models.sheets.workbook import read_workbook
 from models.training.examples import Example
 from tests import needs, tiny
 from tests.models.commands import app

@@ -12,6 +12,7 @@ import torch
 import transformers
 from typer.testing import CliRunner
 
+from bot.intake.labelled.files import read_examples
 from lexicons.labels import Attribute, Sentiment
 from models.card import CARD_FILE, MODEL_FILES, WEIGHTS_FILE, Card
 from models.errors import ModelError
@@ -19,7 +20,6 @@ from models.loading import ModelSource
 from models.training import trainer
 from models.training.batches import Encoded, collate
 from models.training.examples import Example
-from models.training.reading import read_examples
 from models.training.translation import back_translated
 from models.training.workspace import WORKSPACE, workspace
 from tests import tiny

@@ -17,9 +17,8 @@ from bot.adapters.contract import Inbox, Rejected
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import Voice, printable
 from bot.domain.messages import Abilities, Address, Attachment, Document, Incoming, Outgoing, Person
-from bot.domain.unreadable import MAX_FILE_BYTES, Cause
-from models.sheets.rows import BadFile
-from models.sheets.text import decode
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
+from bot.intake.sheets.text import decode
 
 CHAT = Address("terminal", "local")
 _USER = Person("local", "terminal")
@@ -79,7 +78,7 @@ class TerminalAdapter:
         for chunk in [self._keyboard.read()] if is_file else iter(self._keyboard.readline, b""):
             try:
                 yield from decode(chunk).replace("\r", "\n").split("\n") if is_file else [decode(chunk)]
-            except BadFile:
+            except Unreadable:
                 self._show(explain(self._voice, Cause.UNKNOWN_ENCODING))
 
     def _message(self, line: str) -> Incoming | None:

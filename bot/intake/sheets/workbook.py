@@ -1,7 +1,7 @@
 """An xlsx or xls file's visible sheets.
 
 Calamine allocates a sheet's whole rectangle, and aborts the process when it cannot: one stray cell at CQ1048576 asks
-for 3 GB. So it runs in a process of its own, models.sheets.workbook_process.
+for 3 GB. So it runs in a process of its own, bot.intake.sheets.workbook_process.
 """
 
 import io
@@ -13,10 +13,11 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from models.sheets.rows import MAX_UNPACKED_BYTES, BadFile, Fault, Row, Sheet, check_size
+from bot.domain.unreadable import MAX_UNPACKED_BYTES, Cause, Unreadable
+from bot.intake.sheets.rows import Row, Sheet, check_size
 
 _MAX_SECONDS = 60
-_ROOT = Path(__file__).parents[2]  # `python -m` imports from its working folder, which must not be the user's
+_ROOT = Path(__file__).parents[3]  # `python -m` imports from its working folder, which must not be the user's
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -29,18 +30,18 @@ def read_workbook(content: bytes) -> Iterator[Sheet]:
     if content.startswith(_ZIP):
         _check_archive(content)
     elif "EncryptedPackage".encode("utf-16-le") in content:
-        raise BadFile(Fault.PASSWORD)
+        raise Unreadable(Cause.PASSWORD)
     elif "WordDocument".encode("utf-16-le") in content:
-        raise BadFile(Fault.UNKNOWN_FORMAT)
-    command = [sys.executable, "-m", "models.sheets.workbook_process"]
+        raise Unreadable(Cause.UNKNOWN_FORMAT)
+    command = [sys.executable, "-m", "bot.intake.sheets.workbook_process"]
     try:
         child = subprocess.run(command, input=content, capture_output=True, cwd=_ROOT, timeout=_MAX_SECONDS)
     except subprocess.TimeoutExpired:
-        raise BadFile(Fault.TOO_MANY_CELLS) from None
+        raise Unreadable(Cause.TOO_MANY_CELLS) from None
     if child.returncode:
         complaint = child.stderr.decode(errors="replace").strip()
         out_of_memory = re.search("memory allocation|MemoryError|Cell limit exceeded", complaint)
-        raise BadFile(Fault.__members__.get(complaint, Fault.TOO_MANY_CELLS if out_of_memory else Fault.CORRUPT))
+        raise Unreadable(Cause.__members__.get(complaint, Cause.TOO_MANY_CELLS if out_of_memory else Cause.CORRUPT))
 
     def sheet(title: bytes, *rows: bytes) -> Sheet:
         return Sheet(json.loads(title), (Row(number, tuple(cells)) for number, *cells in map(json.loads, rows)))
@@ -49,19 +50,19 @@ def read_workbook(content: bytes) -> Iterator[Sheet]:
 
 
 def _check_archive(content: bytes) -> None:
-    fault = None
+    cause = None
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             parts = archive.infolist()
             if any(part.flag_bits & 1 for part in parts):
-                fault = Fault.PASSWORD
+                cause = Cause.PASSWORD
             elif sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-                fault = Fault.UNPACKS_TOO_LARGE
+                cause = Cause.UNPACKS_TOO_LARGE
             elif not any(re.match(r"/?xl[/\\]|content\.xml", part.filename, re.IGNORECASE) for part in parts):
-                fault = Fault.UNKNOWN_FORMAT
+                cause = Cause.UNKNOWN_FORMAT
             elif archive.testzip():  # also finds a part that is larger than it says
-                fault = Fault.CORRUPT
+                cause = Cause.CORRUPT
     except Exception:  # zipfile passes on whatever its decompressors and name decoders raise
-        fault = Fault.CORRUPT
-    if fault:
-        raise BadFile(fault)
+        cause = Cause.CORRUPT
+    if cause:
+        raise Unreadable(cause)

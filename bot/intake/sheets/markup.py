@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
-from models.sheets.rows import MAX_COLUMNS, BadFile, Fault, Sheet, check_rows, filled_rows
+from bot.domain.unreadable import MAX_COLUMNS, Cause, Unreadable
+from bot.intake.sheets.rows import Sheet, check_rows, filled_rows
 
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|!--|html|head|meta|body|style|div|table)\b", re.IGNORECASE)
 
@@ -18,11 +19,11 @@ def read_markup(text: str, name: str) -> Iterator[Sheet]:
     try:
         parser.feed(re.sub(r"<!\[CDATA\[|\]\]>", "", text))
     except AssertionError:  # html.parser's answer to a broken declaration
-        raise BadFile(Fault.CORRUPT) from None
+        raise Unreadable(Cause.CORRUPT) from None
     if not parser.tables:
-        raise BadFile(Fault.UNKNOWN_FORMAT)
+        raise Unreadable(Cause.UNKNOWN_FORMAT)
     if not re.search("</table", text, re.IGNORECASE):
-        raise BadFile(Fault.CORRUPT)
+        raise Unreadable(Cause.CORRUPT)
     return (Sheet(name, filled_rows(table)) for table in parser.tables)
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Set
 
-from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+from lexicons.labels import Attribute, Fault, Opinion, Polarity, Sentiment
 from lexicons.normalise import fold
 
 _SPELLINGS = {
@@ -17,9 +17,11 @@ _NUMBER = re.compile(r"([+-]?\d{1,3})(?:[.,]0*)?")
 _STARS = re.compile(r"[1-5一二三四五] ?(?:颗?星|分|stars?)|[★☆⭐]+")
 _MEND = "Write positive, neutral or negative (好评, 中评, 差评)."
 
+Listed = list[dict[str, object]] | None  # a row's opinions; None where nobody labelled them
+
 
 class BadLabel(Exception):
-    """Whoever catches it knows the file and the row."""
+    """A label that cannot be read. The caller adds the file and the row."""
 
 
 def spelt(label: str) -> str:
@@ -52,8 +54,8 @@ def sentiment_of(label: str, in_file: Set[str]) -> Sentiment:
     raise BadLabel(f"{label[:30]!r} is not a label. {_MEND}" if plain else f"the label is missing. {_MEND}")
 
 
-def opinions_of(listed: object, text: str) -> tuple[Opinion, ...] | None:
-    """From a JSON list, or a table's cell that holds one."""
+def parse_opinions(listed: object) -> Listed:
+    """A row's opinions as objects, from a JSON list or a table's cell that holds one."""
     if isinstance(listed, str):
         try:
             listed = json.loads(listed) if listed.strip() else None
@@ -63,7 +65,17 @@ def opinions_of(listed: object, text: str) -> tuple[Opinion, ...] | None:
         return None
     if not isinstance(listed, list) or not all(isinstance(fields, dict) for fields in listed):
         raise BadLabel("the opinions must be a list of objects.")
-    return tuple(_opinion(fields, text) for fields in listed)
+    return listed
+
+
+def opinions_of(listed: Listed, text: str) -> tuple[Opinion, ...] | None:
+    return None if listed is None else tuple(_opinion(fields, text) for fields in listed)
+
+
+def lists_faults(listed: Listed) -> bool:
+    """Whether every complaint has a list of faults, even an empty one."""
+    complaints = (fields for fields in listed or () if spelt(str(fields.get("polarity"))) == Polarity.COMPLAINT)
+    return listed is not None and all(fields.get("faults") is not None for fields in complaints)
 
 
 def _opinion(fields: dict[str, object], text: str) -> Opinion:
@@ -80,7 +92,20 @@ def _opinion(fields: dict[str, object], text: str) -> Opinion:
         raise BadLabel("an opinion needs a quote, or a start and an end within the text.")
     if quote not in (None, text[start:end]):
         raise BadLabel("an opinion's quote is not the text between its start and end. Give only one of the two.")
-    return Opinion(Attribute(named["attribute"]), Polarity(named["polarity"]), start, end)
+    attribute, polarity = Attribute(named["attribute"]), Polarity(named["polarity"])
+    return Opinion(attribute, polarity, start, end, _faults(fields.get("faults") or [], attribute, polarity))
+
+
+def _faults(names: object, attribute: Attribute, polarity: Polarity) -> tuple[Fault, ...]:
+    if not isinstance(names, list):
+        raise BadLabel("an opinion's faults must be a list of names.")
+    if names and polarity is not Polarity.COMPLAINT:
+        raise BadLabel("only a complaint can have faults.")
+    choices = [fault for fault in Fault if fault.attribute is attribute]
+    for name in names:
+        if spelt(str(name)) not in choices:
+            raise BadLabel(f"the fault {str(name)[:30]!r} is not one of {attribute}'s: {', '.join(choices)}.")
+    return tuple(dict.fromkeys(Fault(spelt(str(name))) for name in names))
 
 
 def _offset(value: object) -> int | None:

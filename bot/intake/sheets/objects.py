@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from models.sheets.rows import BadFile, Fault
+from bot.domain.unreadable import Cause, Unreadable
 
 _ASIDE = "(?:```|#|//).*"  # a Markdown fence or a comment
 _OPENING = re.compile(rf"(?:[\s\ufeff]|{_ASIDE})*+" + r'(?:(?:\[\s*)?\{\s*["}]|\[\s*")')
@@ -28,7 +28,7 @@ def json_objects(text: str) -> Iterator[tuple[int, dict[str, object]]]:
         except (ValueError, RecursionError):
             found = None
         if not isinstance(found, str | dict):
-            raise BadFile(Fault.BAD_ROW, line)
+            raise Unreadable(Cause.BAD_ROW, str(line))
         yield line, _encodable({"text": found}) if isinstance(found, str) else found
 
 

@@ -8,17 +8,9 @@ from itertools import islice
 
 import charset_normalizer
 
-from models.sheets.markup import is_markup, read_markup
-from models.sheets.rows import (
-    MAX_FILE_BYTES,
-    MAX_FILLED_ROWS,
-    BadFile,
-    Fault,
-    Sheet,
-    check_rows,
-    check_size,
-    filled_rows,
-)
+from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
+from bot.intake.sheets.markup import is_markup, read_markup
+from bot.intake.sheets.rows import MAX_FILLED_ROWS, Sheet, check_rows, check_size, filled_rows
 
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]  # the last two are Taiwan's and Hong Kong's Big5
 _OTHER_FORMATS = re.compile(rb"%PDF|Rar!|7z\xbc\xaf|\x1f\x8b|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8|RIFF|ID3|....ftyp", re.S)
@@ -27,11 +19,11 @@ _OTHER_FORMATS = re.compile(rb"%PDF|Rar!|7z\xbc\xaf|\x1f\x8b|\{\\rtf|\x89PNG|\xf
 def decode(content: bytes) -> str:
     check_size(content)
     if _OTHER_FORMATS.match(content):
-        raise BadFile(Fault.UNKNOWN_FORMAT)
+        raise Unreadable(Cause.UNKNOWN_FORMAT)
     # Reviews are full of "！！！！" and emoji, which the default threshold takes for a wrong decoding.
     matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
     if not matches:
-        raise BadFile(Fault.UNKNOWN_ENCODING)
+        raise Unreadable(Cause.UNKNOWN_ENCODING)
     # Much UTF-8 is also valid GBK, and tidier read that way; noisy GBK can be tidier as Big5. So the order decides,
     # except that Big5 read as GBK is full of private-use characters, and then the tidier reading is the right one.
     first = min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
@@ -42,7 +34,7 @@ def decode(content: bytes) -> str:
 def read_text_sheets(text: str, name: str) -> Iterator[Sheet]:
     text = text.replace("\ufeff", "").rstrip("\0\x1a")  # crawlers that append write a byte-order mark each time
     if text.count("\0") * 10 > len(text):
-        raise BadFile(Fault.UNKNOWN_ENCODING)
+        raise Unreadable(Cause.UNKNOWN_ENCODING)
     return read_markup(text, name) if is_markup(text) else iter([_delimited(text, name)])
 
 
@@ -71,7 +63,7 @@ def _delimited(text: str, name: str) -> Sheet:
         # Where other cells are properly quoted, though, the file is broken, and rows would run together.
         edge = re.escape(delimiter)
         if re.search(f'(?m){edge}"[^"]+"\\r?$|(?:^|{edge})"[^"]+"{edge}', text):
-            raise BadFile(Fault.BAD_ROW, read + 1) from None
+            raise Unreadable(Cause.BAD_ROW, str(read + 1)) from None
         check_rows(sum(1 for _ in islice(filled_rows(cut(delimiter, quotes=False)), MAX_FILLED_ROWS + 1)))
         return Sheet(name, filled_rows(cut(delimiter, quotes=False)), delimiter)
     return Sheet(name, filled_rows(cut(delimiter)), delimiter)

@@ -4,9 +4,9 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from models.sheets.rows import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, BadFile, Fault
-from models.sheets.text import decode, read_text_sheets
-from models.sheets.workbook import is_workbook, read_workbook
+from bot.domain.unreadable import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, Cause, Unreadable
+from bot.intake.sheets.text import decode, read_text_sheets
+from bot.intake.sheets.workbook import is_workbook, read_workbook
 from tests.intake.samples import FILES, at, delimited, workbook
 
 ROWS = [("星级", "评价内容"), ("5", '很甜, 说是"冰糖心"\n不假'), ("1", "烂了；三个|😡")]
@@ -18,9 +18,9 @@ def cells(content):
 
 
 def fault(content):
-    with pytest.raises(BadFile) as caught:
+    with pytest.raises(Unreadable) as caught:
         cells(content)
-    return caught.value.fault
+    return caught.value.cause
 
 
 def archive(name, megabytes=0):
@@ -90,21 +90,21 @@ def stray_cell(place):
 @pytest.mark.parametrize(
     ("make", "expected"),
     [
-        (lambda: b"a" * (MAX_FILE_BYTES + 1), Fault.TOO_LARGE),
-        (lambda: b"a\n" * (MAX_ROWS + 101), Fault.TOO_MANY_ROWS),
-        (lambda: archive("xl/sharedStrings.xml", (MAX_UNPACKED_BYTES >> 20) + 1), Fault.UNPACKS_TOO_LARGE),
-        (lambda: stray_cell("CQ1048576"), Fault.TOO_MANY_CELLS),
-        (lambda: stray_cell("XFD100000"), Fault.TOO_MANY_CELLS),
-        (lambda: (FILES / "password.xlsx").read_bytes(), Fault.PASSWORD),
-        (lambda: workbook(评价=ROWS)[:-200], Fault.CORRUPT),
-        (lambda: (FILES / "excel-97.xls").read_bytes()[:900], Fault.CORRUPT),
-        (lambda: archive("xl/workbook.xml"), Fault.CORRUPT),
-        (lambda: b"<table><tr><td>cut", Fault.CORRUPT),
-        (lambda: archive("word/document.xml"), Fault.UNKNOWN_FORMAT),
-        (lambda: b"%PDF-1.7", Fault.UNKNOWN_FORMAT),
-        (lambda: b"<html><body>Please log in</body></html>", Fault.UNKNOWN_FORMAT),
-        (lambda: bytes(range(255, 0, -1)), Fault.UNKNOWN_ENCODING),
-        (lambda: '5,"很甜"\n1,"烂了\n3,"还行"'.encode(), Fault.BAD_ROW),
+        (lambda: b"a" * (MAX_FILE_BYTES + 1), Cause.TOO_LARGE),
+        (lambda: b"a\n" * (MAX_ROWS + 101), Cause.TOO_MANY_ROWS),
+        (lambda: archive("xl/sharedStrings.xml", (MAX_UNPACKED_BYTES >> 20) + 1), Cause.UNPACKS_TOO_LARGE),
+        (lambda: stray_cell("CQ1048576"), Cause.TOO_MANY_CELLS),
+        (lambda: stray_cell("XFD100000"), Cause.TOO_MANY_CELLS),
+        (lambda: (FILES / "password.xlsx").read_bytes(), Cause.PASSWORD),
+        (lambda: workbook(评价=ROWS)[:-200], Cause.CORRUPT),
+        (lambda: (FILES / "excel-97.xls").read_bytes()[:900], Cause.CORRUPT),
+        (lambda: archive("xl/workbook.xml"), Cause.CORRUPT),
+        (lambda: b"<table><tr><td>cut", Cause.CORRUPT),
+        (lambda: archive("word/document.xml"), Cause.UNKNOWN_FORMAT),
+        (lambda: b"%PDF-1.7", Cause.UNKNOWN_FORMAT),
+        (lambda: b"<html><body>Please log in</body></html>", Cause.UNKNOWN_FORMAT),
+        (lambda: bytes(range(255, 0, -1)), Cause.UNKNOWN_ENCODING),
+        (lambda: '5,"很甜"\n1,"烂了\n3,"还行"'.encode(), Cause.BAD_ROW),
     ],
 )
 def test_refusals_name_their_cause(make, expected):

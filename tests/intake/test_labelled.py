@@ -3,10 +3,10 @@ import json
 import pytest
 import xlsxwriter
 
-from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+from bot.intake.labelled.files import read_examples
+from lexicons.labels import Attribute, Fault, Opinion, Polarity, Sentiment
 from models.errors import ModelError
 from models.training.examples import Example
-from models.training.reading import read_examples
 from tests import tiny
 
 POSITIVE, NEUTRAL, NEGATIVE = Sentiment
@@ -113,3 +113,14 @@ def test_a_fault_names_its_file_and_row(read, content, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ModelError, match=r"Cannot read .*gone\.csv"):
         read_examples([tmp_path / "gone.csv"])
+
+
+def test_faults_count_as_labelled_where_every_complaint_lists_them(read):
+    rotten = ROTTEN | {"quote": "烂了"}
+    rows = [line(opinions=[rotten | {"faults": ["rotten"]}]), line(opinions=[rotten]), line(opinions=[]), line()]
+    examples = read("".join(rows))
+    assert examples[0].opinions[0].faults == (Fault("rotten"),)
+    assert [example.faults_labelled for example in examples] == [True, False, True, False]
+    assert not any(example.faults_labelled for example in read("".join(rows[1:])))
+    with pytest.raises(ModelError, match="row 1: the fault 'underweight' is not one of freshness's"):
+        read(line(opinions=[rotten | {"faults": ["underweight"]}]))

@@ -2,17 +2,27 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.domain.unreadable import MAX_FILE_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, Cause, Unreadable
+from bot.intake.labelled.labels import (
+    BadLabel,
+    is_label,
+    lists_faults,
+    opinions_of,
+    parse_opinions,
+    sentiment_of,
+    spelt,
+)
+from bot.intake.sheets.objects import is_json, json_objects
+from bot.intake.sheets.rows import Row, Sheet
+from bot.intake.sheets.text import decode, read_text_sheets
+from bot.intake.sheets.workbook import is_workbook, read_workbook
 from lexicons.normalise import fold, has_chinese
 from models.errors import ModelError
-from models.sheets.objects import is_json, json_objects
-from models.sheets.rows import MAX_FILE_BYTES, BadFile, Row, Sheet
-from models.sheets.text import decode, read_text_sheets
-from models.sheets.workbook import is_workbook, read_workbook
 from models.training.examples import Example
-from models.training.labelling import BadLabel, is_label, opinions_of, sentiment_of, spelt
 
 # For each part of an example, the names of its column, the best first.
 _TEXT = (
@@ -30,6 +40,17 @@ _LABEL = (
 )
 _OPINIONS = ("opinions|观点",)
 _TITLE_ROWS = 20
+_PROBLEMS = {
+    Cause.TOO_LARGE: f"the file is larger than {MAX_FILE_BYTES >> 20} MB",
+    Cause.TOO_MANY_ROWS: f"the file has more than {MAX_ROWS:,} rows",
+    Cause.UNPACKS_TOO_LARGE: f"the workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB",
+    Cause.TOO_MANY_CELLS: "a sheet spans too many cells; delete any stray cell far from the table, or save it as CSV",
+    Cause.CORRUPT: "the file is damaged or incomplete",
+    Cause.PASSWORD: "the file is protected by a password",
+    Cause.UNKNOWN_FORMAT: "the file is not text, CSV, TSV, xlsx or xls",
+    Cause.UNKNOWN_ENCODING: "the text is not UTF-8, UTF-16, GBK or Big5",
+    Cause.BAD_ROW: "a quotation mark is out of place or never closed",
+}
 
 
 class _Record(NamedTuple):
@@ -50,11 +71,12 @@ def read_examples(paths: Iterable[Path]) -> list[Example]:
     return [example for path in paths for example in _read(path)]
 
 
-def _read(path: Path) -> Iterator[Example]:
+def _read(path: Path) -> list[Example]:
     try:
         records = [record for record in _records(path) if record.text.strip() or record.label.strip()]
-    except BadFile as error:
-        raise ModelError(f"{path}: {error}.") from error
+    except Unreadable as error:
+        row = "".join(f"row {number}: " for number in error.details[:1])
+        raise ModelError(f"{path}: {row}{_PROBLEMS[error.cause]}.") from error
     except OSError as error:
         raise ModelError(f"Cannot read {path}: {error.strerror}.") from error
     if not records:
@@ -63,11 +85,16 @@ def _read(path: Path) -> Iterator[Example]:
             "(情感) or label. Stars are not sentiment."
         )
     labels = {spelt(record.label) for record in records}
-    for place, text, label, opinions in records:
+    examples = []
+    for place, text, label, cell in records:
         try:
-            yield Example(text, sentiment_of(label, labels), opinions_of(opinions, text))
+            listed = parse_opinions(cell)
+            examples.append(Example(text, sentiment_of(label, labels), opinions_of(listed, text), lists_faults(listed)))
         except BadLabel as error:
             raise ModelError(f"{path}, {place}: {error}") from None
+    if any(opinion.faults for example in examples for opinion in example.opinions or ()):
+        return examples
+    return [replace(example, faults_labelled=False) for example in examples]  # nobody labelled this file's faults
 
 
 def _records(path: Path) -> Iterator[_Record]:
@@ -85,8 +112,8 @@ def _records(path: Path) -> Iterator[_Record]:
 def _json_records(text: str, path: Path) -> Iterator[_Record]:
     try:
         objects = list(json_objects(text))
-    except BadFile as error:
-        raise ModelError(f"{path}, row {error.row}: it is not a JSON object.") from None
+    except Unreadable as error:
+        raise ModelError(f"{path}, row {error.details[0]}: it is not a JSON object.") from None
     for line, fields in objects:
         if fields.get("error") and fields.get("sentiment") is None:  # `tingke analyze` could not judge it
             continue

@@ -1,4 +1,4 @@
-"""Reads a workbook from standard input, and prints its rows or exits with a fault's name."""
+"""Reads a workbook from standard input, and prints its rows or exits with a cause's name."""
 
 import io
 import json
@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from models.sheets.rows import MAX_UNPACKED_BYTES, BadFile, Fault, check_rows
+from bot.domain.unreadable import MAX_UNPACKED_BYTES, Cause, Unreadable
+from bot.intake.sheets.rows import check_rows
 
 _MAX_MEMORY = 512 * 1024 * 1024
 
@@ -49,11 +50,11 @@ def _print_workbook() -> None:
         for line in _workbook_lines(sys.stdin.buffer.read()):
             written += sys.stdout.buffer.write(f"{line}\n".encode())
             if written > MAX_UNPACKED_BYTES:  # one shared string can fill any number of cells
-                raise BadFile(Fault.UNPACKS_TOO_LARGE)
+                raise Unreadable(Cause.UNPACKS_TOO_LARGE)
     except PasswordError:
-        sys.exit(Fault.PASSWORD.name)
-    except BadFile as error:
-        sys.exit(error.fault.name)
+        sys.exit(Cause.PASSWORD.name)
+    except Unreadable as error:
+        sys.exit(error.cause.name)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Files of labelled reviews, read as examples for training and evaluation."""
