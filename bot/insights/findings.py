@@ -42,8 +42,8 @@ class Findings:
 def find(tx: Tx, selection: Selection) -> Findings:
     facts = reviews.facts(tx, selection)
     tally = Tally.of(facts)
-    products = Products(vocabulary.aliases_of(tx, selection.shop_id))
-    names = {name: name and products.canonical(name) for name in {fact.product for fact in facts}}
+    products = Products({fact.product for fact in facts if fact.product}, vocabulary.aliases_of(tx, selection.shop_id))
+    names = {name: name and products.name(name) for name in {fact.product for fact in facts}}
 
     reviewed = Counter(names[fact.product] for fact in facts if fact.sentiment)
 

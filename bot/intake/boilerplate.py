@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 _NOBODY_WROTE = (
     r"(?:[此该]?(?:用户|买家|顾客|客户)|评价方|您)(?:\d+天内)?"
@@ -82,3 +83,14 @@ def stars_of(text: str) -> int | None:
         return None
     stars = int(found[1]) if found[1].isdecimal() else "一二三四五".index(found[1]) + 1
     return stars if 1 <= stars <= 5 else None
+
+
+def identifier(cell: str) -> str:
+    """An id without the quotes that keep Excel from reformatting it."""
+    return cell.strip("='\"` \t").removesuffix(".0")
+
+
+def order_number(cell: str) -> str | None:
+    """None for a number that Excel rounded (6.91E+18), which many orders would share."""
+    number = identifier(unicodedata.normalize("NFKC", cell))
+    return number if re.fullmatch(r"(?=.*[1-9])[-\w]{1,40}", number, re.ASCII) else None

@@ -1,29 +1,47 @@
-"""The words sent with a file or a picture, which can give the batch its product, store or date."""
+"""The words sent with a file or a picture, which can give the batch its product, store, date or other facets."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 import rjieba
 
-from bot.intake.chatter import is_greeting, is_thanks
+from bot.domain.facets import COURIERS, Facet, Facets, canonical
+from bot.intake.boilerplate import order_number
+from bot.intake.chatter import is_greeting, is_thanks, words_of
 from bot.intake.dates import DATE_WITH_YEAR, DATE_WITHOUT_YEAR, read_date
 from lexicons.normalise import has_chinese
 
 _LONGEST_NAME = 30
 _LONGEST_CAPTION = 1024
-_LABELS = {
-    "product": "商品名称|商品|产品|品名|product",
-    "store": "店铺名称|店铺|门店|店名|store|shop",
+_LABELS: dict[str, str] = {
+    "competitor": "竞品|竞争对手|对手|同行|competitor",
+    "order": "订单编?号|订单|order",
     "date": "日期|时间|date",
+    Facet.PRODUCT: "商品名称|商品|产品|品名|product",
+    Facet.STORE: "店铺名称|店铺|门店|店名|store|shop",
+    Facet.SKU: "规格|sku",
+    Facet.COURIER: "(?:快递|物流)(?:公司)?|courier",
+    Facet.PROVINCE: "(?:收货)?(?:省份|地区)|province",
+    Facet.ORIGIN: "产地|产区|origin",
+    Facet.BATCH: "批次号?|批号|batch",
+    Facet.WAREHOUSE: "仓库|发货仓|warehouse",
+    Facet.SUPPLIER: "供应商|供货商|supplier",
 }
-_ANY_LABEL = "|".join(_LABELS.values())
-_LABELLED = re.compile(
-    "(?:" + "|".join(f"(?P<{field}>{labels})" for field, labels in _LABELS.items()) + r")\s*[:：=是]\s*"
-    rf"(?P<value>[^,，;；。\n#]*?)\s*(?=(?:{_ANY_LABEL})\s*[:：=是]|[,，;；。\n#]|$)",
+_LABEL = re.compile(
+    "(?:" + "|".join(f"(?P<{name}>{labels})" for name, labels in _LABELS.items()) + ")"
+    # 快递是真的慢 is a remark, so most labels need their colon.
+    r"(?:\s*[:：=]|(?<=[商产竞]品|名称|店[铺名]|门店|品名|日期|时间)是|"
+    r"(?<=竞品)(?=\s)|(?<=单号|编号|订单)(?= ?\d{6}))\s*",
     re.IGNORECASE,
 )
+_PAUSE = re.compile(r"[,，;；。\n]|(?=#)")
+_MAY_HOLD_SPACES = (Facet.PRODUCT, Facet.STORE, Facet.SKU, "date")
+_NOT_IN_FACETS = (Facet.PRODUCT, Facet.STORE, "date", "order", "competitor")
+_QUOTES = " \"'“”「」"
+_SIZE = re.compile(r"(?<![^\s,，#])[\d.]+(?:斤|公斤|kg|g|克|枚|个)装(?![^\s,，#])", re.IGNORECASE)
+_COURIER = re.compile(rf"(?<![^\s,，#])(?:{'|'.join(sorted(COURIERS))}|京东快递)(?:快递|速运|速递)?(?![^\s,，#])")
 _HASHTAG = re.compile(r"[#＃]([^\s#＃,，;；。]*[^\W\d][^\s#＃,，;；。]*)[#＃]?")
 _DATE = re.compile(
     rf"(?<![\d.])(?:{DATE_WITH_YEAR}|{DATE_WITHOUT_YEAR}|[一二三四五六七八九十]{{1,2}}月[一二三四五六七八九十]{{1,3}}[日号])(?!\d)"
@@ -36,7 +54,7 @@ _AROUND = re.compile(
     r"聊天|记录|后台|订单|的|[\s,，;；。、!！?？:：~～]"
 )
 _NOT_A_PRODUCT = re.compile(
-    "问题|情况|老板|结果|原因|快递|物流|东西|内容|投诉|报告|质量|[太很烂坏差]|^[a-z]+$|^/", re.IGNORECASE
+    "竞品|同行|对手|问题|情况|老板|结果|原因|快递|物流|东西|内容|投诉|报告|质量|[太很烂坏差]|^[a-z]+$|^/", re.IGNORECASE
 )
 
 
@@ -45,33 +63,85 @@ class Caption:
     product: str | None = None
     store: str | None = None
     written_at: datetime | None = None  # aware; the start of the day where only a day is given
+    facets: Facets = field(default_factory=dict)  # all but the product and the store
+    order: str | None = None
+    competitor: str | None = None
+    unused: bool = field(default=False, compare=False)  # it also said something that labels nothing
 
 
 def read_caption(text: str, zone: ZoneInfo, *, today: date) -> Caption:
-    """Unlabelled words name a product only where they can be nothing else: a wrong one would file the whole batch."""
-    text = text[:_LONGEST_CAPTION]
-    given = {field: found["value"] for found in _LABELLED.finditer(text) for field in _LABELS if found[field]}
-    dates = [given.get("date", ""), *_DATE.findall(text)]
-    moments = [moment for value in dates if (moment := read_date(value, zone, today))]
-    is_period = len({moment.at.date() for moment in moments}) > 1
+    """Reads labelled values (快递：中通), hashtags, and bare words that can mean only one thing."""
+    given, rest = _labelled_values(text[:_LONGEST_CAPTION])
+    for facet, pattern in ((Facet.SKU, _SIZE), (Facet.COURIER, _COURIER)):
+        if facet not in given and len(found := pattern.findall(rest)) == 1:
+            given[facet], rest = found[0], pattern.sub(" ", rest)
 
-    rest = _DATE.sub(" ", _LABELLED.sub(" ", text))
-    tags = _HASHTAG.findall(rest)
+    dates = [given.get("date", ""), *_DATE.findall(f"{rest} {given.get(Facet.PRODUCT)} {given.get(Facet.STORE)}")]
+    moments = [moment for value in dates if (moment := read_date(value, zone, today))]
+    written_at = moments[0].at if len({moment.at.date() for moment in moments}) == 1 else None
+
+    products, stores, others = _bare_names(_DATE.sub(" ", rest))
+    products = [*filter(None, [given.get(Facet.PRODUCT)]), *products]
+    stores = [*filter(None, [given.get(Facet.STORE)]), *stores]
+    values = {name: canonical(name, value) for name, value in given.items() if name not in _NOT_IN_FACETS}
+    order = order_number(given.get("order", ""))
+    understood = [
+        not others and len(set(products)) < 2 and len(set(stores)) < 2,
+        all(map(_name, products + stores)) and all(values.values()),
+        written_at or not any(dates),
+        order or "order" not in given,
+    ]
+    return Caption(
+        product=_name(*products),
+        store=_name(*stores),
+        written_at=written_at,
+        facets={name: value for name, value in values.items() if value},
+        order=order,
+        competitor=_competitor(given.get("competitor"), others),
+        unused=not all(understood),
+    )
+
+
+def _labelled_values(text: str) -> tuple[dict[str, str], str]:
+    """Each label's value, which runs to a pause or the next label; and the text without them."""
+    labels = list(_LABEL.finditer(text))
+    ends = [label.start() for label in labels] + [len(text)]
+    given, rest = {}, [text[: ends[0]]]
+    for label, end in zip(labels, ends[1:], strict=True):
+        value, *after = _PAUSE.split(text[label.end() : end], maxsplit=1)
+        if label.lastgroup not in _MAY_HOLD_SPACES:
+            value, *more = value.split(maxsplit=1) or [""]
+            after += more
+        elif (
+            label.lastgroup == Facet.PRODUCT
+            and len(words := value.rsplit(maxsplit=1)) > 1
+            and _STORE.fullmatch(words[1])
+        ):
+            value, after = words[0], [words[1], *after]
+        given[str(label.lastgroup)] = value.strip()
+        rest += after
+    return {name: value for name, value in given.items() if value or name == "competitor"}, " ".join(rest)
+
+
+def _bare_names(text: str) -> tuple[list[str], list[str], list[str]]:
+    """The products, stores and other words. A wrong product would misfile the batch, so doubt gives none."""
+    tags = _HASHTAG.findall(text)
     stores = [tag for tag in tags if _STORE.fullmatch(tag)]
     products = [tag for tag in tags if tag not in stores and _AROUND.sub("", tag)]
-    words = [
-        word for word in _AROUND.split(_HASHTAG.sub(" ", rest)) if word and not (is_greeting(word) or is_thanks(word))
-    ]
-    names = [part for word in words for part in _STORE.split(word, maxsplit=1) if part]
-    if all(_STORE.fullmatch(name) or _is_a_thing(name) for name in names):
-        stores += [name for name in names if _STORE.fullmatch(name) and name not in ("店", "店铺")]
-        things = [name for name in names if not _STORE.fullmatch(name)]
-        products += things if len(things) == 1 else []
-    return Caption(
-        product=_name(given.get("product"), *products),
-        store=_name(given.get("store"), *stores),
-        written_at=moments[0].at if moments and not is_period else None,
-    )
+    words = [w for w in _AROUND.split(_HASHTAG.sub(" ", text)) if words_of(w) and not (is_greeting(w) or is_thanks(w))]
+    names = [part for word in words for part in _STORE.split(word, maxsplit=1) if part and part not in ("店", "店铺")]
+    things = [name for name in names if not _STORE.fullmatch(name)]
+    if not all(map(_is_a_thing, things)):
+        return products, stores, names
+    stores += [name for name in names if name not in things]
+    return (products + things, stores, []) if len(things) == 1 else (products, stores, things)
+
+
+def _competitor(name: str | None, other_words: list[str]) -> str | None:
+    """A competitor's reviews must stay apart from ours even where the caption gives no name."""
+    if name is None and not any(word in ("竞品", "竞争对手", "同行") for word in other_words):
+        return None
+    return (name or "").strip(_QUOTES)[:_LONGEST_NAME] or "竞品"
 
 
 def says_something(text: str) -> bool:
@@ -79,8 +149,8 @@ def says_something(text: str) -> bool:
     return has_chinese(_AROUND.sub("", text)) and not (is_greeting(text) or is_thanks(text))
 
 
-def _name(*candidates: str | None) -> str | None:
-    names = (_DATE.sub("", name).strip(" \"'“”「」") for name in candidates if name)
+def _name(*candidates: str) -> str | None:
+    names = (_DATE.sub("", name).strip(_QUOTES) for name in candidates)
     return next((name for name in names if 0 < len(name) <= _LONGEST_NAME), None)
 
 

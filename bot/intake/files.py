@@ -1,6 +1,7 @@
 """A file that a merchant sends, read as reviews."""
 
 import re
+from collections.abc import Mapping
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -22,7 +23,15 @@ def is_picture(content: bytes) -> bool:
     return _PICTURE.match(content) is not None
 
 
-def read_file(content: bytes, name: str, zone: ZoneInfo, *, today: date, column: str | None = None) -> Reading:
+def read_file(
+    content: bytes,
+    name: str,
+    zone: ZoneInfo,
+    *,
+    today: date,
+    column: str | None = None,
+    facet_columns: Mapping[str, str] | None = None,
+) -> Reading:
     """`column` is the user's answer to Cause.WHICH_COLUMN: a header, a letter or a position."""
     text = None if is_workbook(content) else decode(content)
     if text is not None and is_json(text):

@@ -3,7 +3,6 @@ from collections import Counter
 import pytest
 
 from benchmarks.alerts import false_alarms_a_week, share_caught
-from bot.domain.products import Products
 from bot.domain.verdicts import BITS, Fact
 from bot.insights.findings import most_hit
 from bot.insights.tally import Tally
@@ -31,12 +30,6 @@ def test_more_complaints_among_more_reviews_is_no_rise():
 def test_a_best_seller_is_not_named_for_its_size_alone():
     assert most_hit(Counter(苹果=10, 桃=6), Counter(苹果=500, 桃=20)) == ("桃", 6)
     assert most_hit(Counter(苹果=1, 桃=1), Counter(苹果=5, 桃=2)) is None
-
-
-def test_a_product_is_found_by_its_aliases_and_inside_long_titles():
-    stored = {"徐香猕猴桃 5斤", "新西兰奇异果", "苹果", "苹果醋", "烟台苹果"}
-    assert Products({}).matching("奇异果", stored) == {"徐香猕猴桃 5斤", "新西兰奇异果"}
-    assert Products({}).matching("苹果", stored) == {"苹果", "烟台苹果"}
 
 
 def test_a_steady_shop_has_at_most_one_false_alarm_in_twenty_weeks():

@@ -80,3 +80,29 @@ def test_captions(text, expected):
 
 def test_a_long_run_of_digits_in_a_caption_goes_in_one_pass():
     assert not says_something("1" * 100_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "unused"),
+    [
+        ("抖音", Caption(store="抖音"), False),
+        (
+            "快递：中通快递 产地：赣南 批次：1102A 脐橙",
+            Caption("脐橙", facets={"courier": "中通", "origin": "赣南", "batch": "1102A"}),
+            False,
+        ),
+        ("脐橙 5斤装 顺丰", Caption("脐橙", facets={"sku": "5斤装", "courier": "顺丰"}), False),
+        ("订单号6912345678901，省份：吉林省", Caption(order="6912345678901", facets={"province": "吉林"}), False),
+        ("竞品：果园老农 脐橙", Caption("脐橙", competitor="果园老农"), False),
+        ("竞品 百果园旗舰店", Caption(competitor="百果园旗舰店"), False),
+        ("这是竞品的评价", Caption(competitor="竞品"), True),
+        ("帮我看看这张截图，谢谢", Caption(), False),
+        ("商品：苹果，快递是真的慢", Caption("苹果"), True),
+        ("苹果 橙子", Caption(), True),
+        ("省份：火星", Caption(), True),
+        ("3月1日到3月7日", Caption(), True),
+    ],
+)
+def test_a_caption_gives_facets_and_owns_up_to_the_rest(text, expected, unused):
+    caption = read_caption(text, ZONE, today=TODAY)
+    assert (caption, caption.unused) == (expected, unused)

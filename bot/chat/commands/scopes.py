@@ -53,11 +53,11 @@ def _take_period(call: Call, words: list[str], scope: Scope) -> tuple[Scope, lis
 
 def _narrowed(call: Call, selection: Selection, names: list[str]) -> Selection:
     products, stores = reviews.products_and_stores(call.tx, call.shop_id)
-    aliases = Products(vocabulary.aliases_of(call.tx, call.shop_id))
+    aliases = Products(products, vocabulary.aliases_of(call.tx, call.shop_id))
     whole = " ".join(names)
     for name in [whole] if whole in products | stores else names:
         of_product: frozenset[str | None] = (
-            frozenset([None]) if name in _NO_PRODUCT else aliases.matching(name, products)
+            frozenset([None]) if name in _NO_PRODUCT else aliases.titles_of(name)
         )
         of_store = frozenset([name] if name in stores else [s for s in stores if name.casefold() in s.casefold()])
         if not (of_product or of_store) or (name.isdecimal() and name not in products | stores):
