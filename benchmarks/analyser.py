@@ -22,7 +22,7 @@ _ROUNDS = 2  # each on other reviews, so that a busy moment of the machine falls
 
 def race(cascade: Cascade, peers: dict[str, Classify], texts: list[str]) -> list[Analysis]:
     analyses: list[Analysis] = []
-    ours = f"tingke, {cascade.engine.precision}"
+    ours = f"tingke, {cascade.engine.runtime.precision}"
     runners: dict[str, Classify] = {ours: lambda some: analyses.extend(cascade.analyse(some)), **peers}
     seconds: defaultdict[str, float] = defaultdict(float)
     for classify in peers.values():
@@ -68,7 +68,7 @@ def main() -> None:
     source, texts = options.source, options.texts
     cascade = source.load()
     base = locate_base(cascade.card.shape.base, source.base_folder)
-    by_pipeline = options.peer == "pipeline" if options.peer else cascade.engine.precision == "float16"
+    by_pipeline = options.peer == "pipeline" if options.peer else cascade.engine.runtime.precision == "float16"
     peers = stock_pipeline(base) if by_pipeline else onnx_int8(base, threads(source))
     fast = race(cascade, peers, texts[: options.raced]) + cascade.analyse(texts[options.raced :])
     compare(options.examples, fast, source.load(exact=True).analyse(texts))

@@ -10,6 +10,7 @@ from models.card import Card
 from models.decoding import Scored, score
 from models.engines.engine import Engine
 from models.results import Analysis, Decider
+from models.runtime import Runtime
 from models.tokens import Tokeniser
 
 
@@ -21,6 +22,10 @@ class Cascade:
     tokeniser: Tokeniser
     engine: Engine
     dictionary: Scorer
+
+    @property
+    def runtime(self) -> Runtime:
+        return self.engine.runtime
 
     def analyse(self, texts: Sequence[str]) -> list[Analysis]:
         """Texts that models.results.refusal objects to must be left out."""

@@ -1,2 +1,6 @@
 class ModelError(Exception):
     """A model, its base or its training data cannot be used. The message is written for the operator."""
+
+
+class DeviceLost(Exception):
+    """The GPU can do no more work for this process, through no fault of the reviews in hand."""

@@ -44,7 +44,7 @@ class ModelSource:
         threads = self.threads or usable_cores()
         engine = exact_engine(self.folder, base) if exact else fastest_engine(self.folder, base, network, threads)
         _return_freed_memory()
-        parts = (model, network, engine.precision, self.segmenter, self.pkuseg_folder, version("tingke"))
+        parts = (model, network, engine.runtime.precision, self.segmenter, self.pkuseg_folder, version("tingke"))
         fingerprint = _digest(repr(parts).encode())
         cascade = Cascade(f"dict-bert-{model[:8]}", fingerprint, card, Tokeniser(base), engine, dictionary)
         cascade.analyse(["先热一下身"])  # the first run is slow, most of all on a GPU

@@ -4,7 +4,6 @@ import logging
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import Annotated, cast
 
 from celery import Celery
@@ -13,7 +12,7 @@ from redis import AuthenticationError, Redis, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from workers.runner import LEASE_SECONDS, PULSE_SECONDS, Queue, Report, Task
+from workers.runner import LEASE_SECONDS, PULSE_SECONDS, Report, Task, WorkerInfo
 
 log = logging.getLogger(__name__)
 
@@ -21,13 +20,6 @@ PERFORM = "tingke.perform"
 _TIMEOUTS = {"socket_timeout": 3.0, "socket_connect_timeout": 2.0}  # without them a dead Redis blocks the caller
 _ROLL = "tingke:workers"
 _ABSENT_AFTER = 3 * PULSE_SECONDS
-
-
-@dataclass(frozen=True, slots=True)
-class WorkerInfo:
-    name: str
-    model: str
-    queues: tuple[Queue, ...]
 
 
 _TASKS = TypeAdapter(tuple[Task], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))

@@ -6,7 +6,7 @@ import time
 from queue import PriorityQueue
 
 from workers.performer import Performer
-from workers.runner import LEASE_SECONDS, Listener, Queue, Task
+from workers.runner import LEASE_SECONDS, Listener, Queue, Task, WorkerInfo
 
 _Entry = tuple[int, int, float, Task | None]  # priority, arrival, expiry, and no task to end the thread
 
@@ -26,6 +26,12 @@ class LocalRunner:
 
     def workers(self, queue: Queue) -> int:
         return 1
+
+    def roster(self) -> list[WorkerInfo]:
+        return [WorkerInfo("in-process", self.model(), tuple(Queue), self._performer.analyser.runtime)]
+
+    def model(self) -> str:
+        return self._performer.analyser.name
 
     def submit(self, task: Task) -> None:
         waiting = self._pictures if task.queue is Queue.OCR else self._texts

@@ -5,15 +5,18 @@ import os
 import threading
 import time
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NoReturn, Protocol
 
+from models.errors import DeviceLost
 from models.page import BadPicture, Page
 from models.results import Analysis
+from models.runtime import Runtime
 from workers.runner import (
     LONGEST_TASK_SECONDS,
     PULSE_SECONDS,
     Analysed,
     Failed,
+    Interrupted,
     Listener,
     Queue,
     Report,
@@ -32,6 +35,9 @@ class Analyser(Protocol):
     @property
     def fingerprint(self) -> str: ...
 
+    @property
+    def runtime(self) -> Runtime: ...
+
     def analyse(self, texts: Sequence[str]) -> list[Analysis]: ...
 
 
@@ -47,7 +53,7 @@ class Cache(Protocol):
 
 class Performer:
     def __init__(self, analyser: Analyser, scanner: Scanner, cache: Cache | None = None) -> None:
-        self._analyser = analyser
+        self.analyser = analyser
         self._scanner = scanner
         self._cache = cache
 
@@ -58,7 +64,8 @@ class Performer:
         def pulse() -> None:
             while not finished.wait(PULSE_SECONDS):
                 if time.monotonic() > deadline:
-                    _give_up()
+                    # Nothing can interrupt native code, and the process would go on saying that it is healthy.
+                    _end_process(f"A task has taken {LONGEST_TASK_SECONDS} seconds.")
                 report(Working(task.lease))
 
         report(Working(task.lease))
@@ -66,6 +73,9 @@ class Performer:
         outcome: Report
         try:
             outcome = self._scan(task) if task.queue is Queue.OCR else self._analyse(task)
+        except DeviceLost as error:
+            report(Interrupted(task.lease))
+            _end_process(str(error))
         except Exception as error:
             log.exception("A task of %d failed", len(task.jobs))
             outcome = Failed(task.lease, type(error).__name__)
@@ -83,7 +93,7 @@ class Performer:
         began = time.monotonic()
         known = self._cache.get(task.texts) if self._cache else {}
         unknown = [text for text in dict.fromkeys(task.texts) if text not in known]
-        fresh = dict(zip(unknown, self._analyser.analyse(unknown), strict=True))
+        fresh = dict(zip(unknown, self.analyser.analyse(unknown), strict=True))
         if self._cache:
             self._cache.put(fresh)
         analyses = tuple(known.get(text) or fresh[text] for text in task.texts)
@@ -91,7 +101,7 @@ class Performer:
         return Analysed(task.lease, task.jobs, analyses, cached, time.monotonic() - began)
 
 
-def _give_up() -> None:
-    """Nothing can interrupt native code, and a process whose model hangs would go on saying that it is healthy."""
-    log.critical("A task has taken %d seconds. This process ends, to be started again.", LONGEST_TASK_SECONDS)
+def _end_process(reason: str) -> NoReturn:
+    """Exits at once, from any thread, for a fault that only a new process recovers from."""
+    log.critical("%s This process ends, to be started again.", reason)
     os._exit(1)

@@ -8,8 +8,8 @@ import uuid
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from workers.broker import PERFORM, Broker, Outage, WorkerInfo, celery_app
-from workers.runner import Listener, Queue, Task
+from workers.broker import PERFORM, Broker, Outage, celery_app
+from workers.runner import Listener, Queue, Task, WorkerInfo, common_model
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,12 @@ class CeleryRunner:
 
     def workers(self, queue: Queue) -> int:
         return sum(queue in worker.queues for worker in self._workers)
+
+    def roster(self) -> list[WorkerInfo]:
+        return self._workers
+
+    def model(self) -> str | None:
+        return common_model(self._workers)
 
     def submit(self, task: Task) -> None:
         try:

@@ -1,12 +1,13 @@
 """The contract between the bot and whatever runs the model. A runner never retries: only the ledger does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from typing import Literal, Protocol
 
 from models.page import Page, PictureFault
 from models.results import Analysis
+from models.runtime import Runtime
 
 LEASE_SECONDS = 10  # a task that nobody begins, or whose worker falls silent, is void after this
 LONGEST_TASK_SECONDS = 600  # a model that hangs would otherwise keep its lease for ever
@@ -19,6 +20,24 @@ class Queue(StrEnum):
     LIVE = "live"
     OCR = "ocr"
     BULK = "bulk"
+
+
+@dataclass(frozen=True, slots=True)
+class WorkerInfo:
+    name: str
+    model: str
+    queues: tuple[Queue, ...]
+    runtime: Runtime
+
+    @property
+    def analyses_text(self) -> bool:
+        return self.queues != (Queue.OCR,)
+
+
+def common_model(workers: Iterable[WorkerInfo]) -> str | None:
+    """The model that all the workers on text share, or None if there is no such worker or they differ."""
+    models = {worker.model for worker in workers if worker.analyses_text}
+    return models.pop() if len(models) == 1 else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +77,16 @@ class Failed:
     reason: str  # the error's type alone: its message might quote a review
 
 
-Report = Working | Analysed | Scanned | Failed
+@dataclass(frozen=True, slots=True)
+class Interrupted:
+    """The worker lost its device and is ending. The task's reviews are not to blame."""
+
+    lease: str
+    # Reports cross Redis as bare JSON, where this would otherwise read as Working.
+    interrupted: Literal[True] = True
+
+
+Report = Working | Analysed | Scanned | Failed | Interrupted
 Listener = Callable[[Report], None]
 
 
@@ -68,6 +96,12 @@ class Runner(Protocol):
 
     def workers(self, queue: Queue) -> int:
         """How many are serving the queue now. Never blocks."""
+
+    def roster(self) -> Sequence[WorkerInfo]:
+        """The workers that are alive now. Never blocks."""
+
+    def model(self) -> str | None:
+        """The name that a new analysis would carry, or None while that is uncertain. Never blocks."""
 
     def submit(self, task: Task) -> None:
         """A task that cannot be sent is dropped, and its lease runs out."""

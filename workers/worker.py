@@ -16,10 +16,10 @@ from celery.worker import state
 from celery.worker.consumer import Consumer
 from redis import RedisError
 
-from workers.broker import PERFORM, Broker, Outage, WorkerInfo, celery_app
+from workers.broker import PERFORM, Broker, Outage, celery_app
 from workers.cache import RedisCache
 from workers.performer import Analyser, Performer, Scanner
-from workers.runner import PULSE_SECONDS, Queue, Report
+from workers.runner import PULSE_SECONDS, Queue, Report, WorkerInfo
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +40,13 @@ def work(
     broker, app = Broker(url), celery_app(url)
     performer = Performer(analyser, scanner, RedisCache(broker.redis, analyser.fingerprint))
     served = tuple(queue for queue in Queue if queue in queues)
-    worker = WorkerInfo(f"{socket.gethostname()}-{os.getpid()}", analyser.name, served)
+    worker = WorkerInfo(f"{socket.gethostname()}-{os.getpid()}", analyser.name, served, analyser.runtime)
     stopping = threading.Event()
     pulse = threading.Thread(target=_pulse, args=(broker, worker, alive, stopping), daemon=True)
 
     def on_ready(**_: object) -> None:
-        log.info("Worker %s is ready: model %s, queues %s.", worker.name, worker.model, ", ".join(served))
+        listed = ", ".join(served)
+        log.info("Worker %s is ready: model %s on %s, queues %s.", worker.name, worker.model, worker.runtime, listed)
         pulse.start()
 
     @app.task(name=PERFORM)  # type: ignore[untyped-decorator]

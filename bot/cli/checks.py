@@ -22,9 +22,11 @@ from bot.ledger.database import LEDGER_FILE, Ledger
 from bot.settings import Settings
 from lexicons.errors import LexiconError
 from models.errors import ModelError
-from workers.broker import Broker, WorkerInfo
-from workers.runner import Queue
+from models.runtime import Runtime
+from workers.broker import Broker
+from workers.runner import Queue, WorkerInfo, common_model
 
+_FAILURES = (OperatorError, ModelError, LexiconError, OSError)
 _MB = 1_000_000
 _SPARE_BYTES = 200 * _MB  # for attachments, and the log of a large import
 
@@ -55,7 +57,7 @@ def examine(patience: float) -> Iterator[Finding]:
     if settings.redis_url and platforms:
         yield Finding(State.NOTE, "model", "The workers run it, so the bot does not load it.")
     else:
-        yield _checked("model", lambda: _model(settings))
+        yield _model(settings)
     yield from _redis(settings)
     if not platforms:
         yield Finding(State.NOTE, "platform", assembly.NO_PLATFORM)
@@ -68,10 +70,14 @@ def examine(patience: float) -> Iterator[Finding]:
 def _checked(part: str, check: Callable[[], str]) -> Finding:
     try:
         return Finding(State.OK, part, check())
-    except (OperatorError, ModelError, LexiconError) as error:
-        return Finding(State.FAILED, part, str(error))
-    except OSError as error:
+    except _FAILURES as error:
+        return _failure(part, error)
+
+
+def _failure(part: str, error: Exception) -> Finding:
+    if isinstance(error, OSError):
         return Finding(State.FAILED, part, f"Cannot use {error.filename}: {error.strerror}. Check its permissions.")
+    return Finding(State.FAILED, part, str(error))
 
 
 def _ledger(settings: Settings) -> str:
@@ -98,11 +104,20 @@ def _disk(settings: Settings) -> str:
     return f"{free // _MB:,} MB are free."
 
 
-def _model(settings: Settings) -> str:
-    cascade = assembly.analyser(settings)
+def _model(settings: Settings) -> Finding:
+    try:
+        cascade = assembly.analyser(settings)
+    except _FAILURES as error:
+        return _failure("model", error)
     began = time.monotonic()
     cascade.analyse(["发货很快，橘子也甜"])
-    return f"{cascade.name}, with {settings.segmenter}, judged a review in {(time.monotonic() - began) * 1000:.0f} ms."
+    took = f"{(time.monotonic() - began) * 1000:.0f} ms"
+    words = f"{cascade.name} on {cascade.runtime}, with {settings.segmenter}, judged a review in {took}."
+    return _with_warning("model", words, cascade.runtime)
+
+
+def _with_warning(part: str, words: str, runtime: Runtime) -> Finding:
+    return Finding(State.NOTE if runtime.warning else State.OK, part, f"{words} {runtime.warning}".strip())
 
 
 def _redis(settings: Settings) -> Iterator[Finding]:
@@ -124,16 +139,18 @@ def _redis(settings: Settings) -> Iterator[Finding]:
         else:
             yield Finding(State.OK, "redis", "It answers.")
         yield _checked("workers", lambda: _workers(workers))
+        for worker in workers:
+            words = f"{worker.name} runs {worker.model} on {worker.runtime}, for {', '.join(worker.queues)}."
+            yield _with_warning("worker", words, worker.runtime)
 
 
 def _workers(workers: Sequence[WorkerInfo]) -> str:
     if unserved := [queue for queue in Queue if not any(queue in worker.queues for worker in workers)]:
         raise OperatorError(f"None serves {', '.join(unserved)}. Start `tingke worker` with this TINGKE_REDIS_URL.")
-    judging = [worker for worker in workers if worker.queues != (Queue.OCR,)]
-    if len({worker.model for worker in judging}) > 1:
-        listed = ", ".join(f"{worker.name} has {worker.model}" for worker in judging)
+    if (model := common_model(workers)) is None:
+        listed = ", ".join(f"{worker.name} has {worker.model}" for worker in workers if worker.analyses_text)
         raise OperatorError(f"Their models differ: {listed}. Give all the same version and TINGKE_MODEL.")
-    return f"{len(workers)} alive, with the model {judging[0].model}."
+    return f"{len(workers)} alive, with the model {model}."
 
 
 def _as_served(settings: Settings, platforms: Sequence[Adapter], patience: float) -> Iterator[Finding]:

@@ -27,5 +27,11 @@ class Metrics:
             "tingke_backlog_age_seconds", "How long the oldest has waited.", ["queue"], registry=registry
         )
         self.workers = Gauge("tingke_workers", "Live workers.", ["queue"], registry=registry)
+        self.worker_info = Gauge(
+            "tingke_worker_info",
+            "1 for each live worker.",
+            ["worker", "model", "device", "precision"],
+            registry=registry,
+        )
         self.outbox = Gauge("tingke_outbox", "Replies that have yet to leave.", registry=registry)
         self.connected = Gauge("tingke_connected", "1 while a platform is connected.", ["platform"], registry=registry)

@@ -64,6 +64,9 @@ def _metrics(service: Service) -> tuple[HTTPStatus, str, bytes]:
         metrics.outbox.set(outbox.size(tx))
     for queue in Queue:
         metrics.workers.labels(queue).set(service.runner.workers(queue))
+    metrics.worker_info.clear()
+    for worker in service.runner.roster():
+        metrics.worker_info.labels(worker.name, worker.model, worker.runtime.device, worker.runtime.precision).set(1)
     for connection in service.connections:
         metrics.connected.labels(connection.platform.name).set(connection.is_up)
     return HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(metrics.registry)

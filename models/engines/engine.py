@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from models.runtime import Runtime
 from models.tokens import Window
 
 Floats = NDArray[np.float32]
@@ -23,6 +24,6 @@ class Scores(NamedTuple):
 
 class Engine(Protocol):
     @property
-    def precision(self) -> str: ...
+    def runtime(self) -> Runtime: ...
 
     def run(self, windows: Sequence[Window]) -> list[Scores]: ...

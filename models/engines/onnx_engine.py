@@ -8,6 +8,7 @@ import numpy as np
 import onnxruntime
 
 from models.engines.engine import Scores
+from models.runtime import Runtime
 from models.tokens import Window
 
 
@@ -15,7 +16,7 @@ class OnnxEngine:
     """One window at a time, one per core: int8 scales to its whole input, so batch mates would sway an answer."""
 
     def __init__(self, graph: Path, threads: int = 1) -> None:
-        self.precision = graph.stem.rpartition(".")[2]
+        self.runtime = Runtime("cpu", graph.stem.rpartition(".")[2])
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -3,6 +3,7 @@ import pytest
 from models.engines import choose
 from models.loading import ModelSource
 from tests import tiny
+from tests.models.scores import TEXTS
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +19,11 @@ def model(tmp_path_factory, base):
 @pytest.fixture(scope="session")
 def cascade(model):
     return ModelSource(model).load(exact=True)
+
+
+@pytest.fixture(scope="session")
+def windows(cascade):
+    return [window for text in TEXTS for window in cascade.tokeniser.windows(text)]
 
 
 @pytest.fixture

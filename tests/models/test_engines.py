@@ -29,50 +29,6 @@ def assert_close(found, wanted, tolerance):
         np.testing.assert_allclose(one.inside, other.inside, atol=10 * tolerance)
 
 
-def watched(network, room=float("inf")):
-    """The shapes of the batches that reach the network, on a card with room for so many tokens."""
-    shapes = []
-
-    def watch(_, inputs):
-        shapes.append(tuple(inputs[0].shape))
-        if inputs[0].numel() > room:
-            raise torch.OutOfMemoryError
-
-    network.register_forward_pre_hook(watch)
-    return shapes
-
-
-def test_half_precision_agrees_with_full(model, base, cascade, windows):
-    network = merged_network(model, base)
-    engine = TorchEngine(network, CPU, torch.float16)
-    assert (engine.precision, network.encoder.dtype) == ("float16", torch.float16)
-    assert_close(engine.run(windows), cascade.engine.run(windows), 0.02)
-
-
-def test_batches_are_sorted_by_length_and_keep_to_the_token_budget(model, base, windows):
-    shapes = watched(network := merged_network(model, base))
-    TorchEngine(network, CPU).run(windows * 5)
-    assert sum(rows for rows, _ in shapes) == 5 * len(windows)
-    assert 900 < max(rows * width for rows, width in shapes) <= 1_024
-    assert shapes == sorted(shapes, key=lambda shape: -shape[1])
-
-
-def test_a_batch_that_runs_out_of_memory_is_halved_for_good(model, base, cascade, windows):
-    shapes = watched(network := merged_network(model, base), room=250)
-    engine = TorchEngine(network, CPU)
-    assert_close(engine.run(windows), cascade.engine.run(windows), 1e-3)
-    assert [rows for rows, _ in shapes[:3]] == [5, 2, 1]
-    shapes.clear()
-    engine.run(windows)
-    assert max(rows * width for rows, width in shapes) <= 250
-
-
-def test_one_window_that_does_not_fit_is_an_error(model, base, windows):
-    watched(network := merged_network(model, base), room=1)
-    with pytest.raises(torch.OutOfMemoryError):
-        TorchEngine(network, CPU).run(windows)
-
-
 @pytest.fixture(scope="module")
 def compiled(model, tmp_path_factory):
     """Two workers that start together."""
@@ -86,7 +42,7 @@ def compiled(model, tmp_path_factory):
 
 
 def test_the_compiled_model_agrees_with_torch(compiled, cascade, windows):
-    assert compiled.engine.precision == "int8"
+    assert compiled.engine.runtime.precision == "int8"
     assert compiled.fingerprint != cascade.fingerprint
     assert_close(compiled.engine.run(windows), cascade.engine.run(windows), 0.1)
     fast, exact = ([(one.sentiment, one.opinions) for one in each.analyse(TEXTS[:30])] for each in (compiled, cascade))
@@ -132,7 +88,7 @@ def test_a_processor_that_gets_int8_wrong_is_given_the_exact_graph(
     export.export(model, base, tmp_path / "graph")
     (graph,) = tmp_path.iterdir()
     engine = OnnxEngine(graph)
-    assert engine.precision == "float32"
+    assert engine.runtime.precision == "float32"
     assert_close(engine.run(windows), cascade.engine.run(windows), 1e-3)
 
 

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from bot.cli.logs import set_up_logging
 from lexicons.labels import Sentiment
+from models.errors import DeviceLost
 from models.page import BadPicture, PictureFault
 from models.results import Analysis, Decider
+from models.runtime import Runtime
 from workers.worker import work
 
 # What a review must hold for the model to raise an error, to kill its process, or to wait for the file GO.
 RAISES, KILLS, WAITS = "模型报错", "进程崩溃", "等待放行"
+LOSES_CARD = "显卡掉线"  # the first time only, as a real card is back for the next process
 WAITING, GO = "waiting", "go"  # files in the worker's folder; it writes the first
 
 
@@ -22,6 +25,7 @@ WAITING, GO = "waiting", "go"  # files in the worker's folder; it writes the fir
 class Waiting:
     seconds: float = 0.0
     name: str = "stand-in"
+    runtime: Runtime = Runtime("no device", "no precision")  # noqa: RUF009, since it is frozen
 
     @property
     def fingerprint(self):
@@ -33,6 +37,9 @@ class Waiting:
                 raise ValueError(text)
             if KILLS in text:
                 os.kill(os.getpid(), signal.SIGKILL)
+            if LOSES_CARD in text and not Path("lost").exists():
+                Path("lost").touch()
+                raise DeviceLost("The GPU has failed.")
             while WAITS in text and not Path(GO).exists():
                 Path(WAITING).touch()
                 time.sleep(0.05)

@@ -3,19 +3,23 @@
 import shutil
 import signal
 from asyncio import to_thread
+from itertools import islice
 from types import SimpleNamespace
 
 import pytest
 
 from bot.cli.checks import State, examine
 from bot.ledger.database import LEDGER_FILE, Ledger
+from models.runtime import Runtime
 from tests.processes.launch import PATIENCE
 from tests.processes.site import eventually
 from tests.rigs.telegram import TelegramRig
 from tests.rigs.wechaty import WechatyRig
 from tests.rigs.wecom import WecomRig
-from workers.broker import Broker, WorkerInfo
-from workers.runner import Queue
+from workers.broker import Broker
+from workers.runner import Queue, WorkerInfo
+
+CPU = Runtime("cpu", "int8")
 
 
 @pytest.fixture
@@ -41,7 +45,7 @@ async def telegram(machine):
 def test_a_new_machine_passes_and_is_left_as_it_was(machine, shipped):
     ended = machine.tingke("doctor", TINGKE_REDIS_URL=None)
     assert ended.returncode == 0, ended.stdout
-    assert shipped.name in ended.stdout
+    assert f"{shipped.name} on {shipped.runtime}" in ended.stdout
     assert not machine.home.exists()
 
 
@@ -73,12 +77,27 @@ async def test_it_tells_the_faults_of_redis_and_of_its_workers_apart(machine, fa
 
     monkeypatch.setattr("workers.broker._ABSENT_AFTER", PATIENCE)
     broker = Broker(machine.redis_url)
-    broker.sign_in(WorkerInfo("east", "new", (Queue.LIVE, Queue.BULK)))
+    broker.sign_in(WorkerInfo("east", "new", (Queue.LIVE, Queue.BULK), CPU))
     assert "None serves ocr" in (await failures())["workers"]
-    broker.sign_in(WorkerInfo("scanner", "old", (Queue.OCR,)))
+    broker.sign_in(WorkerInfo("scanner", "old", (Queue.OCR,), CPU))
     assert await failures() == {}
-    broker.sign_in(WorkerInfo("west", "old", (Queue.BULK,)))
+    broker.sign_in(WorkerInfo("west", "old", (Queue.BULK,), CPU))
     assert "east has new, west has old" in (await failures())["workers"]
+
+
+def test_it_shows_each_workers_device_and_why_one_is_not_on_its_card(machine, telegram, monkeypatch):
+    machine.redis()
+    broker = Broker(machine.redis_url)
+    broker.sign_in(WorkerInfo("east", "new", tuple(Queue), Runtime("NVIDIA T4", "float16")))
+    broker.sign_in(WorkerInfo("west", "new", (Queue.BULK,), Runtime("cpu", "int8", "The card is too old.")))
+    monkeypatch.setattr("workers.broker._ABSENT_AFTER", PATIENCE)
+    for name, value in machine.settings.items():
+        monkeypatch.setenv(name, value)
+    found = islice((finding for finding in examine(PATIENCE) if finding.part == "worker"), 2)
+    assert [(finding.state, finding.words) for finding in found] == [
+        (State.OK, "east runs new on NVIDIA T4 in float16, for live, ocr, bulk."),
+        (State.NOTE, "west runs new on cpu in int8, for bulk. The card is too old."),
+    ]
 
 
 async def test_it_names_the_setting_that_a_platform_refuses(failures, telegram):

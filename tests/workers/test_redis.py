@@ -7,10 +7,10 @@ from models.page import Page, PictureFault
 from tests.needs import free_port, program
 from tests.processes.stand_in import Blind, Waiting
 from tests.rigs.wechaty import make_certificate
-from workers.broker import Broker, WorkerInfo, celery_app, refuses
+from workers.broker import Broker, celery_app, refuses
 from workers.cache import RedisCache
 from workers.performer import Performer
-from workers.runner import Analysed, Failed, Queue, Scanned, Task, Working
+from workers.runner import Analysed, Failed, Interrupted, Queue, Scanned, Task, WorkerInfo, Working
 
 SWEET = "橙子很甜，水分也足"
 
@@ -35,13 +35,14 @@ def test_tasks_and_reports_arrive_as_they_left(machine):
         Scanned("lease", 7, page=Page(640, 480, (), False)),
         Scanned("lease", 7, fault=next(iter(PictureFault))),
         Failed("lease", "ValueError"),
+        Interrupted("lease"),
     ):
         broker.report("bot", report)
         assert broker.next_report("bot", 1) == report
 
 
 def test_a_worker_of_another_version_hides_no_other(machine):
-    broker, known = Broker(machine.redis_url), WorkerInfo("here", "first", (Queue.LIVE,))
+    broker, known = Broker(machine.redis_url), WorkerInfo("here", "first", (Queue.LIVE,), Waiting().runtime)
     broker.sign_in(known)
     entries = [*broker.redis.zrange("tingke:workers", 0, -1), '{"version": 2}']
     broker.redis.zadd("tingke:workers", dict.fromkeys(entries, 2**40))  # heard from so late that neither is absent

@@ -2,14 +2,16 @@
 
 import signal
 import sys
+from contextlib import closing
 from functools import partial
 
 import pytest
 
 from tests.processes.launch import PATIENCE, until
-from tests.processes.stand_in import WAITS
+from tests.processes.stand_in import LOSES_CARD, WAITS
 from workers.broker import PERFORM, Broker, celery_app
-from workers.runner import Queue, Task, Working
+from workers.remote import CeleryRunner
+from workers.runner import Interrupted, Queue, Task, Working
 
 SWEET = "橙子很甜，水分也足"
 
@@ -85,6 +87,26 @@ def test_a_worker_whose_model_hangs_ends_so_that_it_is_started_again(machine, bo
     bot.submit("lease", WAITS)
     worker = machine.start("impatient", sys.executable, "-c", impatient, "0", "model")
     assert until(worker.says("This process ends").poll) == 1
+
+
+def test_a_worker_that_loses_its_card_blames_no_review_and_takes_no_more(machine, bot):
+    bot.submit("first", LOSES_CARD)
+    worker = machine.stand_in()
+    assert bot.outcome() == Interrupted("first")
+    assert until(worker.says("The GPU has failed. This process ends").poll) == 1
+
+
+def test_the_bot_knows_the_workers_model_only_while_they_agree(machine):
+    with closing(CeleryRunner(machine.redis_url)) as runner:
+        runner.start(lambda _: None)
+        assert runner.model() is None
+        old = machine.stand_in(model="old").says("model old on no device in no precision")
+        until(lambda: runner.model() == "old")
+        machine.stand_in(model="new")
+        until(lambda: len(runner.roster()) == 2)
+        assert runner.model() is None
+        old.stop()
+        until(lambda: runner.model() == "new")
 
 
 def test_a_worker_that_crashes_ends_with_a_failure_and_no_advice_for_another_command(machine):
