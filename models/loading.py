@@ -1,17 +1,16 @@
 """Builds the cascade from a model's folder."""
 
 import ctypes
-import hashlib
 import os
 import platform
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexicons.segmenting import SegmenterName
 from models.card import DICTIONARY_FILE, MODEL_FILES, SHIPPED, WEIGHTS_FILE, Card
 from models.errors import ModelError
+from models.fingerprints import analyser_code, digest, sample_of_base
 
 if TYPE_CHECKING:
     from models.cascade import Cascade
@@ -28,7 +27,7 @@ class ModelSource:
     threads: int | None = None
 
     def load(self, *, exact: bool = False) -> "Cascade":
-        """`exact` runs the network in torch at fp32, which the fast engines are measured against."""
+        """Load the analyser. `exact` runs all blocks in torch at fp32, which the fast engines are measured against."""
         from lexicons.dictionary import Dictionary, Scorer
         from models.base import locate_base
         from models.cascade import Cascade
@@ -37,17 +36,17 @@ class ModelSource:
 
         card = Card.load(self.folder)
         base = locate_base(card.shape.base, self.base_folder)
-        network = _digest(_sampled(base), card.shape.model_dump_json().encode(), self._read(WEIGHTS_FILE))
-        model = _digest(*map(self._read, MODEL_FILES))
-        dictionary = Scorer(Dictionary.load(self.folder / DICTIONARY_FILE), self.segmenter, self.pkuseg_folder)
-        _return_freed_memory()
+        network = digest(sample_of_base(base), card.shape.model_dump_json(), self._read(WEIGHTS_FILE))
+        model = digest(*map(self._read, MODEL_FILES))
         threads = self.threads or usable_cores()
         engine = exact_engine(self.folder, base) if exact else fastest_engine(self.folder, base, network, threads)
         _return_freed_memory()
-        parts = (model, network, engine.runtime.precision, self.segmenter, self.pkuseg_folder, version("tingke"))
-        fingerprint = _digest(repr(parts).encode())
+        dictionary = Scorer(Dictionary.load(self.folder / DICTIONARY_FILE), self.segmenter, self.pkuseg_folder)
+        _return_freed_memory()
+        settings = (engine.runtime.device, engine.runtime.precision, exact, self.segmenter, self.pkuseg_folder)
+        fingerprint = digest(model, network, repr(settings), analyser_code())
         cascade = Cascade(f"dict-bert-{model[:8]}", fingerprint, card, Tokeniser(base), engine, dictionary)
-        cascade.analyse(["先热一下身"])  # the first run is slow, most of all on a GPU
+        cascade.analyse(["先热一下身"])  # the first run is slow
         return cascade
 
     def _read(self, name: str) -> bytes:
@@ -65,19 +64,3 @@ def _return_freed_memory() -> None:
     """Parsing pkuseg's model, and the graph, each leaves some 50 MB that glibc would keep for good."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
-
-
-def _digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
-
-
-def _sampled(base: Path) -> bytes:
-    """Enough of the base to tell it from any other, without reading 400 MB at every start."""
-    samples = []
-    for path in sorted(base.glob("*")):
-        if path.suffix in (".safetensors", ".bin") or path.name in ("config.json", "vocab.txt"):
-            with path.open("rb") as file:
-                for sixteenth in range(16):
-                    file.seek(path.stat().st_size * sixteenth // 16)
-                    samples.append(file.read(16_384))
-    return b"".join(samples)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from models import extras
 from models.card import DEFAULT_BASE, SHIPPED, Shape
 from models.errors import ModelError
 from models.training.recipe import GENTLE_RATE, Recipe
@@ -66,6 +67,7 @@ def train(
     seed: Annotated[int, _learning("The same seed gives the same model.", 0, 2**31)] = _RECIPE.seed,
 ) -> None:
     """Make a model from labelled reviews. If it is stopped, the same command goes on from where it was."""
+    extras.require("train", "Training")
     from bot.intake.boilerplate import is_default_text
     from bot.intake.labelled.files import read_examples
     from bot.settings import Settings

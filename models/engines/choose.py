@@ -1,72 +1,83 @@
-"""Picks the fastest engine for this machine."""
+"""Picks the fastest engine that works on this machine."""
 
-import ctypes.util
-import hashlib
 import logging
-import platform
+import os
+import shutil
 import subprocess
-import sys
-from importlib.metadata import version
+from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock
-from platformdirs import user_cache_path
-
+from models import extras
+from models.card import Card
+from models.engines import self_check
 from models.engines.engine import Engine
-from models.errors import ModelError
+from models.errors import DeviceLost
+from models.tokens import Tokeniser
 
 log = logging.getLogger(__name__)
 
-_GRAPH_VERSION = 2  # raise it whenever export.py or rounding.py would write another graph
+_WSL_TOOLS = "/usr/lib/wsl/lib"  # a service's PATH lacks it
 
 
 def fastest_engine(folder: Path, base: Path, identity: str, threads: int) -> Engine:
-    if _has_gpu():
-        import torch
+    """The GPU's engine if there is a card that works, and else the CPU's, with a warning if a card goes unused."""
+    has_card, warning = has_nvidia_card(), ""
+    if has_card and not extras.has_torch():
+        warning = f"This machine's NVIDIA card is unused. To use it, run: {extras.install_command('gpu')}"
+    elif has_card:
+        try:
+            return _gpu_engine(folder, base)
+        # torch asserts in a build without CUDA, and fails to import if a CUDA library is missing.
+        except (RuntimeError, AssertionError, ImportError, OSError, DeviceLost) as error:
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            warning = (
+                f"The NVIDIA card cannot be used, so the CPU runs the model: {cause}. If the card is sound and "
+                "has room, install a build of torch that suits it: https://pytorch.org/get-started/locally/"
+            )
+    if warning:
+        log.warning(warning)
 
-        from models.engines.torch_engine import TorchEngine, merged_network
-
-        return TorchEngine(merged_network(folder, base), torch.device("cuda"), torch.float16)
-
+    from models.engines.compiled import compiled_network
     from models.engines.onnx_engine import OnnxEngine
 
-    return OnnxEngine(_compiled(folder, base, identity), threads)
+    engine = OnnxEngine(compiled_network(folder, base, identity), Card.load(folder), threads)
+    if engine.runtime.precision != "int8":
+        warning = f"{warning} The model runs in fp32, which is slower: int8 failed its check on this processor.".strip()
+    engine.runtime = replace(engine.runtime, warning=warning)
+    return engine
 
 
 def exact_engine(folder: Path, base: Path) -> Engine:
+    extras.require("train", "The fp32 reference")
     from models.engines.torch_engine import TorchEngine, merged_network
     from models.networks.hardware import best_device
 
     return TorchEngine(merged_network(folder, base), best_device())
 
 
-def _has_gpu() -> bool:
-    """Importing torch costs seconds and 300 MB, so it is asked only where a driver is installed."""
-    if version("torch").endswith("+cpu") or not any(map(ctypes.util.find_library, ("cuda", "nvcuda"))):
+def has_nvidia_card() -> bool:
+    """Asks the driver's own tool, as the Makefile does. Importing torch to ask would cost seconds and 300 MB."""
+    tool = shutil.which("nvidia-smi") or shutil.which("nvidia-smi", path=_WSL_TOOLS)
+    if tool is None or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
         return False
+    try:
+        return b"GPU 0" in subprocess.run([tool, "-L"], capture_output=True, timeout=30, check=False).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+def _gpu_engine(folder: Path, base: Path, device_name: str = "cuda") -> Engine:
+    """In half precision if that agrees with fp32. Only real work shows whether this torch has kernels for the card."""
     import torch
 
-    return torch.cuda.is_available()
+    from models.engines.torch_engine import TorchEngine, merged_network
 
-
-def _compiled(folder: Path, base: Path, identity: str) -> Path:
-    recipe = f"{identity} {_GRAPH_VERSION} {version('onnxruntime')} {platform.machine()}"
-    target = user_cache_path("tingke") / "compiled" / hashlib.sha256(recipe.encode()).hexdigest()[:24]
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(target.with_suffix(".lock")):  # workers that start together compile once
-            if not any(target.parent.glob(f"{target.name}.*.onnx")):
-                _export(folder, base, target)
-    except OSError as error:
-        raise ModelError(f"Cannot write the compiled model to {target.parent}: {error.strerror}.") from error
-    return next(target.parent.glob(f"{target.name}.*.onnx"))
-
-
-def _export(folder: Path, base: Path, target: Path) -> None:
-    log.warning("Compiling the model for this processor. This happens once, and takes about 15 seconds.")
-    # -P: a folder of the user's called `models` must not stand in for ours.
-    command = [sys.executable, "-P", "-m", "models.engines.export", str(folder), str(base), str(target)]
-    finished = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
-    if finished.returncode:
-        cause = finished.stderr.strip().rpartition("\n")[2].removeprefix("models.errors.ModelError: ")
-        raise ModelError(f"Could not compile the model: {cause or 'the system stopped it, perhaps for lack of memory'}")
+    device, tokeniser = torch.device(device_name), Tokeniser(base)
+    windows = [window for text in self_check.SENTENCES for window in tokeniser.windows(text)]
+    network = merged_network(folder, base)
+    wanted = [scores._asdict() for scores in TorchEngine(network, device).run(windows)]
+    engine = TorchEngine(network, device, torch.float16)
+    if not self_check.agrees(wanted, [scores._asdict() for scores in engine.run(windows)]):
+        engine = TorchEngine(merged_network(folder, base), device)
+    engine.warm_up()
+    return engine

@@ -52,6 +52,10 @@ class TorchEngine:
             scores.update(zip(indices, self._run_width([windows[index] for index in indices], width), strict=True))
         return [scores[index] for index in range(len(windows))]
 
+    def warm_up(self) -> None:
+        """Run each shape once, so that no review waits while its kernels are planned."""
+        self.run([Window((0,) * width, ()) for width in WIDTHS])
+
     def _run_width(self, windows: list[Window], width: int) -> list[Scores]:
         scores: list[Scores] = []
         while len(scores) < len(windows):

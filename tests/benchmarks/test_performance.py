@@ -3,14 +3,12 @@
 import asyncio
 import re
 import sys
-import warnings
 
 import matplotlib
 import pytest
 
 from benchmarks import analyser, ledger, scaling, service
 from benchmarks.common import start
-from models.engines import choose, export
 from models.loading import ModelSource
 from tests import tiny
 
@@ -19,7 +17,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="peak memory is 
 
 @pytest.fixture(scope="module")
 def reviews(tmp_path_factory):
-    """The settings name a tiny model, compiled in this process, which has imported torch already."""
+    """The settings name a tiny model, which is compiled already."""
     folder = tmp_path_factory.mktemp("performance")
     model = tiny.make_model(folder / "model", tiny.make_base(folder / "base"))
     with pytest.MonkeyPatch.context() as patch:
@@ -27,9 +25,7 @@ def reviews(tmp_path_factory):
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
         patch.setenv("TINGKE_MODEL", str(model))
         patch.delenv("TINGKE_BASE_MODEL", raising=False)
-        patch.setattr(choose, "_export", export.export)
-        with warnings.catch_warnings(action="ignore"):
-            ModelSource(model).load()
+        ModelSource(model).load()
         yield tiny.write_examples(folder / "reviews.jsonl", tiny.make_examples(24, seed=3))
 
 

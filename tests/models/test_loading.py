@@ -13,6 +13,7 @@ from safetensors.numpy import load_file, save_file
 
 from lexicons import segmenting
 from lexicons.segmenting import SegmenterName
+from models import fingerprints
 from models.card import CARD_FILE, DICTIONARY_FILE, FORMAT, MODEL_FILES, WEIGHTS_FILE
 from models.errors import ModelError
 from models.loading import ModelSource
@@ -42,10 +43,11 @@ def test_a_missing_file_is_named(copy, name):
         ModelSource(copy).load(exact=True)
 
 
-def test_weights_that_were_cut_short_are_named(copy):
+@pytest.mark.parametrize("exact", [True, False])
+def test_weights_that_were_cut_short_are_named(copy, own_settings, exact):
     os.truncate(copy / WEIGHTS_FILE, 5_000)
     with pytest.raises(ModelError, match=WEIGHTS_FILE):
-        ModelSource(copy).load(exact=True)
+        ModelSource(copy).load(exact=exact)
 
 
 def test_a_folder_that_is_no_base_is_named(model, tmp_path):
@@ -68,6 +70,17 @@ def test_the_fingerprint_changes_with_all_that_shapes_an_answer(copy, cascade, m
     monkeypatch.setattr(segmenting, "_pkuseg", lambda _: list)  # its model is a download, and plays no part here
     seen.append(replace(source, segmenter=SegmenterName.PKUSEG).load(exact=True).fingerprint)
     assert len(set(seen)) == 5
+
+
+@pytest.mark.parametrize("changed", ["models/decoding.py", "lexicons/normalise.py", "lexicons/words/negators.txt"])
+def test_the_fingerprint_changes_with_the_code_and_the_name_does_not(model, cascade, tmp_path, monkeypatch, changed):
+    for package in ("models", "lexicons"):
+        shutil.copytree(fingerprints.ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("shipped"))
+    monkeypatch.setattr(fingerprints, "ROOT", tmp_path)
+    assert ModelSource(model).load(exact=True).fingerprint == cascade.fingerprint
+    (tmp_path / changed).write_bytes((tmp_path / changed).read_bytes() + b"\n")
+    after = ModelSource(model).load(exact=True)
+    assert (after.name, after.fingerprint == cascade.fingerprint) == (cascade.name, False)
 
 
 def test_a_failed_download_says_what_to_set(tmp_path):
