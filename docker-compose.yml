@@ -22,7 +22,7 @@ x-worker: &worker
   # No platform's secret. A name with no value is taken from .env, if it is there.
   environment:
     TINGKE_REDIS_URL: *redis-url
-    TINGKE_SEGMENTER: ${TINGKE_SEGMENTER:-pkuseg}
+    TINGKE_SEGMENTER: ${TINGKE_SEGMENTER:-rjieba}
     TINGKE_MODEL:
     TINGKE_BASE_MODEL:
     TINGKE_PKUSEG_MODEL:
@@ -49,7 +49,7 @@ services:
     environment:
       TINGKE_HOME: /home/tingke/ledger
       TINGKE_REDIS_URL: *redis-url
-      TINGKE_SEGMENTER: ${TINGKE_SEGMENTER:-pkuseg}
+      TINGKE_SEGMENTER: ${TINGKE_SEGMENTER:-rjieba}
       TINGKE_MONITOR: ${TINGKE_MONITOR:-127.0.0.1:9642}
     volumes: ["ledger:/home/tingke/ledger", *local]
     depends_on:
@@ -99,6 +99,7 @@ services:
     profiles: [gpu]
     build:
       context: .
+      target: gpu
       args:
         TORCH: ${GPU_TORCH:-}
     deploy:

@@ -40,6 +40,12 @@ def test_it_asks_for_a_password_and_for_nothing_of_an_unused_profile(tmp_path):
     assert services(tmp_path).keys() == {"bot", "redis", "fetch", "worker"}
 
 
+def test_no_download_from_github_is_needed_unless_pkuseg_is_asked_for(tmp_path):
+    for chosen, filled_in in {"rjieba": {}, "pkuseg": {"TINGKE_SEGMENTER": "pkuseg"}}.items():
+        every = services(tmp_path, **filled_in)
+        assert {every[name]["environment"]["TINGKE_SEGMENTER"] for name in ("bot", "fetch", "worker")} == {chosen}
+
+
 def test_no_service_is_exposed_and_only_the_bot_has_the_platforms_secrets(tmp_path):
     secrets = {"TINGKE_TELEGRAM_TOKEN": "for-telegram", "TINGKE_WECHATY_TOKEN": "for-wechaty"}
     every = services(tmp_path, "--profile", "*", HF_ENDPOINT="http://mirror", WECHATY_PUPPET="a-puppet", **secrets)
@@ -53,15 +59,16 @@ def test_no_service_is_exposed_and_only_the_bot_has_the_platforms_secrets(tmp_pa
     assert every["fetch"]["environment"]["HF_ENDPOINT"] == "http://mirror"
     assert every["gateway"]["build"]["args"] == {"PUPPET": "a-puppet"}
     on_gpu, on_cpu = every["gpu-worker"], every["worker"]
+    assert f" AS {on_gpu['build']['target']}\n" in (ROOT / "Dockerfile").read_text()
     assert on_gpu["deploy"]["resources"]["reservations"]["devices"][0]["capabilities"] == ["gpu"]
     assert all(on_gpu[key] == on_cpu[key] for key in ("command", "environment", "healthcheck", "volumes"))
 
 
-async def test_the_services_answer_a_review_and_their_health_checks_tell_the_truth(machine, shipped, pkuseg_model):
+async def test_the_services_answer_a_review_and_their_health_checks_tell_the_truth(machine, shipped):
     folder, port = machine.folder, str(machine.redis_port)
     async with TelegramRig() as rig:
         filled_in = {"TINGKE_ACCESS": "open", "TINGKE_MONITOR": machine.settings["TINGKE_MONITOR"]}
-        filled_in |= {"REDIS_PASSWORD": machine.redis_password, "TINGKE_PKUSEG_MODEL": pkuseg_model}
+        filled_in |= {"REDIS_PASSWORD": machine.redis_password}
         listed = services(folder, **filled_in, **rig.environment())
         (folder / ".env").unlink()  # no container has it
         machine.settings = {"PATH": f"{TINGKE.parent}{os.pathsep}{os.environ['PATH']}"}
@@ -87,7 +94,6 @@ async def test_the_services_answer_a_review_and_their_health_checks_tell_the_tru
         await rig.listening()
         assert [await to_thread(healthy, name) for name in ("bot", "worker")] == [False, False]
 
-        assert inside("worker")["TINGKE_SEGMENTER"] == "pkuseg"
         worker = start("worker")
         await rig.say("alice", "打开一看橘子烂了一小半")
         await told(rig, "alice", "差评 #1")
