@@ -29,14 +29,16 @@ def stock_pipeline(base: Path) -> dict[str, Classify]:
 
 
 def onnx_int8(base: Path, threads: int) -> dict[str, Classify]:
-    """Set up in the usual way, and in the way that pads less and keeps the cores from waiting for each other."""
+    """Set up in the usual way; with less padding and no core waiting for another; and without a slow fusion too."""
     classifier, tokenizer = _plain_bert(base, "eager")
     graph = _compiled(classifier)
 
-    def sorted_batches(size: int, side_by_side: int) -> Classify:
+    def sorted_batches(size: int, side_by_side: int, *disabled: str) -> Classify:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads // side_by_side
-        session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(
+            graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=set(disabled)
+        )
 
         def classify(texts: list[str]) -> object:
             texts = sorted(texts, key=len, reverse=True)
@@ -52,6 +54,7 @@ def onnx_int8(base: Path, threads: int) -> dict[str, Classify]:
     return {
         "plain BERT, int8, sorted batches of 32": sorted_batches(32, 1),
         "plain BERT, int8, sorted batches of 4, one for each core": sorted_batches(4, threads),
+        "plain BERT, int8, the same without SkipLayerNormalization": sorted_batches(4, threads, "SkipLayerNormFusion"),
     }
 
 

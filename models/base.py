@@ -28,12 +28,14 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
     with suppress(ValueError):  # a name that the hub would refuse is reported below
         cached = try_to_load_from_cache(name, _SMALL_FILES[0])
         if isinstance(cached, str) and _is_whole(Path(cached).parent):
             return Path(cached).parent
+    from huggingface_hub import snapshot_download  # slow to import, and needed only once
+
     try:
         for weights in _WEIGHT_FILES:
             folder = Path(snapshot_download(name, allow_patterns=[*_SMALL_FILES, weights]))

@@ -1,6 +1,7 @@
 """Builds the cascade from a model's folder."""
 
 import ctypes
+import logging
 import os
 import platform
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from models.fingerprints import analyser_code, digest, sample_of_base
 
 if TYPE_CHECKING:
     from models.cascade import Cascade
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,7 @@ class ModelSource:
         fingerprint = digest(model, network, repr(settings), analyser_code())
         cascade = Cascade(f"dict-bert-{model[:8]}", fingerprint, card, Tokeniser(base), engine, dictionary)
         cascade.analyse(["先热一下身"])  # the first run is slow
+        log.info("Loaded %s on %s.", cascade.name, cascade.runtime)
         return cascade
 
     def _read(self, name: str) -> bytes:
@@ -61,6 +65,6 @@ def usable_cores() -> int:
 
 
 def _return_freed_memory() -> None:
-    """Parsing pkuseg's model, and the graph, each leaves some 50 MB that glibc would keep for good."""
+    """Hand freed memory back to the system. Compiling, and parsing pkuseg's model, leave much that glibc would keep."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

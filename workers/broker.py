@@ -76,8 +76,10 @@ class Outage:
 
 
 class Broker:
-    """Celery's message names a task, and the task lies here: so no text reaches Celery's logs, and a task
-    expires by Redis's clock alone. Methods raise redis.RedisError."""
+    """Tasks, reports and the list of live workers, in Redis. Methods raise redis.RedisError.
+
+    Celery's message only names a task. So no text reaches Celery's logs, and a task expires by Redis's clock alone.
+    """
 
     def __init__(self, url: str) -> None:
         self.redis = Redis.from_url(url, retry=Retry(NoBackoff(), 1), **_TIMEOUTS)
@@ -112,7 +114,7 @@ class Broker:
         self.redis.zrem(_ROLL, _WORKERS.dump_json(worker))
 
     def workers(self) -> list[WorkerInfo]:
-        """Celery's own ping goes unanswered while a solo worker is busy."""
+        """The workers with a recent heartbeat. Celery's own ping goes unanswered while a solo worker is busy."""
         self.redis.zremrangebyscore(_ROLL, 0, self._now() - _ABSENT_AFTER)
         present = []
         for entry in cast("list[bytes]", self.redis.zrange(_ROLL, 0, -1)):
@@ -121,7 +123,7 @@ class Broker:
         return present
 
     def saves_to_disk(self) -> bool:
-        """False also where it will not say, as a hosted one may not."""
+        """Whether Redis keeps its data on disk. False if it will not say, as a hosted one may not."""
         with suppress(RedisError):
             saving = {name: self.redis.config_get(name).get(name) for name in ("save", "appendonly")}
             return bool(saving["save"]) or saving["appendonly"] == "yes"
@@ -133,7 +135,7 @@ class Broker:
 
 
 def refuses(url: str) -> bool:
-    """False also where nothing answers."""
+    """Whether Redis rejects this URL's password, certificate or options. False if nothing answers."""
     try:
         with Broker(url).redis as client, celery_app(url) as app:
             app.connection_for_write().release()  # Celery reads the options anew, and knows fewer

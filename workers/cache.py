@@ -13,7 +13,7 @@ _KEEP_SECONDS = 7 * 24 * 3600
 
 
 class RedisCache:
-    """The key covers the analyser's fingerprint, so a worker with another model never fills it for this one.
+    """Analyses by text. The key covers the analyser's fingerprint, so other weights or code never share an entry.
 
     It raises nothing: a task that failed for Redis's sake would count against its reviews.
     """
@@ -41,7 +41,7 @@ class RedisCache:
             pipeline.execute()
 
     def _is_short_of_room(self) -> bool:
-        """Unless it drops the least recently used, a Redis full of results would refuse or drop tasks for a week."""
+        """Whether a Redis that does not evict by LRU is half full. Filled with results, it would refuse tasks."""
         with suppress(RedisError, KeyError):
             memory = self._redis.info("memory")
             return "lru" not in memory["maxmemory_policy"] and bool(0 < memory["maxmemory"] < 2 * memory["used_memory"])

@@ -58,7 +58,7 @@ class Performer:
         self._cache = cache
 
     def perform(self, task: Task, report: Listener) -> None:
-        """Reports Working at once and at every pulse, which keeps the lease alive, and then the outcome."""
+        """Run the task and report its outcome. Until then, report Working at every pulse to keep the lease alive."""
         finished, deadline = threading.Event(), time.monotonic() + LONGEST_TASK_SECONDS
 
         def pulse() -> None:

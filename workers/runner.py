@@ -15,7 +15,7 @@ PULSE_SECONDS = 2.0  # how often a worker says that it lives, and what it is wor
 
 
 class Queue(StrEnum):
-    """In order of priority."""
+    """The kinds of work, in order of priority."""
 
     LIVE = "live"
     OCR = "ocr"
@@ -92,7 +92,7 @@ Listener = Callable[[Report], None]
 
 class Runner(Protocol):
     def start(self, listener: Listener) -> None:
-        """`listener` is called from another thread."""
+        """Begin passing reports to `listener`, which is called from another thread."""
 
     def workers(self, queue: Queue) -> int:
         """How many are serving the queue now. Never blocks."""
@@ -104,6 +104,6 @@ class Runner(Protocol):
         """The name that a new analysis would carry, or None while that is uncertain. Never blocks."""
 
     def submit(self, task: Task) -> None:
-        """A task that cannot be sent is dropped, and its lease runs out."""
+        """Hand a task to a worker. One that cannot be sent is dropped, and its lease runs out."""
 
     def close(self) -> None: ...

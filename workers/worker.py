@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 class _EagerConsumer(Consumer):  # type: ignore[misc]
     def ensure_connected(self, conn: Any) -> Any:
-        """Every second. Celery's own pause grows to 30, and it has no setting for that."""
+        """Try to connect every second. Celery's own pause grows to 30, and it has no setting for that."""
         return conn.ensure_connection(interval_start=1, interval_step=0, interval_max=1, callback=state.maybe_shutdown)
 
 
@@ -78,7 +78,7 @@ def work(
 
 
 def _perform(broker: Broker, performer: Performer, lease: str, bot: str) -> None:
-    """Whatever goes wrong with Redis, the lease runs out and the ledger sends the task again."""
+    """Fetch a task and run it. If Redis fails, the lease runs out and the ledger sends the task again."""
 
     def send(report: Report) -> None:
         with suppress(RedisError):

@@ -154,7 +154,7 @@ def _workers(workers: Sequence[WorkerInfo]) -> str:
 
 
 def _as_served(settings: Settings, platforms: Sequence[Adapter], patience: float) -> Iterator[Finding]:
-    """A platform may allow only one connection, and would drop the bot's for ours."""
+    """Ask the running bot about its platforms. One may allow a single connection, and drop the bot's for ours."""
     if settings.monitor == "off":
         yield Finding(State.NOTE, "serve", "It is running. With TINGKE_MONITOR off, its platforms cannot be checked.")
         return

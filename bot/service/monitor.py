@@ -46,7 +46,7 @@ def monitor(service: Service, host: str, port: int) -> Iterator[None]:
 
 
 def _health(service: Service) -> tuple[HTTPStatus, str, bytes]:
-    """Healthy means that a review sent now would be answered."""
+    """The /healthz page. Healthy means that a review sent now would be answered."""
     platforms = {connection.platform.name: connection.is_up for connection in service.connections}
     writable, workers = service.context.ledger.is_writable, service.runner.workers(Queue.LIVE)
     healthy = writable and workers > 0 and any(platforms.values())

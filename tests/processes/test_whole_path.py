@@ -55,6 +55,12 @@ async def test_a_forwarded_review_gets_its_answer(shipped, tmp_path):
             await rig.forward("bob", ROTTEN)
             assert await told(rig, "bob", "#1") == answer
             assert await eventually(lambda: machine.metric("tingke_cache_hits_total")) == 1
+            described = {
+                "model": shipped.name,
+                "device": shipped.runtime.device,
+                "precision": shipped.runtime.precision,
+            }
+            assert await to_thread(machine.metric, "tingke_worker_info", **described) == 1
 
             await rig.say("alice", ALICES_OWN)
             await told(rig, "alice", "差评 #2")

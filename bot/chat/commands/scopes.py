@@ -56,9 +56,7 @@ def _narrowed(call: Call, selection: Selection, names: list[str]) -> Selection:
     aliases = Products(products, vocabulary.aliases_of(call.tx, call.shop_id))
     whole = " ".join(names)
     for name in [whole] if whole in products | stores else names:
-        of_product: frozenset[str | None] = (
-            frozenset([None]) if name in _NO_PRODUCT else aliases.titles_of(name)
-        )
+        of_product: frozenset[str | None] = frozenset([None]) if name in _NO_PRODUCT else aliases.titles_of(name)
         of_store = frozenset([name] if name in stores else [s for s in stores if name.casefold() in s.casefold()])
         if not (of_product or of_store) or (name.isdecimal() and name not in products | stores):
             raise NotUnderstood(_no_such_name(call, name, sorted(products) + sorted(stores)))
