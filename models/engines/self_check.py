@@ -15,7 +15,7 @@ SENTENCES = (
     "收到了，过两天再来追评",
     "跟图片完全不一样，又小又酸，找卖家也不给退",
 )
-TOLERANCE = 0.1  # quantizing stays well under it, and overflowing sums go far over
+TOLERANCE = 0.05  # quantizing stays well under it, and overflowing sums go far over
 _COMPARED = ("sentiment", "presence", "faults", "gate")
 
 Logits = Mapping[str, Floats]  # for one sentence, by the output's name
