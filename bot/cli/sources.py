@@ -79,7 +79,11 @@ class Sources:
         if is_picture(content):
             self._pages[str(path)] = self._scanner().read(content)
             return []
-        reading = read_file(content, path.name, self._voice.zone, today=self._today, column=self._column)
+        reading = read_file(
+            content, path.name, self._voice.zone, today=self._today, column=self._column, every_json_row=True
+        )
+        if reading.orders and not reading.drafts:
+            raise Unreadable(Cause.ORDER_TABLE)
         self._note_skipped(path, reading)
         return [*self._screenshots(), *reading.drafts]
 

@@ -121,6 +121,8 @@ def canonical(facet: str, value: str) -> str:
         return _province(value)
     if facet == Facet.COURIER:
         return _courier(value)
+    if facet == Facet.SKU:  # 净含量:5斤;果径:80mm
+        value = " ".join(re.sub(r"(?:^|[;, ])[^\W\d]{1,8}:|;", " ", value).split())
     return value[:_LONGEST_VALUE]
 
 

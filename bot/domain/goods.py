@@ -31,7 +31,8 @@ class Goods:
 
 
 def _vocabulary() -> tuple[dict[str, Goods], frozenset[str]]:
-    words, narrower = {}, set()
+    words: dict[str, Goods] = {}
+    narrower: set[str] = set()
     for entry in _GOODS.split():
         groups = re.split("[:,]", entry)
         for group in groups:

@@ -116,7 +116,7 @@ def _group_listed(titles: Mapping[str, Goods]) -> dict[str, str]:
     groups: dict[str, list[str]] = defaultdict(list)
     for title, goods in titles.items():
         groups[min(varieties[goods.kind]) if len(varieties[goods.kind]) == 1 else goods.variety].append(title)
-    names = {}
+    names: dict[str, str] = {}
     for name, members in groups.items():
         # A merchant who writes 烟台苹果 and 洛川苹果 means two products.
         own = sorted(title for title in members if _is_plain(title) and (title not in GOODS or len(members) == 1))

@@ -24,8 +24,10 @@ class Cause(StrEnum):
     PASSWORD = "password"
     UNKNOWN_FORMAT = "unknown_format"
     UNKNOWN_ENCODING = "unknown_encoding"
+    BROKEN_CHARACTER = "broken_character"  # details: the line
     NO_REVIEWS = "no_reviews"  # an empty file, or no column that holds reviews
-    ORDER_TABLE = "order_table"
+    ORDER_TABLE = "order_table"  # where only reviews can be used
+    NO_ORDERS = "no_orders"  # an order table with no order numbers, or with nothing to tell about them
     WHICH_COLUMN = "which_column"  # details: the columns that could be the review
     NO_SUCH_COLUMN = "no_such_column"  # details: the columns that there are
     AMBIGUOUS_DATE = "ambiguous_date"  # details: the row and the value

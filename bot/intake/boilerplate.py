@@ -35,8 +35,16 @@ _SERVICE_DESK = r"[^\W了找问系等到不没有]{0,12}客服"  # 联系客服 
 REPLY_LABEL = rf"(?:{_SELLER}|官方|\w{{0,12}}店(?:客服)?|{_SERVICE_DESK})的?{_ANSWERS}"
 # A cell is the buyer's but for what a crawler adds, so there "客服回复：不退" is the buyer's own report.
 _APPENDED_REPLY = re.compile(
-    rf"(?:^{_SELLER}{_ANSWERS} ?[:：]|[\[【]{_SELLER}{_ANSWERS}[\]】]).*(?:\n(?!.{{0,12}}追[评加]).*)*", re.MULTILINE
+    rf"(?:^{_SELLER}{_ANSWERS} ?[:：]|[\[【]{_SELLER}{_ANSWERS}[\]】])(.*(?:\n(?!.{{0,12}}追[评加]).*)*)", re.MULTILINE
 )
+
+_SPEAKER = r"[^\n:：「」“”\"]{1,40}[:：]"
+_QUOTE = re.compile(
+    r"(?:这是一条引用/回复消息[:：]\s*)?"
+    rf"(?:「{_SPEAKER}(?:[^「」]|「[^「」]{{0,200}}」){{0,2000}}+」|[“\"]{_SPEAKER}[^\0]{{0,2000}}?[”\"])"
+    r"\s{0,8}(?:[-—–－_] ?){4,}+\s*"
+)
+_DEEPEST_QUOTE = 5
 
 SPECIFICATION_LABEL = (
     r"(?:颜色分类|已购|已选|(?:购买|商品)?规格|套餐(?:类型)?|尺码|净含量|型号|版本|食品口味|水果种类|单果\w{0,2}|订单编?号|"
@@ -66,9 +74,20 @@ def cell_text(cell: str) -> str:
     return "" if len(cell) < 12 and cell.lower() in _PLACEHOLDERS else cell
 
 
-def without_reply(text: str) -> str:
-    """Crawlers put the seller's reply in the review's cell. In mid-line, "商家回复：不退" is the buyer's own report."""
-    return _APPENDED_REPLY.sub("", text).strip()
+def split_reply(text: str) -> tuple[str, str]:
+    """A cell's review, and the reply that a crawler put after it. In mid-line, 商家回复：不退 is the buyer's."""
+    found = _APPENDED_REPLY.search(text)
+    return (_APPENDED_REPLY.sub("", text).strip(), found[1].strip(" :：\n")) if found else (text, "")
+
+
+def without_quotes(text: str) -> str:
+    """Without the earlier messages that WeChat and WeCom quote above a reply: they are someone else's words."""
+    for _ in range(_DEEPEST_QUOTE):
+        text, removed = _QUOTE.subn("\n", text)
+        if not removed:
+            break
+        text = text.strip()
+    return text
 
 
 def stars_of(text: str) -> int | None:
@@ -91,6 +110,6 @@ def identifier(cell: str) -> str:
 
 
 def order_number(cell: str) -> str | None:
-    """None for a number that Excel rounded (6.91E+18), which many orders would share."""
+    """None for a number that Excel rounded (6.91E+18, or zeros from the 16th digit), which many orders would share."""
     number = identifier(unicodedata.normalize("NFKC", cell))
-    return number if re.fullmatch(r"(?=.*[1-9])[-\w]{1,40}", number, re.ASCII) else None
+    return number if re.fullmatch(r"(?!\d{15}000+$)(?=.*[1-9])[-\w]{1,40}", number, re.ASCII) else None

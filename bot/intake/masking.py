@@ -77,6 +77,12 @@ _ACCOUNT = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付"
+    "方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向常汤康易乔赖文施洪季倪傅萧俞章鲁葛伍翟聂庄殷岳齐柳梅祝童"
+    "張劉陳楊黃趙吳孫馬羅鄭謝許韓鄧馮葉蘇呂盧"
+)
+_PERSON = rf"(?:欧阳|司马|上官|诸葛|[{_SURNAMES}])[\u3400-\u9fff]{{1,2}}"
 _LABELS = "收货人|收件人|联系人|寄件人|姓名|手机|电话|联系|收货|详细|所在|地址"
 _NAME = re.compile(
     r"((?:收货人|收件人|联系人|寄件人|签收人|姓名|收貨人)(?:姓名)?[】\]]?[ \t]*(?:[:：]|(?<=[】\]]))[ \t]*)"
@@ -120,6 +126,10 @@ def mask(text: str) -> str:
     text = _without_labelled_addresses(text)
     text = _STREET_ADDRESS.sub(_without_street_address, text)
     return _SHORT_WORD.sub(_unless_addressee, text) if text.count(_HIDDEN) > 1 else text
+
+
+def is_persons_name(word: str) -> bool:
+    return re.fullmatch(_PERSON, word) is not None
 
 
 def _without_street_address(found: re.Match[str]) -> str:

@@ -9,13 +9,14 @@ from zoneinfo import ZoneInfo
 from bot.domain.submissions import Doubt
 from bot.domain.unreadable import MAX_ROWS, Cause, Unreadable
 from bot.intake.boilerplate import follow_up_of as follow_up_of
-from bot.intake.boilerplate import is_default_text
-from bot.intake.headers import Role, heading_of
+from bot.intake.boilerplate import is_default_text, without_quotes
 from bot.intake.lists import Listing, find_list
 from bot.intake.reading import Draft, Reading
 from bot.intake.sheets.text import read_text_sheets
 from bot.intake.shop_page import has_marks, read_page
-from bot.intake.tables import open_table, read_tables
+from bot.intake.tables.headers import Role, heading_of
+from bot.intake.tables.opening import open_tables
+from bot.intake.tables.reviews import read_tables
 
 _NOT_A_TABLE = (Cause.NO_REVIEWS, Cause.BAD_ROW, Cause.CORRUPT, Cause.UNKNOWN_FORMAT, Cause.UNKNOWN_ENCODING)
 _MANY_LINES = 5  # buyers seldom write as many without joining them up
@@ -37,6 +38,7 @@ _TEMPLATE = re.compile(r"[【\[]?\w{2,8}[:：】\]]")  # JD offers "外形外观
 
 
 def read_pasted(text: str, zone: ZoneInfo, *, today: date) -> Reading:
+    text = without_quotes(text)
     lines = _lines(text)
     if not _length(lines):
         return Reading((Draft(text),))  # to be refused, with its reason
@@ -69,7 +71,7 @@ def read_copied(text: str, zone: ZoneInfo, today: date) -> Reading | None:
 
 def split_lines(text: str) -> tuple[Draft, ...]:
     """For a user who says that each line is a review."""
-    lines = _lines(text)
+    lines = _lines(without_quotes(text))
     if listing := find_list(lines):
         lines = [*listing.lead_in, *(line for item in listing.items for line in item)]
     return _each(line.strip() for line in lines).drafts
@@ -89,13 +91,13 @@ def _length(lines: Sequence[str]) -> int:
 def _read_cells(text: str, zone: ZoneInfo, today: date) -> Reading | None:
     """Rows copied from a spreadsheet: under the review's header, or parted by tabs throughout."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    headings = (heading_of(cell.strip()) for cell in re.split("[\t,]", lines[0][:2000]))
+    headings = (heading_of(cell.strip()) for cell in re.split("[\t,，]", lines[0][:2000]))
     headed = lines[0][-1] not in ":：" and any(heading and heading.role is Role.REVIEW for heading in headings)
     if not headed and not all("\t" in line for line in lines):
         return None
     try:
-        tables = [table for sheet in read_text_sheets(text, "") if (table := open_table(sheet))]
-        return read_tables(tables, zone, today, None) if any(len(t.layout.columns) > 1 for t in tables) else None
+        tables = [table for sheet in read_text_sheets(text, "") for table in open_tables(sheet)]
+        return read_tables(tables, zone, today) if any(len(t.layout.columns) > 1 for t in tables) else None
     except Unreadable as unreadable:
         if unreadable.cause not in _NOT_A_TABLE:  # line by line it would be misread
             raise

@@ -7,7 +7,7 @@ from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from bot.domain.messages import RecordLine
-from bot.intake.boilerplate import is_default_text
+from bot.intake.boilerplate import is_default_text, without_quotes
 from bot.intake.chatter import is_greeting, is_thanks, words_of
 from bot.intake.reading import Draft, Reading
 
@@ -27,7 +27,7 @@ def read_record(lines: Sequence[RecordLine], zone: ZoneInfo, *, merchant: str) -
     said: list[tuple[RecordLine, str]] = []
     skipped = default_texts = 0
     for line in lines:
-        text = (line.text or "").strip()
+        text = without_quotes(line.text or "").strip()
         if line.text is None or _ATTACHMENT.fullmatch(text):
             skipped += 1
         elif line.speaker in sellers or not text or is_greeting(text) or is_thanks(text):

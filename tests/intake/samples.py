@@ -41,9 +41,10 @@ def workbook(hidden=(), **sheets):
     return content.getvalue()
 
 
-def read(content, column=None):
+def read(content, column=None, **options):
     """Without a name, as WeCom delivers a file."""
-    return read_file(content.encode() if isinstance(content, str) else content, "", ZONE, today=TODAY, column=column)
+    content = content.encode() if isinstance(content, str) else content
+    return read_file(content, "", ZONE, today=TODAY, column=column, **options)
 
 
 def refusal(content, column=None):

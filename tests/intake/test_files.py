@@ -2,11 +2,10 @@ import json
 
 import pytest
 
-from bot.domain.unreadable import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, Cause
+from bot.domain.unreadable import MAX_FILE_BYTES, MAX_ROWS, Cause
 from bot.intake.files import is_picture, read_file
-from bot.intake.reading import Draft
 from models.page import PictureFault
-from tests.intake.samples import FILES, REVIEWS, TODAY, ZONE, at, delimited, read, refusal, texts, workbook
+from tests.intake.samples import FILES, REVIEWS, TODAY, ZONE, delimited, read, refusal, texts, workbook
 from tests.needs import reference
 
 ROWS = [["评价内容"], *([review] for review in REVIEWS)]
@@ -27,6 +26,18 @@ def test_real_exports():
             "distinct_texts": len(set(written)),
         }
     assert found == expected
+
+
+def test_real_files_of_awkward_kinds():
+    folder = reference("data/misread-files")
+    for name, expected in json.loads((folder / "expected.json").read_text(encoding="utf-8")).items():
+        reading = read((folder / name).read_bytes(), every_json_row=True)
+        first = reading.drafts[0]
+        assert (len(reading.drafts), first.text) == (expected["reviews"], expected["first"]), name
+        assert {expected["longest"], *expected.get("with_commas", ())} <= {draft.text for draft in reading.drafts}
+        assert [draft.stars for draft in reading.drafts[:5]] == (expected["stars"] or [None] * 5)
+        assert (first.product, first.store) == (expected.get("product"), expected.get("store"))
+        assert all(draft.written_at for draft in reading.drafts)
 
 
 @pytest.mark.parametrize(
@@ -58,51 +69,14 @@ def test_the_limit_counts_rows_of_data():
     assert refusal(full + "1,烂了") == (Cause.TOO_MANY_ROWS,)
 
 
-def test_every_json_row_is_a_draft_with_its_id():
-    rows = ['{"id": 7, "text": " 很甜 "}', "", '{"id": "b", "text": null}', '{"id": "c"}', '{"text": "甜\\ud83d"}']
-    drafts = read("\ufeff" + "\r\n".join(rows)).drafts
-    assert [(draft.given_id, draft.text) for draft in drafts] == [
-        (7, " 很甜 "),
-        ("b", ""),
-        ("c", ""),
-        (None, "甜\ufffd"),
-    ]
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "cp950"])
+@pytest.mark.parametrize("after", ["", "\n3,不太甜"])
+def test_half_a_character_is_named_with_its_line(encoding, after):
+    content = "星級,評價內容\n5,很甜，很好吃\n1,爛了三個".encode(encoding)[:-1] + after.encode(encoding)
+    assert refusal(content) == (Cause.BROKEN_CHARACTER, "3")
 
 
-@pytest.mark.parametrize("wrap", [lambda row: row, lambda row: [row], lambda row: {"data": {"comments": [row]}}])
-def test_a_crawlers_json(wrap):
-    row = {
-        "content": "很甜",
-        "score": 5,
-        "creationTime": "2025-03-01",
-        "afterUserComment": {"content": "坏了一个"},
-        "replies": [{"content": "谢谢亲"}],
-    }
-    assert read(json.dumps(wrap(row), indent=2)).drafts == (Draft("很甜", "坏了一个", at(2025, 3, 1), stars=5),)
-
-
-def test_every_list_of_reviews_in_an_object_is_read():
-    first, *others = ({"content": review} for review in REVIEWS)
-    assert texts(read(json.dumps({"hot": [first], "data": {"comments": others}}))) == REVIEWS
-
-
-@pytest.mark.parametrize("frame", ["```json\n{}\n```", "# 三月\n{}", "// 三月\n{}"])
-def test_fences_and_comments_around_json_are_passed_over(frame):
-    assert texts(read(frame.format('{"text": "#很甜"}'))) == ["#很甜"]
-
-
-def test_an_array_of_texts():
-    assert texts(read(json.dumps(REVIEWS))) == REVIEWS
-
-
-def test_keys_past_the_limit_cannot_hide_the_review():
-    wide = {"body": "暂无", **{f"k{number}": 1 for number in range(MAX_COLUMNS)}}
-    assert refusal(json.dumps(wide | {"评价内容": "很甜"})) == (Cause.TOO_MANY_COLUMNS,)
-    assert texts(read(json.dumps(wide | {"text": "很甜"}))) == ["很甜"]
-
-
-def test_json_refusals():
-    assert refusal('{"text": "很甜"}\n{"text": "烂') == (Cause.BAD_ROW, "2")
-    assert refusal('{"words": "很甜"}') == (Cause.NO_REVIEWS,)
-    assert refusal('{"words": "很甜"}', "text") == (Cause.NO_SUCH_COLUMN, "words")
-    assert texts(read('{"words": "很甜"}', "words")) == ["很甜"]
+def test_blank_lines_are_passed_over_or_refused():
+    assert texts(read("评价内容,星级\n很甜,5\n" + ",\n" * 2_000_000)) == ["很甜"]
+    assert refusal("\n" * 2_000_000) == (Cause.NO_REVIEWS,)
+    assert refusal("很甜" + "\n" * 2_000_000 + "烂了") == (Cause.TOO_MANY_ROWS,)

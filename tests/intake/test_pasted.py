@@ -1,10 +1,13 @@
 import pytest
 
+from bot.domain.messages import RecordLine
 from bot.domain.submissions import Doubt
 from bot.domain.unreadable import MAX_ROWS, Unreadable
 from bot.intake.pasted import follow_up_of, read_pasted, split_lines
 from bot.intake.reading import Draft
-from tests.intake.samples import REVIEWS, TODAY, ZONE, at, texts
+from bot.intake.records import read_record
+from tests.intake.samples import REVIEWS, TODAY, ZONE, at, delimited, texts
+from tests.intake.samples import read as read_saved
 
 A, B, C = REVIEWS
 
@@ -112,7 +115,7 @@ def test_follow_ups(text, words):
 
 
 def test_pasted_orders_are_refused():
-    with pytest.raises(Unreadable, match="order_table"):
+    with pytest.raises(Unreadable, match="no_orders"):
         read("订单号\t收货人\t买家留言\n1001\t王芳\t不要放驿站，谢谢")
 
 
@@ -120,3 +123,29 @@ def test_nothing_and_too_much():
     assert read(" \n\ufeff").drafts == (Draft(" \n\ufeff"),)
     with pytest.raises(Unreadable, match="too_many_rows"):
         read("甜\n" * (MAX_ROWS + 1))
+
+
+DASHES = "- - - - - - - - - - - - - - -"
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        f"「山里果园：亲，橙子收到了吗」\n{DASHES}\n",
+        "「王姐: 我的「冰糖心」不甜\n还有虫」\r\n—————————\r\n",
+        f"「王姐：「山里果园：收到了吗」\n{DASHES}\n有虫」\n{DASHES}\n",
+        "这是一条引用/回复消息：\n“王姐：\n箱子破了”\n------\n",
+        '"王姐：箱子破了"\n------\n',
+    ],
+)
+def test_the_review_is_the_reply_and_not_what_it_quotes(quote):
+    reply = "收到了，有四个是烂的"
+    assert texts(read_pasted(quote + reply, ZONE, today=TODAY)) == [reply]
+    assert texts(read_saved(f"很甜\n{quote}{reply}")) == ["很甜", reply]
+    assert texts(read_saved(delimited([["星级", "评价内容"], [1, quote + reply]]))) == [reply]
+    assert texts(read_record([RecordLine("小林", quote + reply)], ZONE, merchant="老周")) == [reply]
+
+
+def test_a_buyers_own_quotation_stays():
+    text = "「客服：坏果包赔」\n可是根本不赔"
+    assert texts(read_pasted(text, ZONE, today=TODAY)) == [text]

@@ -1,9 +1,12 @@
+import io
+
 import pytest
+import xlsxwriter
 
 from bot.chat.replies.unreadable import ask_for_column
 from bot.chat.replies.voice import Language, Voice
 from bot.domain.unreadable import MAX_COLUMNS, Cause, Unreadable
-from bot.intake.reading import Draft, Reading
+from bot.intake.reading import Draft
 from tests.intake.samples import REVIEWS, ZONE, at, delimited, read, refusal, texts, workbook
 
 REPLIES = ["亲，感谢您的支持！", "很抱歉，已经退款了。", "下次一定挑大的！"]
@@ -13,6 +16,8 @@ CELLS = {
     "reply": REPLIES,
     "date": ["2025-03-01 09:30:15", "2025-03-02 10:00:00", "2025-03-03 11:00:07"],
     "ordered": ["2025-02-01 08:00:00"] * 3,
+    "followed": ["2025-03-09"] * 3,
+    "number": [7, 8, 12],
     "stars": [5, 1, 3],
     "marks": [4, 4, 4],
     "grade": ["好评", "差评", "中评"],
@@ -26,7 +31,7 @@ CELLS = {
 }
 EXPORTS = {
     "tmall": "订单号=order 宝贝标题=product 买家昵称=buyer 初次评价=review "
-    "初评时间=date 追加评价=follow_up 追评时间=ordered 掌柜解释=reply",
+    "初评时间=date 追加评价=follow_up 追评时间=followed 掌柜解释=reply",
     "jd": "评价ID=id 商品名称=product 下单时间=ordered 评价时间=date "
     "评价星级=stars 评价内容=review 是否回复=flag 回复内容=reply",
     "pinduoduo": "订单编号=order 商品信息=product 物流得分=marks "
@@ -41,8 +46,8 @@ EXPORTS = {
     "eleme crawler": "username=buyer rated_at=date rating=stars rating_text=review reply_content=reply",
     "dataframe": "=marks review_title=tags review_body=review star_rating=stars review_date=date",
     "unknown headers": "字段1=order 字段2=review 字段3=date 字段4=marks",
-    "our own": "编号=marks 日期=date 商品=product 店铺=store 星级=stars 评价内容=review 判断=grade 投诉=tags 表扬=tags",
-    "our own in English": "No.=marks Date=date Product=product Store=store "
+    "our own": "编号=number 日期=date 商品=product 店铺=store 星级=stars 评价内容=review 判断=grade 投诉=tags",
+    "our own in English": "No.=number Date=date Product=product Store=store "
     "Stars=stars Review=review Verdict=grade Complaints=tags Praise=tags",
 }
 
@@ -63,6 +68,10 @@ def test_each_column_is_found(export):
         product=first.get("product"),
         store=first.get("store"),
         stars=first.get("stars"),
+        order=first.get("order") if export != "unknown headers" else None,
+        follow_up_at=at(2025, 3, 9) if "followed" in kinds else None,
+        seller_reply=first.get("reply", "") if export != "youzan" else "",
+        number=first.get("number"),
     )
 
 
@@ -84,6 +93,14 @@ A, B, C = REVIEWS
         f"{A},亲，感谢您的支持\n{B},很抱歉给您添麻烦\n{C},亲，下次挑大的",
         f"内容,评价内容\n亲，感谢您的支持,{A}\n很抱歉给您添麻烦,{B}\n亲，下次挑大的,{C}",
         f'评价内容\n"{A}\n商家回复：谢谢\n欢迎再来"\n{B}【商家回复】：抱歉\n{C}',
+        f"sep=;\n5;{A}\n1;{B}\n3;{C}",
+        f"sep=,\n{A}\n{B}\n{C}",
+        f"山里果园三月差评汇总\n{A}\n{B}\n{C}",
+        f"山里果园3月的评价\n{A}\n{B}\n{C}",
+        f"这个月卖得不太好！\n2025-03-01,5,{A}\n2025-03-02,1,{B}\n2025-03-03,3,{C}",
+        f"山里果园,,\n猕猴桃,{A}\n苹果,{B}\n橙子,{C}",
+        f"2025年3月\n{A},5\n{B},1\n{C},3",
+        f"1，{A}\n2，{B}\n3，{C}",
         f"1. {A}\n2. {B}\n3. {C}",
         f"t***1 2025-03-01\n{A}\nb***2 2025-03-02\n{B}\nc***3 2025-03-03\n{C}",
     ],
@@ -216,7 +233,21 @@ def test_only_a_reviews_own_id_is_kept(header, ids, kept):
 
 @pytest.mark.parametrize(
     ("cells", "stars"),
-    [(["5.0", "1星"], [5, 1]), (["★★★☆☆", "五星"], [3, 5]), (["star4", ""], [4, None]), (["4", "3", "9"], [None] * 3)],
+    [
+        (["5.0", "1星"], [5, 1]),
+        (["★★★☆☆", "五星"], [3, 5]),
+        (["star4", ""], [4, None]),
+        (["4", "6", "9"], [2, 3, 5]),
+        (["50", "10", "35"], [5, 1, 4]),
+        (["100", "60", "20"], [5, 3, 1]),
+        (["8/10", "4.5", "0"], [4, 5, None]),
+        (["评分：4", "好评(5星)", "给了两颗星"], [4, 5, 2]),
+        (["sml-rank-stars sml-str40", "sml-str10"], [4, 1]),
+        (["width:80%", "width:20%"], [4, 1]),
+        (["4.0 颗星，最多 5 颗星", "1.0 out of 5 stars"], [4, 1]),
+        (["0.98", "0.02"], [None, None]),
+        (["3", "1200", "77"], [None] * 3),
+    ],
 )
 def test_stars(cells, stars):
     reading = read(delimited([["评分", "评价内容"], *zip(cells, REVIEWS, strict=False)]))
@@ -232,7 +263,8 @@ def test_one_row_settles_the_order_of_day_and_month():
 
 def test_titles_and_totals_do_not_hide_what_a_column_holds():
     reading = read(f"山里果园\n2025-03-01,5星,{A}\n18-Mar-25,1星,{B}\n合计,6,")
-    assert reading == Reading((Draft(A, "", at(2025, 3, 1), stars=5), Draft(B, "", at(2025, 3, 18), stars=1)))
+    assert reading.drafts == (Draft(A, "", at(2025, 3, 1), stars=5), Draft(B, "", at(2025, 3, 18), stars=1))
+    assert reading.empty == 0
 
 
 @pytest.mark.parametrize(
@@ -249,7 +281,8 @@ def test_bare_numbers_under_no_header_are_dates_if_all_are_recent(numbers, dates
 
 
 def test_a_count_of_years_cannot_reach_before_online_shops():
-    assert read(f"日期,评价内容\n999年前,{A}") == Reading((Draft(A),), unread_dates=1, column="评价内容")
+    reading = read(f"日期,评价内容\n999年前,{A}")
+    assert (reading.drafts, reading.unread_dates) == ((Draft(A),), 1)
 
 
 def html(rows):
@@ -280,7 +313,7 @@ ORDERS = [
 
 
 def test_an_order_table_is_not_judged():
-    assert refusal(delimited(ORDERS)) == (Cause.ORDER_TABLE,)
+    assert texts(read(delimited(ORDERS))) == []
     assert texts(read(delimited(ORDERS), "买家留言")) == ["不要放驿站，谢谢"]
     assert texts(read(workbook(订单=ORDERS, 评价=[["评价内容"], [A]]))) == [A]
 
@@ -299,3 +332,101 @@ def test_thousands_of_tables_are_all_read():
 def test_whole_minutes_do_not_tell_buyers_apart():
     rows = [["日期", "评价内容"], [at(2025, 3, 1, 9, 30), "好吃"], [at(2025, 3, 1, 9, 30), "好吃"]]
     assert [draft.timed for draft in read(workbook(评价=rows)).drafts] == [False, False]
+
+
+def facts(reading):
+    return [(draft.text, draft.written_at and draft.written_at.day, draft.stars) for draft in reading.drafts]
+
+
+@pytest.mark.parametrize("comma", ",，")
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("", "麦***{day},2025-03-0{day},{stars}星,{text}"),
+        ("", "橘猫{day}号,2025-03-0{day},{stars}星,{text}"),
+        ("", "{text},2025-03-0{day},{stars}星"),
+        ("", "2025-03-0{day},{text},{stars}星"),
+        ("三月评价", "2025-03-0{day},{text},{stars}星"),
+        ("日期,星级,评价内容", "2025-03-0{day},{stars},{text}"),
+        ("日期,评价内容,商品,星级", "2025-03-0{day},{text},猕猴桃,{stars}"),
+        ("日期,评价内容,星级", "2025-03-0{day},{text},{stars},"),
+        ("日期,星级,评价内容,商家回复", "2025-03-0{day},{stars},{text},亲,感谢您的支持"),
+        ("日期,星级,评价内容,商家回复", "2025-03-0{day},{stars},{text},"),
+    ],
+)
+def test_a_reviews_own_commas_stay_in_it(header, row, comma):
+    written = [text.replace(",", comma) for text in ["很甜,汁水也多,会回购", "烂了三个,客服不理人", "个头太小了"]]
+    lines = [row.format(day=day, stars=day + 1, text=text) for day, text in enumerate(written, 1)]
+    reading = read("\n".join([header, *lines]).replace(",", comma))
+    assert facts(reading) == [(text, day, day + 1) for day, text in enumerate(written, 1)]
+
+
+@pytest.mark.parametrize("header", ["日期,星级,评价内容", "日期，星级，评价内容"])
+def test_commas_of_both_widths_in_one_file(header):
+    reading = read(f"{header}\n2025-03-01，5，{A}\n2025-03-02,1，{B}\n2025-03-03,3,{C}")
+    assert facts(reading) == [(A, 1, 5), (B, 2, 1), (C, 3, 3)]
+
+
+@pytest.mark.parametrize("save", [delimited, html, lambda rows: workbook(评价=rows)])
+@pytest.mark.parametrize("between", [[], [[""]], [[""], ["抖音店"]], [["四月的评价"]]])
+def test_stacked_tables_keep_their_own_columns(save, between):
+    rows = [["评价内容", "商品"], [A, "苹果"], [B, "脐橙"], *between, ["商品", "星级", "评论"], ["红薯", "2", C]]
+    reading = read(save(rows))
+    assert [(d.text, d.product, d.stars) for d in reading.drafts] == [
+        (A, "苹果", None),
+        (B, "脐橙", None),
+        (C, "红薯", 2),
+    ]
+    assert reading.empty == 0
+
+
+def test_a_table_with_no_header_above_one_that_has_it():
+    reading = read(f"2025-03-01,{A}\n2025-03-02,{B}\n评价内容,日期\n{C},2025-03-03")
+    assert facts(reading) == [(A, 1, None), (B, 2, None), (C, 3, None)]
+
+
+def merged_workbook():
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:D2", "三月评价")
+        sheet.write_row("A3", ["商品", "日期", "评价内容", "规格"])
+        sheet.merge_range("A4:A5", "苹果")
+        sheet.merge_range("B4:B7", "2025-03-01")
+        sheet.write_column("C4", [A, B])
+        sheet.merge_range("C6:C7", C)
+        sheet.write_column("D6", ["5斤装", "10斤装"])
+    return content.getvalue()
+
+
+MERGED_HTML = (
+    "<table><tr><td>商品<td>日期<td>评价内容<td>规格"
+    f"<tr><td rowspan=2>苹果<td rowspan=4>2025-03-01<td>{A}<tr><td>{B}"
+    f"<tr><td><td rowspan=2>{C}<td>5斤装<tr><td><td>10斤装</table>"
+)
+
+
+@pytest.mark.parametrize("make", [merged_workbook, lambda: MERGED_HTML])
+def test_a_merged_cell_reaches_all_of_its_rows_but_is_one_review(make):
+    found = [(draft.text, draft.product, draft.written_at) for draft in read(make()).drafts]
+    assert found == [(A, "苹果", at(2025, 3, 1)), (B, "苹果", at(2025, 3, 1)), (C, None, at(2025, 3, 1))]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "is_product"),
+    [
+        ("页面标题", ["保温杯-京东", "雨伞-京东", "台灯-京东"], True),
+        ("标题", ["保温杯500ml"] * 3, True),
+        ("字段3", ["苹果", "脐橙", "红薯"], True),
+        ("标题", ["值得购买", "失望", "一般"], False),
+        ("name", ["王芳"] * 3, False),
+    ],
+)
+def test_a_product_under_another_header(header, cells, is_product):
+    reading = read(delimited([[header, "评价内容"], *zip(cells, REVIEWS, strict=True)]))
+    assert [draft.product for draft in reading.drafts] == (cells if is_product else [None] * 3)
+
+
+def test_two_stores_may_use_one_id():
+    reading = read(f"评价ID,评价内容,店铺\n100001,{A},天猫\n100001,{B},有赞")
+    assert [draft.source_id for draft in reading.drafts] == ["100001", "100001"]

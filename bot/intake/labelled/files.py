@@ -16,7 +16,7 @@ from bot.intake.labelled.labels import (
     sentiment_of,
     spelt,
 )
-from bot.intake.sheets.objects import is_json, json_objects
+from bot.intake.sheets.objects import is_json, json_values
 from bot.intake.sheets.rows import Row, Sheet
 from bot.intake.sheets.text import decode, read_text_sheets
 from bot.intake.sheets.workbook import is_workbook, read_workbook
@@ -49,6 +49,7 @@ _PROBLEMS = {
     Cause.PASSWORD: "the file is protected by a password",
     Cause.UNKNOWN_FORMAT: "the file is not text, CSV, TSV, xlsx or xls",
     Cause.UNKNOWN_ENCODING: "the text is not UTF-8, UTF-16, GBK or Big5",
+    Cause.BROKEN_CHARACTER: "a character is cut in half",
     Cause.BAD_ROW: "a quotation mark is out of place or never closed",
 }
 
@@ -111,10 +112,12 @@ def _records(path: Path) -> Iterator[_Record]:
 
 def _json_records(text: str, path: Path) -> Iterator[_Record]:
     try:
-        objects = list(json_objects(text))
+        objects = list(json_values(text))
     except Unreadable as error:
         raise ModelError(f"{path}, row {error.details[0]}: it is not a JSON object.") from None
     for line, fields in objects:
+        if not isinstance(fields, dict):
+            raise ModelError(f"{path}, row {line}: it is not a JSON object.")
         if fields.get("error") and fields.get("sentiment") is None:  # `tingke analyze` could not judge it
             continue
         values = list(fields.values())

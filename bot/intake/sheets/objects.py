@@ -1,4 +1,4 @@
-"""JSON Lines, or one JSON array, as objects."""
+"""JSON Lines, or a JSON document, as a series of values."""
 
 import json
 import re
@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from bot.domain.unreadable import Cause, Unreadable
 
-_ASIDE = "(?:```|#|//).*"  # a Markdown fence or a comment
-_OPENING = re.compile(rf"(?:[\s\ufeff]|{_ASIDE})*+" + r'(?:(?:\[\s*)?\{\s*["}]|\[\s*")')
-_BETWEEN = re.compile(rf"(?:[\s,\[\]\ufeff]|{_ASIDE})*+")
+_ASIDE = r"(?:```|#|//).*|[A-Za-z_$][\w$.]{0,60}\((?=\s*[{\[])"  # a Markdown fence, a comment or a JSONP callback
+_OPENING = re.compile(rf"(?:[\s\ufeff]+|{_ASIDE})*+" + r'(?:(?:\[\s*)*+\{\s*["}]|\[\s*"|\[\s*\[\s*["\d])')
+# The brackets of an outermost array are passed over, so that each of its items has a line.
+_BETWEEN = re.compile(rf"(?:[\s,\]);\ufeff]+|{_ASIDE}|\[(?=\s*[{{\[\]]))*+")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _HALF_AN_EMOJI = re.compile("[\ud800-\udfff]")  # a crawler that cuts one leaves a character that nothing can encode
 
 
@@ -16,22 +18,19 @@ def is_json(text: str) -> bool:
     return _OPENING.match(text) is not None
 
 
-def json_objects(text: str) -> Iterator[tuple[int, dict[str, object]]]:
-    """Each with the number of the line on which it starts. A bare string is an object's "text"."""
-    decoder = json.JSONDecoder(strict=False, object_hook=_encodable)
+def json_values(text: str) -> Iterator[tuple[int, object]]:
+    """Each object, array or string, with the number of the line on which it starts."""
+    decoder = json.JSONDecoder(strict=False)
     line, start, end = 1, 0, 0
     while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())
         start = gap.end()
         try:
             found, end = decoder.raw_decode(text, start)
+            if _ESCAPED_SURROGATE.search(text, start, end):
+                found = json.loads(_HALF_AN_EMOJI.sub("\ufffd", json.dumps(found, ensure_ascii=False)))
         except (ValueError, RecursionError):
             found = None
-        if not isinstance(found, str | dict):
+        if not isinstance(found, str | dict | list):
             raise Unreadable(Cause.BAD_ROW, str(line))
-        yield line, _encodable({"text": found}) if isinstance(found, str) else found
-
-
-def _encodable(fields: dict[str, object]) -> dict[str, object]:
-    texts = {key: _HALF_AN_EMOJI.sub("\ufffd", value) for key, value in fields.items() if isinstance(value, str)}
-    return fields | texts
+        yield line, found

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import charset_normalizer
@@ -14,6 +14,11 @@ from bot.intake.sheets.rows import MAX_FILLED_ROWS, Sheet, check_rows, check_siz
 
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]  # the last two are Taiwan's and Hong Kong's Big5
 _OTHER_FORMATS = re.compile(rb"%PDF|Rar!|7z\xbc\xaf|\x1f\x8b|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8|RIFF|ID3|....ftyp", re.S)
+_COMMON_CHARACTER = re.compile("[，。！的了很不好是一也还都太没有个到买吃甜果评价内容評價還沒個買]")
+_NEARBY = 20_000  # bytes
+_MAX_LINES = 1 << 20  # blank ones included; as many as a spreadsheet has
+_BLANK = " \t\r\n,;|\u3000"
+_SAMPLE_CHARACTERS = 100_000
 
 
 def decode(content: bytes) -> str:
@@ -23,12 +28,27 @@ def decode(content: bytes) -> str:
     # Reviews are full of "！！！！" and emoji, which the default threshold takes for a wrong decoding.
     matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
     if not matches:
+        _check_characters(content, _ENCODINGS)
         raise Unreadable(Cause.UNKNOWN_ENCODING)
     # Much UTF-8 is also valid GBK, and tidier read that way; noisy GBK can be tidier as Big5. So the order decides,
     # except that Big5 read as GBK is full of private-use characters, and then the tidier reading is the right one.
     first = min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
+    if first.encoding != "utf_8":  # damaged UTF-8 can be valid GBK
+        _check_characters(content, ["utf_8"])
     in_doubt = first.encoding == "gb18030" and "Private Use Area" in first.alphabets
     return str(min(first, *matches, key=lambda match: match.chaos) if in_doubt else first)
+
+
+def _check_characters(content: bytes, encodings: Iterable[str]) -> None:
+    """Refuses text that is plainly Chinese in one of the encodings but for a few bytes, naming their line."""
+    for encoding in encodings:
+        try:
+            content.decode(encoding)
+        except UnicodeDecodeError as error:
+            nearby = content[max(0, error.start - _NEARBY) & ~1 : error.start + _NEARBY].decode(encoding, "replace")
+            if len(_COMMON_CHARACTER.findall(nearby)) > nearby.count("\ufffd"):
+                line = content[: error.start].decode(encoding, "replace").count("\n") + 1
+                raise Unreadable(Cause.BROKEN_CHARACTER, str(line)) from None
 
 
 def read_text_sheets(text: str, name: str) -> Iterator[Sheet]:
@@ -38,20 +58,33 @@ def read_text_sheets(text: str, name: str) -> Iterator[Sheet]:
     return read_markup(text, name) if is_markup(text) else iter([_delimited(text, name)])
 
 
+def _without_blank_end(text: str) -> str:
+    """Without the empty rows that a spreadsheet program leaves at the end."""
+    end = re.compile(r"[\r\n]|$").search(text, len(text.rstrip(_BLANK)))
+    return text[: end.start()] if end else text
+
+
 def _delimited(text: str, name: str) -> Sheet:
-    def cut(delimiter: str, *, quotes: bool = True, strict: bool = True) -> Iterator[list[str]]:
+    text = _without_blank_end(text)
+    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
+        raise Unreadable(Cause.TOO_MANY_ROWS)
+    if declared := re.match(r'(?i)"?sep=([^"\s]|\t)"?[,;\t]*(?=[\r\n])', text):  # a line that tells Excel the delimiter
+        text = text[declared.end() :]
+    sample = text.lstrip("\r\n")[:_SAMPLE_CHARACTERS]
+
+    def cut(delimiter: str, text: str = text, *, quotes: bool = True, strict: bool = True) -> Iterator[list[str]]:
         lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
         quote = '"' if quotes else None
         padded = quotes and f'{delimiter} "' in text  # otherwise the space after a comma may be the buyer's
         return csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=strict, skipinitialspace=padded)
 
     def agreement(delimiter: str) -> float:
-        widths = Counter(len(row.cells) for row in islice(filled_rows(cut(delimiter, strict=False)), 100))
+        widths = Counter(len(row.cells) for row in islice(filled_rows(cut(delimiter, sample, strict=False)), 100))
         return max((rows / widths.total() for width, rows in widths.items() if width > 1), default=0)
 
     csv.field_size_limit(MAX_FILE_BYTES)  # the csv module has only this one, for the whole process
     # csv.Sniffer is misled by titles, by line breaks in cells, and by the commas in reviews.
-    delimiter = max("\t,;|", key=agreement)
+    delimiter = declared[1] if declared else max("\t,;|", key=agreement)
     read = filled = 0
     try:
         for cells in cut(delimiter):

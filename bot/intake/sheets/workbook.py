@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.domain.unreadable import MAX_UNPACKED_BYTES, Cause, Unreadable
-from bot.intake.sheets.rows import Row, Sheet, check_size
+from bot.intake.sheets.rows import Row, Sheet, check_size, with_merged_cells
 
 _MAX_SECONDS = 60
 _ROOT = Path(__file__).parents[3]  # `python -m` imports from its working folder, which must not be the user's
@@ -44,7 +44,9 @@ def read_workbook(content: bytes) -> Iterator[Sheet]:
         raise Unreadable(Cause.__members__.get(complaint, Cause.TOO_MANY_CELLS if out_of_memory else Cause.CORRUPT))
 
     def sheet(title: bytes, *rows: bytes) -> Sheet:
-        return Sheet(json.loads(title), (Row(number, tuple(cells)) for number, *cells in map(json.loads, rows)))
+        name, merges = json.loads(title)
+        filled = (Row(number, tuple(cells)) for number, *cells in map(json.loads, rows))
+        return Sheet(name, with_merged_cells(filled, merges))
 
     return (sheet(*part.splitlines()) for part in child.stdout.split(b"\f")[1:])
 

@@ -15,14 +15,17 @@ _MAX_MEMORY = 512 * 1024 * 1024
 
 
 def _workbook_lines(content: bytes) -> Iterator[str]:
-    """For each sheet, a form feed and its name, then a line of JSON for each row."""
+    """For each sheet, a form feed with its name and merged cells, then a line of JSON for each row."""
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    has_merges = b"opendocument.spreadsheet" not in content[:200]  # calamine reads none from an ods file
     filled = 0
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
             continue
-        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-        yield "\f" + json.dumps(about.name)
+        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
+        ranges = sheet.merged_cell_ranges if has_merges else []
+        merges = [(top + 1, bottom + 1, left) for (top, left), (bottom, _) in ranges if bottom > top]
+        yield "\f" + json.dumps([about.name, merges])
         if sheet.start is None:
             continue
         margin = [""] * sheet.start[1]  # iter_rows starts at row 1, but at the first column in use

@@ -1,0 +1,1 @@
+"""Tables of reviews and of orders, whether they come as sheets, as delimited text or as JSON."""
