@@ -4,6 +4,7 @@ import re
 
 import rjieba
 
+from bot.intake.names import NAME, name_length
 from lexicons.wordlists import WordLists
 
 _HIDDEN = "****"
@@ -52,13 +53,14 @@ _MOBILE = (
     rf"|{_ONE}{_GAP}{_digit('3456789')}(?:(?:{_GAP}{_D}){{9}}|{_D}{{9}})"
 )
 _ABROAD = r"(?<![\d.])[+＋](?!86)[1-9]\d{0,2}(?:[- ]?\d){8,11}"
-_NO_ORDER = "(?<!单号)(?<!单号[:： ])"
+_NO_ORDER = "(?<!单号|编号|订单)(?<!(?:单号|编号|订单)[:： 是为])"
 _AREA = rf"(?:{_ONE}{_ZERO}|{_digit('2')}{_D}|{_digit('3456789')}{_D}{{2}})"
 _LOCAL = rf"(?:{_groups(4, 4)}(?<!\d一)|{_groups(3, 4)}|{_groups(4, 3)})"
 _LANDLINE = rf"{_NO_ORDER}(?:{_COUNTRY}{_ZERO}?|(?:[(（](?={_D}{{3,4}}[)）]))?{_ZERO}){_AREA}{_GAP}?{_LOCAL}"
 # Only Arabic digits make a number longer: the 一 of "…8000一直打不通" does not.
 _EDGE = r"(?!(?<=\d)\d)"
-_PHONE = re.compile(rf"{_EDGE}(?:{_COUNTRY}?(?:{_MOBILE})|{_LANDLINE}|{_ABROAD}){_EDGE}(?![元块])")
+_NO_PRICES = r"(?!(?:\d{1,4}[、，,/]){2}\d{1,4}[元块](?![旦宵月头]))"  # 139、1599、1999元
+_PHONE = re.compile(rf"{_EDGE}{_NO_PRICES}(?:{_COUNTRY}?(?:{_MOBILE})|{_LANDLINE}|{_ABROAD}){_EDGE}")
 _LABELLED_LOCAL = re.compile(rf"((?:电话|座机|固话|(?i:tel))(?:号码?)?[是为:： ]{{0,3}}){_LOCAL}(?!\d)")
 
 _EMAIL = re.compile(
@@ -68,21 +70,22 @@ _EMAIL = re.compile(
 _ID_CARD = re.compile(
     _NO_ORDER + r"(?<![-\dA-Za-z])[1-8]\d{5} ?(?:19|20)\d\d ?(?:0[1-9]|1[0-2])[0-3]\d ?\d{3}[\dXx](?!\d)"
 )
+_CARD = r"\d{4}(?:[ -]?\d{4}){3}(?:[ -]?\d{1,3})?(?!\d)"
+_BANK = "银行|[工农建中交招]行|邮储|用社|[蓄记用的张]卡"
+# UnionPay's cards begin with 62. Another number of that length is an order's, unless a bank is named beside it.
+_BANK_CARD = re.compile(
+    rf"{_NO_ORDER}(?<![-\dA-Za-z])"
+    rf"(?:(?=62)|(?<={_BANK})|(?<=(?:{_BANK})[:： ])|(?=[-\d ]{{16,24}}[^\d。单]{{0,4}}(?:{_BANK}))){_CARD}"
+)
 _WECHAT_ID = re.compile(r"wxid_[0-9a-z]{6,}")
 # Nothing but its label tells an account from a brand or an order number.
 _ACCOUNT = re.compile(
     r"((?:[微薇威v]信|[加+][微薇v]|(?<![a-z])(?:vx|wx|weixin|wechat|qq)|扣扣|支付宝|旺旺号|身份[证證]|银行卡|卡号)"
     r"(?:[账帐]?[号號][码碼]?|id)?(?:[是为:： ]{1,3}|(?<![a-z])|(?=\d)))"
-    r"(?:\d{4}(?: \d{3,4}){3,4}|[a-z][-\w]{5,19}|\d{6,19}x?)(?![-\w*元块])",
+    r"(?:\d{4}(?: \d{3,4}){3,4}|[a-z][-\w]{5,19}|(?!\d{6}[元块](?![旦宵月]))\d{6,19}x?)(?![-\w*])",
     re.ASCII | re.IGNORECASE,
 )
 
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付"
-    "方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向常汤康易乔赖文施洪季倪傅萧俞章鲁葛伍翟聂庄殷岳齐柳梅祝童"
-    "張劉陳楊黃趙吳孫馬羅鄭謝許韓鄧馮葉蘇呂盧"
-)
-_PERSON = rf"(?:欧阳|司马|上官|诸葛|[{_SURNAMES}])[\u3400-\u9fff]{{1,2}}"
 _LABELS = "收货人|收件人|联系人|寄件人|姓名|手机|电话|联系|收货|详细|所在|地址"
 _NAME = re.compile(
     r"((?:收货人|收件人|联系人|寄件人|签收人|姓名|收貨人)(?:姓名)?[】\]]?[ \t]*(?:[:：]|(?<=[】\]]))[ \t]*)"
@@ -104,8 +107,11 @@ _DISTRICT = rf"(?>{_NAMING}{{1,4}}?(?:{_KIND_OF_PLACE}){{1,3}} ?)"  # atomic: a 
 _FIGURE = r"(?:[A-Za-z]?\d{1,5}(?:-\d{1,4})?|[A-Z]|[一二三四五六七八九十百零]{1,5})"
 _BUILDING = "[号號][楼樓院]|[栋棟幢座弄]|[单單]元"
 _DOOR = rf"{_FIGURE} ?(?:{_BUILDING}|[号號](?![才就]?(?:[到发买]|下单|[收送]到))|[组楼樓层室])"
+_KIND_OF_PREMISES = "大[厦廈楼]|广场|公寓|小区|中心|[花家技业件]园|公司|[小中大]学|学[校院]|医院|酒店|苑"
+_PREMISES = rf"{_NAMING}{{2,10}}?(?:{_KIND_OF_PREMISES})"
+_NAMED_PREMISES = re.compile(rf"{_NAMING}{{2,3}}[市区县](?=.{{0,10}}[区路街镇])(?:{_DISTRICT}){{1,4}}{_PREMISES}")
 _STREET_ADDRESS = re.compile(
-    rf"(?:{_DISTRICT}){{0,7}}(?<!\d){_DOOR}(?:[ ,，]?(?:{_DISTRICT}){{0,2}}{_DOOR}){{0,6}}"
+    rf"(?:{_DISTRICT}){{0,7}}(?<!\d){_DOOR}(?:[ ,，]?(?:{_DISTRICT}){{0,2}}{_DOOR}| ?{_PREMISES}){{0,6}}"
     r"(?: ?\d{1,4}(?:-\d{1,4}){0,2}+(?![\d.个斤天元块点月日件箱年分小]))?"
 )
 _FINDS_A_DOOR = re.compile(
@@ -113,23 +119,22 @@ _FINDS_A_DOOR = re.compile(
     rf"|\D{{2}}(?!一[栋棟幢]|[一二三四五六七八九十]座){_FIGURE} ?(?:{_BUILDING})"  # 阳光小区3栋, but not 园区一栋楼
     rf"|(?:{_BUILDING})[ ,，]?{_FIGURE}|\d{{3}}室"  # 3栋201
 )
-# A delivery label pasted whole: a name (the @) before, between or after the masked phone number and address.
-_DELIVERY_LABEL = re.compile(r"@\*{8}|\*{4}@\*{4}|\*{8}@")
-_SHORT_WORD = re.compile(r"(?<![\u3400-\u9fff])[\u3400-\u9fff]{2,3}(?![\u3400-\u9fff])")
+_BEFORE_A_NAME = re.compile(
+    r"(?:[收寄][货貨件款]人|联系人|签收人|持卡人|开户[人名]|户名|姓名|我的?名字|我是|我叫|本人)(?:姓名)?[是叫为]?[:： ]?"
+    r"|\*{4}[\s,，]*"
+)
+# On a delivery label a name stands beside the phone number or the address, which are masked by now.
+_BEFORE_A_NUMBER = re.compile(rf"(?=({NAME})[\s,，(（]*(?:收[\s,，)）]*)?(?:(?:电话|手机|地址)号?码?[:： ]?)?\*{{4}})")
 
 
 def mask(text: str) -> str:
-    for pattern in (_EMAIL, _ID_CARD, _WECHAT_ID, _PHONE):
+    for pattern in (_EMAIL, _ID_CARD, _BANK_CARD, _WECHAT_ID, _PHONE):
         text = pattern.sub(_HIDDEN, text)
     for labelled in (_LABELLED_LOCAL, _ACCOUNT, _NAME):
         text = labelled.sub(rf"\1{_HIDDEN}", text)
     text = _without_labelled_addresses(text)
     text = _STREET_ADDRESS.sub(_without_street_address, text)
-    return _SHORT_WORD.sub(_unless_addressee, text) if text.count(_HIDDEN) > 1 else text
-
-
-def is_persons_name(word: str) -> bool:
-    return re.fullmatch(_PERSON, word) is not None
+    return _without_names(_NAMED_PREMISES.sub(_HIDDEN, text))
 
 
 def _without_street_address(found: re.Match[str]) -> str:
@@ -141,11 +146,24 @@ def _without_street_address(found: re.Match[str]) -> str:
     return found[0][: max(complaint_ends, default=0)] + _HIDDEN
 
 
-def _unless_addressee(word: re.Match[str]) -> str:
-    """The segmenter's tag for a person's name is nr, which it gives to 谢谢 too."""
-    around = word.string[max(0, word.start() - 14) : word.start()] + "@" + word.string[word.end() : word.end() + 14]
-    is_on_a_label = _DELIVERY_LABEL.search(re.sub(r"[\s,，]", "", around))
-    return _HIDDEN if is_on_a_label and word[0] != "谢谢" and rjieba.tag(word[0]) == [(word[0], "nr")] else word[0]
+def _without_names(text: str) -> str:
+    starts = [found.end() for found in _BEFORE_A_NAME.finditer(text)]
+    spans = {start: name_length(text[start : start + 8]) for start in starts}
+    for found in _BEFORE_A_NUMBER.finditer(text) if _HIDDEN in text else ():
+        start = found.start()
+        if _starts_a_word(text, start) and name_length(text[start : start + 8]) == len(found[1]):
+            spans[start] = len(found[1])
+    kept, done = [], 0
+    for start, length in sorted(spans.items()):
+        if length and start >= done:
+            kept += [text[done:start], _HIDDEN]
+            done = start + length
+    return "".join(kept) + text[done:]
+
+
+def _starts_a_word(text: str, place: int) -> bool:
+    before = min(place, 4)
+    return any(start == before for _, start, _ in rjieba.tokenize(text[place - before : place + 4]))
 
 
 def _without_labelled_addresses(text: str) -> str:

@@ -11,7 +11,8 @@ from bot.domain.goods import goods_in
 from bot.domain.submissions import Columns
 from bot.intake.boilerplate import MASKED_NAME, cell_text, order_number, stars_of
 from bot.intake.dates import read_date
-from bot.intake.masking import is_persons_name, mask
+from bot.intake.masking import mask
+from bot.intake.names import is_name
 from bot.intake.tables.headers import Role, spelling
 from bot.intake.tables.layout import Column, Layout, is_figure, speaks
 from bot.intake.tables.ratings import is_rating
@@ -141,7 +142,7 @@ def _is_personal(column: Column) -> bool:
         return True
     if column.share(lambda value: mask(value) != value or re.fullmatch(MASKED_NAME, value)) > 0.2:
         return True
-    return column.role is not Role.SUPPLIER and column.is_varied and column.share(is_persons_name) > 0.6
+    return column.role is not Role.SUPPLIER and column.is_varied and column.share(is_name) > 0.6
 
 
 def _dates(columns: Sequence[Column], zone: ZoneInfo, today: date) -> Column | None:
