@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bot.domain.verdicts import BITS
 from bot.insights.rises import HISTORY, find_rises
 from lexicons.labels import Attribute
 
@@ -11,17 +10,18 @@ STEADY_RATES = np.geomspace(0.01, 0.2, len(Attribute))
 RISING = Attribute.FRESHNESS
 
 
-def _reviews(chance: np.random.Generator, count: int, rates: np.ndarray) -> list[int]:
-    return list((chance.random((count, len(rates))) < rates) @ np.array(list(BITS.values())))
+def _reviews(chance: np.random.Generator, count: int, rates: np.ndarray) -> list[np.ndarray]:
+    """Each review is a flag for each attribute."""
+    return list(chance.random((count, len(rates))) < rates)
 
 
-def _alarms(reviews: list[int], start: int, weekly: int) -> list[tuple[int, Attribute]]:
+def _alarms(reviews: list[np.ndarray], start: int, weekly: int) -> list[tuple[int, Attribute]]:
     """Tested after every review, as when each is sent alone, which gives luck the most tries."""
     newest_first, alarms = np.array(reviews[::-1]), []
     for count in range(start + 1, len(reviews) + 1):
         history = newest_first[len(reviews) - count :][:HISTORY]
-        complained = [attribute for attribute, bit in BITS.items() if history[0] & bit]
-        rises = find_rises(history, len(history), min(count, weekly), complained)
+        complained = {attribute: history[:, place] for place, attribute in enumerate(Attribute) if history[0, place]}
+        rises = find_rises(complained, len(history), min(count, weekly))
         alarms += [(count - start, rise.attribute) for rise in rises]
     return alarms
 

@@ -14,7 +14,7 @@ from xlsxwriter import Workbook
 from benchmarks.common import show, start
 from benchmarks.deployed import HEADER, PRODUCTS, Bot, Row, as_csv, numbered, peak_megabytes, serving, table
 from bot.domain.messages import Address
-from bot.domain.verdicts import Dating
+from bot.domain.reviews import Dating
 from bot.ledger import reviews, schema, shops
 from bot.ledger.database import Ledger, Tx
 from lexicons.labels import Sentiment

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from python_calamine import CalamineWorkbook
 
 from bot.chat.replies.voice import Language, Voice
-from bot.ledger import reviews, shops
+from bot.ledger import invites, reviews
 from bot.ledger.database import Ledger
 from bot.service.service import Service
 from models.ocr import Ocr
@@ -122,7 +122,7 @@ class Desk:
 
     async def open_shop(self, person, *, in_group=False):
         with self.ledger.write() as tx:
-            code = shops.create_invite(tx)
+            code = invites.create(tx)
         return await self.ask(person, f"/join {code}", in_group=in_group)
 
     async def invitation(self, admin):

@@ -23,7 +23,7 @@ app = typer.Typer(
 
 for panel, commands in {
     "Use": (serve.chat, analyze.analyze),
-    "Run": (serve.serve, worker.worker, ledger.invite, doctor.doctor, fetch.fetch),
+    "Run": (serve.serve, worker.worker, ledger.invite, ledger.retry, doctor.doctor, fetch.fetch),
     "Keep": (ledger.export, ledger.backup, ledger.restore),
     "Make a model": (train.train, evaluate.evaluate),
 }.items():

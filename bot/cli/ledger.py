@@ -1,4 +1,4 @@
-"""`tingke invite`, `export`, `backup` and `restore`. The first three work while `tingke serve` runs."""
+"""`tingke invite`, `export`, `retry`, `backup` and `restore`. All but the last work while `tingke serve` runs."""
 
 import os
 import sys
@@ -60,16 +60,17 @@ def invite(
     hours: Annotated[float, typer.Option(min=0.01, max=8760, help="How long the code is valid.")] = 24,
     shop: ShopNumber = None,
     admin: Annotated[bool, typer.Option("--admin", help="Its sender becomes an admin of that shop.")] = False,
+    owner: Annotated[bool, typer.Option("--owner", help="Its sender becomes that shop's owner.")] = False,
 ) -> None:
     """Print a one-use code. The chat that sends /join CODE becomes a new shop, or joins the one named."""
-    from bot.ledger import shops
+    from bot.ledger import invites, shops
 
     settings = _settings()
     absence = _absence(settings)
     with _opened(settings) as ledger, ledger.write(durable=True) as tx:
         if shop and not shops.chats_of(tx, shop):
             raise OperatorError(f"There is no shop {shop}.")
-        code = shops.create_invite(tx, shop, hours, makes_admin=admin)
+        code = invites.create(tx, shop, hours, makes_admin=admin, makes_owner=owner)
     if absence:
         typer.echo(
             f"The ledger in TINGKE_HOME ({settings.home}) is new. The code suits only a bot that uses it.", err=True
@@ -101,18 +102,29 @@ def export(
                 sys.stdout.write(json_lines.line(json_lines.stored(voices.get(review.shop_id, usual), review)))
 
 
+def retry(shop: ShopNumber = None) -> None:
+    """Queue the reviews that could not be analysed. The running bot analyses them."""
+    from bot.ledger import jobs
+
+    settings = _settings()
+    if absence := _absence(settings):
+        raise OperatorError(absence)
+    with _opened(settings) as ledger, ledger.write(durable=True) as tx:
+        print(f"Reviews queued again: {jobs.retry_failed(tx, shop)}.")
+
+
 def backup(
     target: Annotated[str, typer.Argument(help="A new file, or a folder; end a new one with /.")] = ".",
 ) -> None:
     """Write a consistent copy of the ledger, and print its path."""
-    from bot.ledger import copies
+    from bot.ledger import backups
 
     settings, path = _settings(), Path(target)
     if absence := _absence(settings):
         raise OperatorError(absence)
     if target.endswith(("/", os.sep)) or path.is_dir():
         path /= f"tingke-{_stamp(settings)}.sqlite3"
-    copies.back_up(settings.home, path)
+    backups.back_up(settings.home, path)
     print(path)
 
 
@@ -120,14 +132,18 @@ def restore(
     copy: Annotated[typer.FileBinaryRead, typer.Argument(metavar="FILE", help="A backup; - is standard input.")],
 ) -> None:
     """Check a backup and make it the ledger. The present ledger is set aside. Stop the bot first."""
+    from bot.actions.restoring import reconcile
     from bot.cli import lock
-    from bot.ledger import copies
+    from bot.ledger import backups
+    from bot.ledger.database import Ledger
 
     settings = _settings()
     home, aside = settings.home, settings.home / f"replaced-{_stamp(settings)}"
     try:
-        with copies.checked(copy, home) as draft, lock.alone(home, "serve"), lock.alone(home, "chat"):
-            copies.put_in_place(draft, home, aside)
+        with backups.checked(copy, home) as draft, lock.alone(home, "serve"), lock.alone(home, "chat"):
+            with closing(Ledger(draft.parent)) as restored, restored.write(durable=True) as tx:
+                reconcile(tx, backups.replaced_shop_states(home))
+            backups.put_in_place(draft, home, aside)
     except OSError as error:
         raise OperatorError(f"Cannot restore into TINGKE_HOME ({home}): {error.strerror}.") from None
     print(f"The ledger in {home} is restored.")

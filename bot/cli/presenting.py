@@ -62,7 +62,7 @@ def _cells(row: Row, voice: Voice) -> list[Text]:
         return [*opening, Text(row.error, "dim")]
     opening[1] = Text(voice.name(verdict.sentiment), _STYLES[verdict.sentiment])
     complaints = [
-        voice.say("workbook.opinion", attribute=voice.name(opinion.attribute), quote=opinion.quote(review.text))
+        voice.say("workbook.opinion", attribute=voice.complaint_name(opinion), quote=opinion.quote(review.text))
         for opinion in verdict.side(Polarity.COMPLAINT)
     ]
     praises = [praise_name(voice, opinion.attribute) for opinion in verdict.side(Polarity.PRAISE)]

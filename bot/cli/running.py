@@ -15,7 +15,7 @@ from typing import Literal
 from bot.adapters.contract import Adapter
 from bot.cli import assembly, lock
 from bot.errors import OperatorError
-from bot.ledger import shops
+from bot.ledger import invites, shops
 from bot.ledger.database import Ledger
 from bot.service.monitor import monitor
 from bot.service.service import Service
@@ -59,7 +59,7 @@ def _offer_first_code(ledger: Ledger, service: Service, is_open: bool) -> None:
             return
     if sys.stdout.isatty():
         with ledger.write(durable=True) as tx:
-            print(f"No chat has joined yet. Send the bot:  /join {shops.create_invite(tx)}", flush=True)
+            print(f"No chat has joined yet. Send the bot:  /join {invites.create(tx)}", flush=True)
     else:
         log.info("No chat has joined yet. `tingke invite` prints a code.")
 

@@ -13,9 +13,11 @@ from rich.progress import Progress
 from bot.chat.replies.review import refused
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import Voice, printable
+from bot.domain.reviews import Dating, Review
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
-from bot.domain.verdicts import Dating, Review, Verdict
+from bot.domain.verdicts import standing_verdict
 from bot.intake.files import is_picture, read_file
+from bot.intake.parts import facets_of
 from bot.intake.pasted import read_pasted
 from bot.intake.reading import Draft, Reading
 from bot.intake.screenshots import read_screenshots
@@ -134,11 +136,14 @@ def _row(number: int, draft: Draft, analysis: Analysis | None, voice: Voice) -> 
         text=draft.whole_text,
         at=draft.written_at.timestamp() if draft.written_at else 0,
         dating=Dating.OWN if draft.written_at else Dating.UNKNOWN,
-        product=draft.product,
-        store=draft.store,
+        follow_up_start=len(draft.whole_text) - len(draft.follow_up) if draft.follow_up else None,
+        facets=facets_of(draft),
+        title=draft.product,
+        order=draft.order,
+        seller_reply=draft.seller_reply,
         stars=draft.stars,
         analysis=analysis,
-        verdict=Verdict(analysis.sentiment, analysis.opinions) if analysis else None,
+        verdict=standing_verdict(draft.whole_text, analysis) if analysis else None,
         failed=analysis is None,
     )
     row_id = (draft.source_id or str(number)) if draft.given_id is None else draft.given_id

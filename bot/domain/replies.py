@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.domain.messages import Button, Document
+from bot.domain.messages import Address, Button, Document
 
 
 class Urgency(StrEnum):
@@ -22,3 +22,11 @@ class Reply:
     buttons: tuple[Button, ...] = ()  # shortcuts only: the text says how to do without them
     after_scrub: bool = False  # held back until deleted text is gone from the ledger's files
     urgency: Urgency = Urgency.ANSWER
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    chat: Address
+    in_group: bool
+    reply_to: str | None = None
+    thread: str | None = None

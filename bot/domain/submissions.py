@@ -1,9 +1,11 @@
 """What people send in, once it has been read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
-from bot.domain.facets import Facets
+from bot.domain.facets import Facet, Facets
 
 
 class Doubt(StrEnum):
@@ -11,6 +13,24 @@ class Doubt(StrEnum):
 
     READ_AS_ONE = "read_as_one"
     READ_AS_MANY = "read_as_many"
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """What the words sent with a batch say of all its reviews."""
+
+    product: str | None = None
+    store: str | None = None
+    written_at: datetime | None = None  # aware; the start of the day where only a day is given
+    facets: Facets = field(default_factory=dict)  # all but the product and the store
+    order: str | None = None
+    competitor: str | None = None
+    unused: bool = field(default=False, compare=False)  # it also said something that labels nothing
+
+    @property
+    def all_facets(self) -> dict[str, str]:
+        named = {Facet.PRODUCT.value: self.product, Facet.STORE.value: self.store}
+        return {facet: value for facet, value in (named | dict(self.facets)).items() if value}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +47,13 @@ class Order:
 
     number: str
     facets: Facets
+
+
+def with_order_facets(own: Facets, order_rows: Sequence[Facets]) -> dict[str, str]:
+    """A review's facets, completed by those that its order's rows agree on."""
+    if not order_rows:
+        return dict(own)
+    first, *others = order_rows
+    return {facet: value for facet, value in first.items() if all(row.get(facet) == value for row in others)} | dict(
+        own
+    )

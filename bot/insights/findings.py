@@ -1,19 +1,15 @@
 """What a set of reviews comes to: its counts, and each leading complaint with a quote and a product."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from bot.domain.products import Products
-from bot.domain.verdicts import BITS, Fact, Review
+from bot.domain.reviews import Fact, Review
 from bot.insights.tally import Tally
-from bot.ledger import reviews, vocabulary
-from bot.ledger.database import Tx
-from bot.ledger.reviews import Selection
 from lexicons.labels import Attribute
 
 _LEADING = 3
-_QUOTES_COMPARED = 60
+QUOTES_COMPARED = 60
 _READABLE = range(4, 17)  # characters: enough to stand alone, and short enough for a line
 
 
@@ -39,19 +35,14 @@ class Findings:
     leading: tuple[Complaint, ...]
 
 
-def find(tx: Tx, selection: Selection) -> Findings:
-    facts = reviews.facts(tx, selection)
+def find(facts: Sequence[Fact], newest_about: Callable[[Attribute], Sequence[Review]]) -> Findings:
+    """`newest_about` gives the reviews from which a complaint's quote is chosen."""
     tally = Tally.of(facts)
-    products = Products({fact.product for fact in facts if fact.product}, vocabulary.aliases_of(tx, selection.shop_id))
-    names = {name: name and products.name(name) for name in {fact.product for fact in facts}}
-
-    reviewed = Counter(names[fact.product] for fact in facts if fact.sentiment)
+    reviewed = Counter(fact.product for fact in facts if fact.sentiment)
 
     def complaint(attribute: Attribute) -> Complaint:
-        bit = BITS[attribute]
-        hit = Counter(names[fact.product] for fact in facts if fact.complaints & bit)
-        example = typical(reviews.newest(tx, replace(selection, complaint=attribute), _QUOTES_COMPARED), attribute)
-        return Complaint(attribute, hit.total(), example, most_hit(hit, reviewed))
+        hit = Counter(fact.product for fact in facts if attribute in fact.complaints)
+        return Complaint(attribute, hit.total(), typical(newest_about(attribute), attribute), most_hit(hit, reviewed))
 
     ranked = [attribute for attribute, _ in tally.complaints.most_common() if attribute is not Attribute.SAFETY]
     unsafe = complaint(Attribute.SAFETY) if tally.complaints[Attribute.SAFETY] else None

@@ -1,12 +1,11 @@
 """Finds a sudden rise in one complaint. benchmarks/alerts.py measures its false alarms and its misses."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bot.domain.verdicts import BITS
+from bot.domain.notices import Rise
 from lexicons.labels import Attribute
 
 HISTORY = 1_000  # reviews
@@ -20,26 +19,17 @@ _FEWEST_A_WEEK = 30
 _YOUNG = 400  # reviews. A shop has so few only once, and little to compare with, so it is judged as a quiet one
 
 
-@dataclass(frozen=True, slots=True)
-class Rise:
-    attribute: Attribute
-    count: int
-    reviews: int
-    usual_share: float
-
-
-def find_rises(complaints: ArrayLike, fresh: int, weekly: int, attributes: Iterable[Attribute]) -> Iterator[Rise]:
-    """`complaints` has each review's bits, newest first. The first `fresh` are news, and `weekly` came this week."""
-    masks = np.asarray(complaints)
-    significance = _SIGNIFICANCE_A_WEEK / max(weekly if len(masks) > _YOUNG else 0, _FEWEST_A_WEEK)
-    windows = sorted({min(size, fresh) for size in _WINDOWS if len(masks) - min(size, fresh) >= _FEWEST_BEFORE} - {0})
-    for attribute in attributes if windows else ():
-        running = (masks & BITS[attribute] != 0).cumsum()
-        for window in windows:
+def find_rises(complaints: Mapping[Attribute, ArrayLike], fresh: int, weekly: int) -> Iterator[Rise]:
+    """Each complaint flags its reviews, newest first. The first `fresh` are news, and `weekly` came this week."""
+    for attribute, flags in complaints.items():
+        running = np.asarray(flags).cumsum()
+        size = len(running)
+        significance = _SIGNIFICANCE_A_WEEK / max(weekly if size > _YOUNG else 0, _FEWEST_A_WEEK)
+        for window in sorted({min(one, fresh) for one in _WINDOWS if size - min(one, fresh) >= _FEWEST_BEFORE} - {0}):
             count, total = int(running[window - 1]), int(running[-1])
-            usual = (total - count) / (len(masks) - window)
+            usual = (total - count) / (size - window)
             is_large = count >= max(_FEWEST_COMPLAINTS, _LEAST_FACTOR * usual * window)
-            if is_large and _chance(count, window, total, len(masks)) < significance:
+            if is_large and _chance(count, window, total, size) < significance:
                 yield Rise(attribute, count, window, usual)
                 break
 

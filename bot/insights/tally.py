@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bot.domain.verdicts import BITS, Dating, Fact
+from bot.domain.reviews import Dating, Fact
 from lexicons.labels import Attribute, Sentiment
 
 
@@ -45,6 +45,6 @@ class Tally:
         return {sentiment: whole + (sentiment in raised) for sentiment, (whole, _) in exact.items()}
 
 
-def _by_attribute(masks: Iterable[int]) -> Counter[Attribute]:
-    distinct = Counter(masks).items()
-    return +Counter({attribute: sum(n for mask, n in distinct if mask & bit) for attribute, bit in BITS.items()})
+def _by_attribute(found: Iterable[frozenset[Attribute]]) -> Counter[Attribute]:
+    distinct = Counter(found).items()
+    return +Counter({attribute: sum(n for some, n in distinct if attribute in some) for attribute in Attribute})

@@ -9,7 +9,7 @@ from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 from bot.domain.periods import Period, midnight
-from bot.domain.verdicts import Fact
+from bot.domain.reviews import Fact
 from bot.insights.tally import Tally
 from lexicons.labels import Attribute, Sentiment
 

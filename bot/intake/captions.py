@@ -1,13 +1,13 @@
 """The words sent with a file or a picture, which can give the batch its product, store, date or other facets."""
 
 import re
-from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from zoneinfo import ZoneInfo
 
 import rjieba
 
-from bot.domain.facets import COURIERS, Facet, Facets, canonical
+from bot.domain.facets import COURIERS, Facet, canonical
+from bot.domain.submissions import Caption
 from bot.intake.boilerplate import order_number
 from bot.intake.chatter import is_greeting, is_thanks, words_of
 from bot.intake.dates import DATE_WITH_YEAR, DATE_WITHOUT_YEAR, read_date
@@ -56,17 +56,6 @@ _AROUND = re.compile(
 _NOT_A_PRODUCT = re.compile(
     "竞品|同行|对手|问题|情况|老板|结果|原因|快递|物流|东西|内容|投诉|报告|质量|[太很烂坏差]|^[a-z]+$|^/", re.IGNORECASE
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Caption:
-    product: str | None = None
-    store: str | None = None
-    written_at: datetime | None = None  # aware; the start of the day where only a day is given
-    facets: Facets = field(default_factory=dict)  # all but the product and the store
-    order: str | None = None
-    competitor: str | None = None
-    unused: bool = field(default=False, compare=False)  # it also said something that labels nothing
 
 
 def read_caption(text: str, zone: ZoneInfo, *, today: date) -> Caption:

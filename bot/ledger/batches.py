@@ -1,93 +1,27 @@
-"""A batch is what gets one answer: a message, a burst of them, a file, or screenshots sent together."""
+"""Stores and finds batches, and the uploads that wait in them."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, update
 
-from bot.domain.submissions import Doubt
-from bot.domain.unreadable import Cause
-from bot.intake.captions import Caption
+from bot.domain.batches import LIVE_SIZE, Authors, Batch, Failure, Kind, Layout, Skip, Stage, Upload
+from bot.domain.shops import Actor
+from bot.domain.submissions import Caption
 from bot.ledger.database import Tx, Work
-from bot.ledger.schema import batches, chats, entries, jobs, uploads
-from models.results import Refusal
+from bot.ledger.schema import batches, chats, entries, jobs, orders, reviews, uploads
 
-LIVE_SIZE = 30  # somebody is waiting for a batch up to this size; a larger one is bulk, and gets a workbook
-
-
-class Kind(StrEnum):
-    MESSAGE = "message"
-    BURST = "burst"
-    FILE = "file"
-    PICTURES = "pictures"
-
-
-class Stage(StrEnum):
-    UNREAD = "unread"  # its uploads have yet to become reviews
-    ASKING = "asking"  # its sender has to name a column
-    STORED = "stored"
-    ANSWERED = "answered"
-
-
-@dataclass(frozen=True, slots=True)
-class Notes:
-    """How a batch was read, and what in it was no review."""
-
-    caption: Caption = field(default_factory=Caption)
-    words: str = ""  # a picture's caption, masked: it is the review if the picture holds none. Kept until that is known
-    author: int | None = None  # a checksum of whoever wrote the last forward, unless that is its sender
-    own_lines: tuple[str, ...] = ()  # ids of forwards that its sender wrote, while nobody else's has come
-    column: str | None = None
-    empty: int = 0
-    default_texts: int = 0
-    skipped: int = 0
-    chatter: int = 0
-    replies: int = 0  # the merchant's own
-    bad_pictures: int = 0
-    unread_dates: int = 0
-    refused: dict[Refusal, int] = field(default_factory=dict)
-    doubt: Doubt | None = None
-    unreadable: Cause | None = None
-    details: tuple[str, ...] = ()
-    attempts: int = 0  # at reading its uploads
-    edited: bool = False  # it is a message as edited
-    superseded: bool = False  # one of its messages has since been edited
-    overtaken: bool = False  # its sender has since changed another review, and may mean that by /undo
-
-
-@dataclass(frozen=True, slots=True)
-class Batch:
-    id: int
-    chat_id: int
-    person_id: int
-    message_id: str
-    thread: str | None
-    kind: Kind
-    stage: Stage
-    opened_at: float
-    closes_at: float
-    size: int
-    notes: Notes
-    digest: str | None
-    told_at: float | None
-
-    @property
-    def is_text(self) -> bool:
-        return self.kind in (Kind.MESSAGE, Kind.BURST)
-
-
-@dataclass(frozen=True, slots=True)
-class Upload:
-    name: str
-    key: str
-    fault: str | None = None
-
-
-_NOTES = TypeAdapter(Notes)
-_BY_ID = select(batches).where(batches.c.id == bindparam("id"))
+_RECORDS: dict[str, TypeAdapter[Any]] = {
+    "caption": TypeAdapter(Caption),
+    "skipped": TypeAdapter(Mapping[Skip, int]),
+    "layout": TypeAdapter(Layout),
+    "authors": TypeAdapter(Authors),
+    "failure": TypeAdapter(Failure | None),
+}
+_CHANGING = ("stage", "closes_at", "digest", "told_at", "attempts", "superseded", "overtaken", "photo_text")
+_BY_ID = select(batches).where(batches.c.id == bindparam("id"), batches.c.chat_id.is_not(None))
+_SAVE = update(batches).where(batches.c.id == bindparam("batch_id"))
 _AT_STAGE = (
     select(batches)
     .join(chats)
@@ -97,70 +31,74 @@ _AT_STAGE = (
 
 
 def _batch(row: Row[Any]) -> Batch:
-    parsed = {"kind": Kind(row.kind), "stage": Stage(row.stage), "notes": _NOTES.validate_json(row.notes)}
-    return Batch(**{**row._asdict(), **parsed})
+    records = {name: kind.validate_json(getattr(row, name)) for name, kind in _RECORDS.items()}
+    records |= {"kind": Kind(row.kind), "stage": Stage(row.stage)}
+    return Batch(**row._asdict() | records)
 
 
-def _first(tx: Tx, *conditions: ColumnElement[bool]) -> Batch | None:
+def _last(tx: Tx, *conditions: ColumnElement[bool]) -> Batch | None:
     row = tx.sql.execute(select(batches).where(*conditions).order_by(batches.c.id.desc()).limit(1)).first()
     return _batch(row) if row else None
 
 
+def _sent_by(actor: Actor) -> ColumnElement[bool]:
+    return (batches.c.chat_id == actor.chat.id) & (batches.c.person_id == actor.member.id)
+
+
 def by_id(tx: Tx, batch_id: int) -> Batch | None:
+    """None where it was undone, or its chat was removed."""
     row = tx.sql.execute(_BY_ID, {"id": batch_id}).first()
     return _batch(row) if row else None
 
 
-def last_of(tx: Tx, chat_id: int, person_id: int) -> Batch | None:
-    return _first(tx, batches.c.chat_id == chat_id, batches.c.person_id == person_id)
+def last_of(tx: Tx, actor: Actor) -> Batch | None:
+    return _last(tx, _sent_by(actor))
 
 
-def last_with_reviews(tx: Tx, chat_id: int, person_id: int) -> Batch | None:
-    """Something that was refused whole, or edited since, left nothing to take back."""
-    substantial = exists().where(entries.c.batch_id == batches.c.id) | batches.c.stage.in_([Stage.UNREAD, Stage.ASKING])
-    return _first(tx, batches.c.chat_id == chat_id, batches.c.person_id == person_id, substantial)
+def last_with_content(tx: Tx, actor: Actor) -> Batch | None:
+    """The last that can be taken back: not one that was refused whole, or edited since."""
+    has_reviews = exists().where(entries.c.batch_id == batches.c.id, reviews.c.id == entries.c.review_id)
+    has_orders = exists().where(orders.c.batch_id == batches.c.id)
+    return _last(tx, _sent_by(actor), has_reviews | has_orders | batches.c.stage.in_([Stage.UNREAD, Stage.ASKING]))
 
 
 def of_message(tx: Tx, chat_id: int, message_id: str) -> Batch | None:
-    return _first(tx, batches.c.chat_id == chat_id, batches.c.message_id == message_id)
+    return _last(tx, batches.c.chat_id == chat_id, batches.c.message_id == message_id)
 
 
-def asking(tx: Tx, chat_id: int, person_id: int) -> Batch | None:
-    theirs = (batches.c.chat_id == chat_id, batches.c.person_id == person_id)
-    return _first(tx, *theirs, batches.c.stage == Stage.ASKING)
+def asking(tx: Tx, actor: Actor) -> Batch | None:
+    return _last(tx, _sent_by(actor), batches.c.stage == Stage.ASKING)
 
 
-def twin_of(tx: Tx, batch: Batch, shop_id: int) -> Batch | None:
-    """The shop's last batch with the same content."""
-    ours = batches.c.chat_id.in_(select(chats.c.id).where(chats.c.shop_id == shop_id))
-    return _first(tx, batches.c.digest == batch.digest, batches.c.id != batch.id, ours) if batch.digest else None
-
-
-def create(tx: Tx, chat_id: int, person_id: int, message_id: str, thread: str | None, kind: Kind) -> Batch:
+def create(tx: Tx, actor: Actor, message_id: str, thread: str | None, kind: Kind) -> Batch:
     stage = Stage.UNREAD if kind in (Kind.FILE, Kind.PICTURES) else Stage.STORED
-    fields = {"chat_id": chat_id, "person_id": person_id, "message_id": message_id, "thread": thread, "kind": kind}
-    created = insert(batches).values(**fields, stage=stage, opened_at=tx.now, closes_at=tx.now, notes="{}")
-    return _batch(tx.sql.execute(created.returning(batches)).one())
+    sender = {"shop_id": actor.shop_id, "chat_id": actor.chat.id, "person_id": actor.member.id}
+    fields = {"message_id": message_id, "thread": thread, "kind": kind, "stage": stage}
+    created = insert(batches).returning(batches)
+    return _batch(tx.sql.execute(created, sender | fields | {"opened_at": tx.now, "closes_at": tx.now}).one())
 
 
 def save(tx: Tx, batch: Batch) -> None:
-    """Its size is left alone: bot.ledger.entries keeps that."""
-    fields = {name: getattr(batch, name) for name in ("stage", "closes_at", "digest", "told_at")}
-    notes = _NOTES.dump_json(batch.notes, exclude_defaults=True).decode()
-    tx.sql.execute(update(batches).where(batches.c.id == batch.id).values(**fields, notes=notes))
+    """Saves all but its size, which bot.ledger.entries keeps."""
+    fields = {name: getattr(batch, name) for name in _CHANGING}
+    for name, kind in _RECORDS.items():
+        fields[name] = kind.dump_json(getattr(batch, name), exclude_defaults=True).decode()
+    tx.sql.execute(_SAVE, fields | {"batch_id": batch.id})
     if batch.stage is Stage.UNREAD:
         tx.left.add(Work.UPLOADS)
     elif batch.stage is Stage.STORED and Work.JOBS not in tx.left:  # else its results will wake the answerer
         tx.left.add(Work.ANSWERS)
 
 
-def note_overtaken(tx: Tx, batch_id: int) -> None:
-    noted = func.json_set(batches.c.notes, "$.overtaken", func.json("true"))
-    tx.sql.execute(update(batches).where(batches.c.id == batch_id).values(notes=noted))
-
-
 def remove(tx: Tx, batch_id: int) -> None:
     tx.sql.execute(delete(batches).where(batches.c.id == batch_id))
+
+
+def close_all(tx: Tx, chat_id: int) -> None:
+    """For a chat that is removed: nobody is left to answer, and its files are not read."""
+    theirs = batches.c.chat_id == chat_id
+    tx.sql.execute(delete(uploads).where(uploads.c.batch_id.in_(select(batches.c.id).where(theirs))))
+    tx.sql.execute(update(batches).where(theirs).values(stage=Stage.ANSWERED, photo_text=""))
 
 
 def unanswered(tx: Tx, platforms: Collection[str], stage: Stage) -> list[Batch]:
@@ -209,9 +147,7 @@ def uploads_of(tx: Tx, batch_id: int) -> list[Upload]:
 
 def drop_uploads(tx: Tx, batch_id: int) -> None:
     tx.sql.execute(delete(uploads).where(uploads.c.batch_id == batch_id))
-    tx.sql.execute(
-        update(batches).where(batches.c.id == batch_id).values(notes=func.json_remove(batches.c.notes, "$.words"))
-    )
+    tx.sql.execute(update(batches).where(batches.c.id == batch_id).values(photo_text=""))
 
 
 def upload_keys(tx: Tx) -> set[str]:

@@ -17,7 +17,8 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, ExceptionContext, create_engine, event
+from filelock import FileLock
+from sqlalchemy import URL, Connection, ExceptionContext, Table, create_engine, event
 from sqlalchemy.exc import DBAPIError, OperationalError, ProgrammingError
 
 from bot.errors import OperatorError
@@ -49,7 +50,8 @@ class Work(Enum):
     REQUESTS = auto()
     OUTBOX = auto()
     SCRUB = auto()
-    LESSONS = auto()
+    NOTICES = auto()
+    TERM_CHANGES = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,9 @@ class Ledger:
         self.scrubs_promised = 0  # a reply worded from a view older than the last one might quote what is gone
         self._is_open = self._has_failed_to_rewrite = False
         self._path = home / LEDGER_FILE
-        self._writing = threading.Lock()  # SQLite's own wait for its lock sleeps in steps of many milliseconds
+        self._thread_lock = threading.Lock()  # SQLite's own wait for its lock sleeps in steps of many milliseconds
+        # Before 3.51.3, SQLite can damage a file to which two processes write and checkpoint at once.
+        self._process_lock = FileLock(home / "write.lock", BUSY_SECONDS, mode=0o600)
         self._engine = create_engine(
             URL.create("sqlite", database=str(self._path)),
             hide_parameters=True,
@@ -104,7 +108,7 @@ class Ledger:
     def write(self, *, durable: bool = False) -> Iterator[Tx]:
         """`durable` survives a power cut too. Only what cannot be done again needs to pay for that."""
         try:
-            with self._writing, self._engine.connect() as connection:
+            with self._writer() as connection:
                 connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 tx = Tx(connection, self.clock())
@@ -126,7 +130,7 @@ class Ledger:
     def rewrite(self) -> None:
         """secure_delete misses the copies left behind when pages were split, and this does not."""
         try:
-            with self._writing, self._engine.connect() as connection:
+            with self._writer() as connection:
                 # It writes a scratch copy, and another to the log. A try that must fail would fill the disk first.
                 if shutil.disk_usage(self.home).free < 2 * connection.exec_driver_sql(_BYTES_IN_USE).scalar_one():
                     raise OSError(errno.ENOSPC, "it needs twice its size free")
@@ -140,7 +144,7 @@ class Ledger:
 
     def empty_log(self) -> bool:
         """The write-ahead log holds old pages too. False while a reader is in the way, who is not waited for."""
-        with self._writing, self._connected() as connection:
+        with self._thread_lock, self._process_lock, self._connected() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 20")
             try:
                 return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
@@ -156,6 +160,11 @@ class Ledger:
 
     def close(self) -> None:
         self._engine.dispose()
+
+    @contextmanager
+    def _writer(self) -> Iterator[Connection]:
+        with self._thread_lock, self._process_lock, self._engine.connect() as connection:
+            yield connection
 
     @contextmanager
     def _connected(self) -> Iterator[Connection]:
@@ -175,15 +184,29 @@ class Ledger:
         with self._engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         if found != ScriptDirectory.from_config(config).get_current_head():
-            with self.write(durable=True) as tx:
-                config.attributes["connection"] = tx.sql
+            if found:
+                log.info("The ledger is being brought to a new format. A million reviews take a few minutes.")
+            with self._writer() as connection:
+                connection.detach()  # its settings suit no other work
+                connection.exec_driver_sql("PRAGMA foreign_keys = OFF")  # or replacing a table would empty others
+                connection.exec_driver_sql("PRAGMA cache_size = -200000")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # one transaction, so a kill leaves the old format whole
+                config.attributes["connection"] = connection
                 command.upgrade(config, "head")
+                connection.commit()
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _keep_scratch_at_home(self) -> None:
         """Or VACUUM copies every review to the system's temporary folder, which may be small, or on another disk."""
         folder = str(self.home.absolute()).replace("'", "''")
         with self._engine.connect() as connection:
             connection.exec_driver_sql(f"PRAGMA temp_store_directory = '{folder}'")
+
+
+def next_id(tx: Tx, table: Table) -> int:
+    """The first id that the table has never used, for rows that must know their ids before they are inserted."""
+    used = tx.sql.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (table.name,)).scalar()
+    return int(used or 0) + 1
 
 
 def known_formats() -> set[str]:
@@ -216,7 +239,7 @@ def _tell_mistakes_from_faults(context: ExceptionContext) -> None:
 
 
 def _cause(error: OSError | DBAPIError) -> object:
-    return error.orig if isinstance(error, DBAPIError) else error.strerror
+    return error.orig if isinstance(error, DBAPIError) else error.strerror or error
 
 
 def _changes(connection: Connection) -> int:
@@ -227,3 +250,4 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     with closing(connection.cursor()) as cursor:
         cursor.execute("PRAGMA foreign_keys = ON")
         cursor.execute("PRAGMA secure_delete = ON")
+        cursor.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync leaves the data in the drive's cache

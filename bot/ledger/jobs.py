@@ -1,15 +1,16 @@
 """Work for the model, and its leases. This is the only place where anything is tried again."""
 
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from sqlalchemy import bindparam, delete, exists, func, insert, select, update
 
-from bot.ledger import reviews as stored_reviews
+from bot.ledger.columns import listed
 from bot.ledger.database import Tx, Work
 from bot.ledger.schema import jobs, reviews, shops, uploads
-from models.results import Analysis
 from workers.runner import LEASE_SECONDS, LONGEST_TASK_SECONDS, Queue
 
 _MOST_FAILURES = 3  # alone in a task
@@ -23,11 +24,21 @@ class Lease:
     inputs: tuple[str, ...]  # the reviews' texts, or a picture's key
 
 
-def queue_reviews(tx: Tx, shop_id: int, review_ids: Sequence[int], queue: Queue) -> None:
+def queue_reviews(tx: Tx, shop_id: int, review_ids: Sequence[int], *, live: bool) -> None:
+    """`live`: somebody is waiting for them."""
     if review_ids:
-        shared = {"shop_id": shop_id, "queue": queue, "queued_at": tx.now}
+        tx.sql.execute(
+            update(reviews).where(reviews.c.id.in_(listed(review_ids)), reviews.c.failed).values(failed=False)
+        )
+        shared = {"shop_id": shop_id, "queue": Queue.LIVE if live else Queue.BULK, "queued_at": tx.now}
         tx.sql.execute(insert(jobs).prefix_with("OR REPLACE"), [{**shared, "review_id": one} for one in review_ids])
         tx.left.add(Work.JOBS)
+
+
+def cancel(tx: Tx, review_ids: Collection[int]) -> None:
+    if review_ids:
+        tx.sql.execute(delete(jobs).where(jobs.c.review_id.in_(listed(review_ids))))
+        tx.left.add(Work.ANSWERS)
 
 
 def queue_picture(tx: Tx, shop_id: int, upload_id: int) -> None:
@@ -52,7 +63,7 @@ def shops_waiting(tx: Tx, queue: Queue) -> list[int]:
 def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
     """The shop's oldest jobs, up to that many characters."""
     oldest = (
-        select(jobs.c.id, jobs.c.most_mates, func.coalesce(reviews.c.text, uploads.c.key))
+        select(jobs.c.id, jobs.c.max_task_size, func.coalesce(reviews.c.text, uploads.c.key))
         .select_from(jobs.outerjoin(reviews).outerjoin(uploads))
         .where(jobs.c.lease.is_(None), jobs.c.queue == queue, jobs.c.shop_id == shop_id)
         .order_by(jobs.c.id)
@@ -60,8 +71,8 @@ def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
     taken: dict[int, str] = {}
     room = 1 if queue is Queue.OCR else _MOST_JOBS
     with tx.sql.execute(oldest.limit(room)) as rows:
-        for job, most_mates, text in rows:
-            room = min(room, most_mates or room)
+        for job, max_task_size, text in rows:
+            room = min(room, max_task_size or room)
             characters -= len(text)
             if taken and (characters < 0 or len(taken) >= room):
                 break
@@ -88,29 +99,41 @@ def expired(tx: Tx) -> list[str]:
     return list(tx.sql.scalars(_EXPIRED, {"now": tx.now}))
 
 
-def release(tx: Tx, name: str) -> None:
+def release(tx: Tx, name: str, *, blameless: bool = False) -> None:
     """Frees a lease's jobs. If a worker began them they have failed: they are halved, or given up when alone."""
     held = tx.sql.execute(select(jobs).where(jobs.c.lease == name)).all()
     freed = update(jobs).where(jobs.c.lease == name).values(lease=None, leased_until=None, began_at=None)
     tx.left.add(Work.JOBS)
-    if not held or held[0].began_at is None:
+    if blameless or not held or held[0].began_at is None:
         tx.sql.execute(freed)
     elif len(held) > 1:
-        tx.sql.execute(freed.values(most_mates=len(held) // 2))
+        tx.sql.execute(freed.values(max_task_size=len(held) // 2))
     elif held[0].failures + 1 < _MOST_FAILURES:
-        tx.sql.execute(freed.values(most_mates=1, failures=jobs.c.failures + 1))
+        tx.sql.execute(freed.values(max_task_size=1, failures=jobs.c.failures + 1))
     else:
-        tx.sql.execute(update(reviews).where(reviews.c.id == held[0].review_id).values(failed=True))
+        unjudged = (reviews.c.id == held[0].review_id, reviews.c.sentiment.is_(None))  # an older model's answer stands
+        tx.sql.execute(update(reviews).where(*unjudged).values(failed=True))
         _finish(tx, [held[0].id])
 
 
-def store_analyses(tx: Tx, analyses: dict[int, Analysis]) -> None:
-    """By job. Only the first result for a job finds it, whichever lease that came from."""
-    rows = tx.sql.execute(select(jobs.c.review_id, jobs.c.id).where(jobs.c.id.in_(analyses)))
-    by_review = {review_id: analyses[job] for review_id, job in rows}
-    waiting = stored_reviews.by_ids(tx, list(by_review))
-    stored_reviews.judge(tx, [replace(review, analysis=by_review[review.id]) for review in waiting])
-    _finish(tx, list(analyses))
+def take_reviews(tx: Tx, finished: Sequence[int]) -> dict[int, int]:
+    """Ends the jobs that are still there, and returns them by their reviews' ids."""
+    taken = dict(tx.sql.execute(select(jobs.c.review_id, jobs.c.id).where(jobs.c.id.in_(finished))).all())
+    _finish(tx, finished)
+    return taken
+
+
+def retry_failed(tx: Tx, shop_id: int | None) -> int:
+    """Queues the reviews that were given up on, of one shop or of all. Returns how many."""
+    chosen = () if shop_id is None else (reviews.c.shop_id == shop_id,)
+    failed = tx.sql.execute(select(reviews.c.shop_id, reviews.c.id).where(reviews.c.failed, *chosen)).all()
+    for shop, rows in groupby(sorted(failed), key=itemgetter(0)):
+        queue_reviews(tx, shop, [row.id for row in rows], live=False)
+    return len(failed)
+
+
+def is_idle(tx: Tx) -> bool:
+    return not tx.sql.scalar(select(exists().select_from(jobs)))
 
 
 def picture_key(tx: Tx, job: int) -> str | None:
@@ -123,7 +146,7 @@ def finish_picture(tx: Tx, job: int, fault: str | None) -> None:
     _finish(tx, [job])
 
 
-def _finish(tx: Tx, finished: list[int]) -> None:
+def _finish(tx: Tx, finished: Sequence[int]) -> None:
     kinds = tx.sql.scalars(delete(jobs).where(jobs.c.id.in_(finished)).returning(jobs.c.queue)).all()
     tx.left.update((Work.JOBS, Work.UPLOADS if Queue.OCR in kinds else Work.ANSWERS))
 

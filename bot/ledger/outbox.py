@@ -1,13 +1,12 @@
 """Replies that have yet to leave. A row is deleted once its platform has taken it."""
 
 import re
-from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
 from bot.domain.messages import Address, Button, Document, Outgoing
-from bot.domain.replies import Reply
+from bot.domain.replies import Destination, Reply
 from bot.ledger.database import Tx, Work
 from bot.ledger.schema import outbox
 
@@ -18,14 +17,6 @@ _FIRST = (
     .order_by(outbox.c.id)
     .limit(1)
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Destination:
-    chat: Address
-    in_group: bool
-    reply_to: str | None = None
-    thread: str | None = None
 
 
 def _to(chat: Address) -> ColumnElement[bool]:

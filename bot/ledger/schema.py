@@ -14,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 metadata = MetaData()
@@ -25,6 +26,10 @@ def _id() -> Column[int]:
 
 def _owner(name: str, table: str, **options: Any) -> Column[int]:
     return Column(name, ForeignKey(f"{table}.id", ondelete="CASCADE"), **{"nullable": False, **options})
+
+
+def _link(name: str, table: str, **options: Any) -> Column[int]:
+    return Column(name, ForeignKey(f"{table}.id", ondelete="SET NULL"), **options)
 
 
 def _required(name: str, kind: Any, default: Any = None) -> Column[Any]:
@@ -67,7 +72,9 @@ people = Table(
     _required("address", Text),
     _required("name", Text),
     _required("is_admin", Boolean, False),
-    Column("chat_id", ForeignKey("chats.id", ondelete="SET NULL")),  # where alerts reach them
+    _required("is_owner", Boolean, False),
+    _link("chat_id", "chats"),  # where alerts reach them
+    Column("role_chat_id", Integer),  # where they were made an admin
     Column("confirming", Text),
     Column("confirming_since", Float),
     UniqueConstraint("shop_id", "platform", "address"),
@@ -81,6 +88,7 @@ invites = Table(
     _owner("shop_id", "shops", nullable=True),  # none: the code makes a new shop
     _required("expires_at", Float),
     _required("makes_admin", Boolean, False),
+    _required("makes_owner", Boolean, False),
 )
 
 deliveries = Table(
@@ -92,73 +100,167 @@ deliveries = Table(
     sqlite_with_rowid=False,
 )
 
+# What stands. From `text` on, each column is derived from the parts, the analyses and the acts: see standing.py.
 reviews = Table(
     "reviews",
     metadata,
     _id(),
     _owner("shop_id", "shops"),
     _required("number", Integer),
-    _required("text", Text),
-    Column("source_id", Text),
-    Column("likeness", Text),  # equal for two copies of one review
     _required("received_at", Float),
+    Column("sender_id", Integer),  # who brought it first
+    _required("failed", Boolean, False),
+    _required("alerted", Boolean, False),
+    _required("text", Text),
+    _required("checksum", Integer),  # of the text; with `model`, it names the analysis that stands
+    Column("follow_up_start", Integer),
     _required("at", Float),
     _required("dating", Text),
-    Column("product", Text),
-    Column("store", Text),
+    Column("followed_at", Float),
+    _required("facets", Text),
+    Column("order_number", Text),
     Column("stars", Integer),
-    Column("analysis", Text),  # the model's result, which nothing overwrites
+    _required("seller_reply", Text, ""),
+    Column("competitor", Text),
     Column("correction", Text),
-    # The verdict that stands: the model's, then the shop's terms, then the correction.
+    Column("handled_at", Float),
+    Column("assignee_id", Integer),
+    Column("model", Text),
     Column("sentiment", Text),
     Column("opinions", Text),
     _required("complaints", Integer, 0),  # a bit for each attribute
     _required("praises", Integer, 0),
-    _required("failed", Boolean, False),
-    _required("alerted", Boolean, False),
-    Column("handled_at", Float),
+    _required("faults", Text, ""),
+    _required("maybe_unsafe", Boolean, False),
+    _required("is_serious", Boolean, False),
     UniqueConstraint("shop_id", "number"),
-    Index("reviews_by_source", "shop_id", "source_id"),
-    Index("reviews_by_likeness", "shop_id", "likeness"),
     # Covers a summary, which then reads no text however the shop's rows are scattered.
     Index(
         "reviews_by_time",
-        *("shop_id", "at", "number", "dating", "product", "store", "sentiment", "complaints", "praises", "failed"),
+        *("shop_id", "competitor", "at", "number", "dating", "facets", "stars", "sentiment", "complaints", "praises"),
+        *("faults", "maybe_unsafe", "model", "failed", "followed_at", "received_at"),
     ),
-    Index("reviews_by_product", "shop_id", "product", "store"),
     sqlite_autoincrement=True,
+)
+
+# What each source said of a review. A forgotten review leaves its parts, blank but for their digests and times.
+parts = Table(
+    "parts",
+    metadata,
+    _id(),
+    _owner("shop_id", "shops"),
+    Column("review_id", Integer, nullable=False, index=True),
+    _required("forgotten", Boolean, False),
+    _required("text_key", Text),
+    Column("order_key", Text),
+    _required("text", Text),
+    _required("follow_up", Text),
+    _required("at", Float),
+    _required("dating", Text),
+    _required("precision", Integer),
+    Column("follow_up_at", Float),
+    Column("source_id", Text),
+    Column("message", Text),
+    Column("order_number", Text),
+    _required("facets", Text),
+    Column("stars", Integer),
+    _required("seller_reply", Text),
+    Column("competitor", Text),
+    _required("received_at", Float),
+    Index("parts_by_text", "shop_id", "text_key", "precision", "at"),
+    *(
+        Index(f"parts_by_{name}", "shop_id", name, sqlite_where=text(f"{name} IS NOT NULL"))
+        for name in ("source_id", "order_key", "message")
+    ),
+    sqlite_autoincrement=True,
+)
+
+analyses = Table(
+    "analyses",
+    metadata,
+    _owner("review_id", "reviews", primary_key=True),
+    Column("checksum", Integer, primary_key=True),  # of the text that was analysed
+    Column("model", Text, primary_key=True),
+    _required("at", Float),
+    _required("result", Text),
+    sqlite_with_rowid=False,
+)
+
+acts = Table(
+    "acts",
+    metadata,
+    _id(),
+    _owner("shop_id", "shops", index=True),
+    _owner("review_id", "reviews", nullable=True, index=True),
+    Column("member_id", Integer),
+    _required("at", Float),
+    _required("kind", Text),
+    _required("value", Text, ""),
+    Column("correction", Text),
+    Column("target_id", Integer),
+    _required("seen", Text, ""),
+    sqlite_autoincrement=True,
+)
+
+# Each value that some review has, and each competitor's name, so that a scope is read without a look at the reviews.
+facet_values = Table(
+    "facet_values",
+    metadata,
+    _owner("shop_id", "shops", primary_key=True),
+    Column("facet", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+orders = Table(
+    "orders",
+    metadata,
+    _owner("batch_id", "batches", primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _required("shop_id", Integer),
+    _required("order_key", Text),
+    _required("facets", Text),
+    Index("orders_by_key", "shop_id", "order_key"),
+    sqlite_with_rowid=False,
 )
 
 batches = Table(
     "batches",
     metadata,
     _id(),
-    _owner("chat_id", "chats", index=True),
-    _owner("person_id", "people", index=True),
+    _owner("shop_id", "shops", index=True),
+    _link("chat_id", "chats", index=True),  # a chat that is removed leaves its batches, which hold its reviews
+    _link("person_id", "people", index=True),
     _required("message_id", Text),
     Column("thread", Text),
     _required("kind", Text),
     _required("stage", Text),
     _required("opened_at", Float),
-    _required("closes_at", Float),  # until then, more of a burst may join
+    _required("closes_at", Float),
     _required("size", Integer, 0),
-    _required("notes", Text),
-    Column("digest", Text, index=True),  # of a file's content
-    Column("told_at", Float),  # when its sender last heard of its progress
+    Column("digest", Text, index=True),
+    Column("told_at", Float),
+    _required("attempts", Integer, 0),
+    _required("superseded", Boolean, False),
+    _required("overtaken", Boolean, False),
+    _required("photo_text", Text, ""),
+    *(_required(name, Text, "{}") for name in ("caption", "skipped", "layout", "authors")),
+    _required("failure", Text, "null"),
     Index("batches_by_stage", "stage"),
     sqlite_autoincrement=True,
 )
 
-# Which batch brought which review. A review lives until every batch that brought it is undone.
+# Which batch brought which part. A part lives until every batch that brought it is undone, and a review as its parts.
 entries = Table(
     "entries",
     metadata,
     _owner("batch_id", "batches", primary_key=True),
     Column("position", Integer, primary_key=True),
-    _owner("review_id", "reviews", index=True),
+    _owner("part_id", "parts", index=True),
+    _required("review_id", Integer),
     _required("message_id", Text),
-    _required("is_repeat", Boolean),
-    Column("length_before", Integer),  # of the review's text, where this entry added a follow-up
+    _required("outcome", Text),
+    Index("entries_by_review", "review_id"),
     sqlite_with_rowid=False,
 )
 
@@ -186,7 +288,7 @@ jobs = Table(
     Column("lease", Text),
     Column("leased_until", Float),
     Column("began_at", Float),
-    Column("most_mates", Integer),  # after a failure: the size of the largest task it may join
+    Column("max_task_size", Integer),  # after a failure: the size of the largest task it may join
     _required("failures", Integer, 0),  # alone in its task
     Index("jobs_by_turn", "lease", "queue", "shop_id"),
     sqlite_autoincrement=True,
@@ -202,6 +304,17 @@ requests = Table(
     _required("text", Text),
     Column("message_id", Text),
     Column("thread", Text),
+    _required("runs_group", Boolean, False),
+    sqlite_autoincrement=True,
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    _id(),
+    _owner("chat_id", "chats"),
+    _required("kind", Text),
+    _required("body", Text),
     sqlite_autoincrement=True,
 )
 
@@ -232,15 +345,26 @@ terms = Table(
     Column("word", Text, primary_key=True),
     _required("attribute", Text),
     _required("polarity", Text),
+    Column("fault", Text),
 )
 
 # A term was taught or removed, and the shop's reviews below this number have yet to be judged again.
-lessons = Table(
-    "lessons",
+term_changes = Table(
+    "term_changes",
     metadata,
     _owner("shop_id", "shops", primary_key=True),
     Column("word", Text, primary_key=True),
     _required("below", Integer),
+)
+
+# How far a shop's stored reviews have been analysed again by a new model, from the newest down.
+reanalyses = Table(
+    "reanalyses",
+    metadata,
+    _owner("shop_id", "shops", primary_key=True),
+    _required("model", Text),
+    Column("below", Integer),  # a review's number; none: finished
+    _required("queued", Integer),
 )
 
 aliases = Table(

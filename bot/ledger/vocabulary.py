@@ -1,21 +1,24 @@
 """A shop's own terms, and its other names for its products."""
 
+from dataclasses import asdict
+
 from sqlalchemy import delete, insert, select, update
 
 from bot.ledger.database import Tx
 from bot.ledger.schema import aliases, terms
-from lexicons.labels import Attribute, Polarity
+from lexicons.labels import Attribute, Fault, Polarity
 from lexicons.terms import Term
 
 
 def terms_of(tx: Tx, shop_id: int) -> list[Term]:
     rows = tx.sql.execute(select(terms).where(terms.c.shop_id == shop_id).order_by(terms.c.word))
-    return [Term(row.word, Attribute(row.attribute), Polarity(row.polarity)) for row in rows]
+    return [
+        Term(row.word, Attribute(row.attribute), Polarity(row.polarity), row.fault and Fault(row.fault)) for row in rows
+    ]
 
 
 def teach(tx: Tx, shop_id: int, term: Term) -> None:
-    fields = {"shop_id": shop_id, "word": term.word, "attribute": term.attribute, "polarity": term.polarity}
-    tx.sql.execute(insert(terms).prefix_with("OR REPLACE"), fields)
+    tx.sql.execute(insert(terms).prefix_with("OR REPLACE"), {"shop_id": shop_id, **asdict(term)})
 
 
 def remove_term(tx: Tx, shop_id: int, word: str) -> bool:

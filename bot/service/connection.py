@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from bot.adapters.contract import Adapter, Misconfigured, Unavailable, Wait
 from bot.domain.replies import Reply
-from bot.ledger import agenda, outbox, shops
+from bot.ledger import outbox, presence, shops
 from bot.ledger.database import LedgerBusy
 from bot.service.context import Context
-from bot.service.reception.inbox import Reception
+from bot.service.inbox import Reception
 from bot.service.sender import Sender
 
 log = logging.getLogger(__name__)
@@ -88,7 +88,7 @@ class Connection:
     def _note_online(self, *, returning: bool) -> None:
         abilities = self.platform.abilities
         with suppress(LedgerBusy), self._context.ledger.write() as tx:
-            since = agenda.note_online(tx, self.platform.name)
+            since = presence.note_online(tx, self.platform.name)
             if not returning or since is None or tx.now - since < abilities.keeps_messages_for:
                 return
             lately = _MID_CONVERSATION if tx.now - since < _BLINK else _IN_USE

@@ -1,14 +1,15 @@
 """What every part of the service is given."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
+from bot.actions.joining import CodeChecker
 from bot.adapters.contract import Adapter
 from bot.chat.replies.voice import Voice
+from bot.domain.shops import Chat
+from bot.ledger.attachments import Attachments
 from bot.ledger.database import Ledger
-from bot.ledger.shops import Chat
-from bot.service.attachments import Attachments
 from bot.service.metrics import Metrics
 
 
@@ -20,6 +21,7 @@ class Context:
     platforms: Mapping[str, Adapter]
     default_voice: Voice
     open_access: bool
+    codes: CodeChecker = field(default_factory=CodeChecker)
 
     def voice(self, chat: Chat) -> Voice:
         zone = ZoneInfo(chat.shop.timezone) if chat.shop.timezone else self.default_voice.zone

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from bot.actions.alerts import report_unreachable
 from bot.adapters.contract import Adapter, Forbidden, Moved, Rejected, Unavailable, Wait
-from bot.alerts import tell_of_unreachable
 from bot.domain.messages import Address, Outgoing
 from bot.ledger import outbox, shops
 from bot.ledger.database import LedgerBusy, Tx
@@ -125,7 +125,7 @@ class Sender:
     def _give_up_on(self, address: Address, tx: Tx) -> None:
         outbox.drop_all(tx, address)
         if chat := shops.find_chat(tx, address):
-            tell_of_unreachable(tx, self._context.voice(chat), chat)
+            report_unreachable(tx, chat)
 
     async def _settle(self, change: Callable[[Tx], None]) -> None:
         """Waits out a full disk, or the same reply would go again and again."""

@@ -9,19 +9,20 @@ from functools import partial
 
 from bot.adapters.contract import Adapter, Misconfigured
 from bot.chat.replies.voice import Voice
-from bot.ledger.batches import Kind
+from bot.domain.batches import Kind
+from bot.ledger.attachments import Attachments
 from bot.ledger.database import Ledger, Work
-from bot.service.attachments import Attachments
 from bot.service.connection import Connection
 from bot.service.context import Context
 from bot.service.metrics import Metrics
+from bot.service.work.announcer import announce
 from bot.service.work.answerer import Answerer
 from bot.service.work.dispatcher import Dispatcher
 from bot.service.work.housekeeping import Housekeeper
-from bot.service.work.loop import Loop
+from bot.service.work.loop import Loop, PerShopLoop
 from bot.service.work.progress import report_progress
 from bot.service.work.reader import Reader
-from bot.service.work.relearning import relearn
+from bot.service.work.rejudging import apply_term_changes, reanalyse
 from bot.service.work.reporter import Reporter, request_digests
 from workers.runner import Runner
 
@@ -42,18 +43,21 @@ class Service:
         self._dispatcher = Dispatcher(context, runner)
         self._stopping = asyncio.Event()
         dispatcher = Loop("dispatcher", self._dispatcher.step)
-        answerer = Loop("answerer", Answerer(context, large=False).step)
-        reporter = Loop("reporter", Reporter(context, heavy=False).step)
-        self._awaited = (dispatcher, answerer, reporter)  # somebody is waiting for their work
+        answerer = PerShopLoop("answerer", Answerer(context, large=False).pending)
+        reporter = PerShopLoop("reporter", Reporter(context, heavy=False).pending)
+        announcer = Loop("announcer", partial(announce, context))
+        self._awaited = (dispatcher, answerer, reporter, announcer)  # somebody is waiting for their work
         self._loops: dict[Work | None, list[Loop]] = {
             Work.JOBS: [dispatcher],
-            Work.UPLOADS: [Loop("reader", Reader(context, kind).step) for kind in (Kind.FILE, Kind.PICTURES)],
-            Work.ANSWERS: [answerer, Loop("answerer", Answerer(context, large=True).step)],
-            Work.REQUESTS: [reporter, Loop("reporter", Reporter(context, heavy=True).step)],
+            Work.UPLOADS: [PerShopLoop("reader", Reader(context, kind).pending) for kind in (Kind.FILE, Kind.PICTURES)],
+            Work.ANSWERS: [answerer, PerShopLoop("answerer", Answerer(context, large=True).pending)],
+            Work.REQUESTS: [reporter, PerShopLoop("reporter", Reporter(context, heavy=True).pending)],
+            Work.NOTICES: [announcer],
             Work.SCRUB: [Loop("housekeeper", Housekeeper(context).step)],
-            Work.LESSONS: [Loop("relearner", partial(relearn, ledger))],
+            Work.TERM_CHANGES: [Loop("term changes", partial(apply_term_changes, ledger))],
             None: [
                 Loop("progress", partial(report_progress, context)),
+                Loop("reanalysis", partial(reanalyse, ledger, runner)),
                 Loop("digests", partial(request_digests, context)),
             ],
         }
@@ -114,7 +118,7 @@ class Service:
             loop.stop()
         deadline = time.monotonic() + _JOIN_SECONDS
         for loop in self._every_loop():
-            loop.join(max(0.0, deadline - time.monotonic()))
+            loop.join(deadline)
         self.runner.close()
 
     def _wake(self, events: asyncio.AbstractEventLoop, work: Work) -> None:

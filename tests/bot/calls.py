@@ -1,22 +1,27 @@
-"""Commands run straight on a ledger, for tests that need hundreds of them."""
+"""Messages routed straight on a ledger, for tests that need hundreds of them."""
 
-from bot.admission import Origin
+from bot.actions.joining import Newcomer, let_in
+from bot.actions.submitting import Origin
 from bot.chat.commands.command import Call
 from bot.chat.replies.voice import Language, Voice
 from bot.domain.messages import Address, Person
-from bot.ledger import shops
+from bot.domain.shops import Invite
 from tests.harness import SHANGHAI
 from tests.rigs.telegram import TelegramRig
 
 PLATFORM = TelegramRig().adapter()
 
 
+def join(tx, address, name="alice", shop_id=None):
+    """The owner of a new shop, or a member of the one named."""
+    newcomer = Newcomer(Address("telegram", address), Person(address, name), False, True, at=0)
+    return let_in(tx, newcomer, Invite(shop_id, makes_admin=shop_id is None))
+
+
+def call_of(tx, actor, message_id="1", **origin):
+    return Call(tx, Origin(actor, message_id, **origin), Voice(Language.CHINESE, SHANGHAI), PLATFORM)
+
+
 def admins_call(tx, address="1"):
     """In a new shop."""
-    chat = shops.add_chat(
-        tx, shops.create_shop(tx), Address("telegram", address), is_group=False, slash_commands=True, at=0
-    )
-    member = shops.meet(tx, chat, Person(address, "alice"))
-    shops.set_admin(tx, member.id, True)
-    origin = Origin(chat, shops.member_by_id(tx, member.id), "1", None)
-    return Call(tx, origin, Voice(Language.CHINESE, SHANGHAI), PLATFORM)
+    return call_of(tx, join(tx, address))

@@ -3,18 +3,18 @@ from collections import Counter
 import pytest
 
 from benchmarks.alerts import false_alarms_a_week, share_caught
-from bot.domain.verdicts import BITS, Fact
+from bot.domain.reviews import Fact
 from bot.insights.findings import most_hit
 from bot.insights.tally import Tally
 from bot.insights.trends import trend
 from lexicons.labels import Attribute
 
-LATE = BITS[Attribute.DELIVERY]
+LATE = frozenset([Attribute.DELIVERY])
 
 
 def tally(positive=0, neutral=0, late=0):
-    kinds = [("positive", 0)] * positive + [("neutral", 0)] * neutral + [("negative", LATE)] * late
-    return Tally.of([Fact(0, 0, "own", None, sentiment, bits, 0, False) for sentiment, bits in kinds])
+    kinds = [("positive", frozenset())] * positive + [("neutral", frozenset())] * neutral + [("negative", LATE)] * late
+    return Tally.of([Fact(0, 0, sentiment=sentiment, complaints=complaints) for sentiment, complaints in kinds])
 
 
 @pytest.mark.parametrize("counts", [(1, 1, 1), (2, 2, 3), (199, 0, 1), (5, 0, 0)])

@@ -9,21 +9,25 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from bot import admission
-from bot.chat.commands.registry import COMMANDS, recognise
-from bot.chat.commands.scopes import read_scope
+from bot.actions.admission import Admission
+from bot.actions.submitting import open_batch
+from bot.actions.summarising import summarise
+from bot.chat.commands.registry import COMMANDS, parse_command
+from bot.chat.messages import parse_message
 from bot.chat.replies.voice import Language, catalogue
+from bot.chat.routing import route
+from bot.chat.scopes import read_scope
+from bot.domain.batches import Kind
 from bot.domain.messages import Incoming, Person
-from bot.insights.summary import summarise
+from bot.domain.reviews import Dating
+from bot.domain.submissions import Caption
+from bot.intake.parts import to_parts
 from bot.intake.reading import Draft, Reading
-from bot.ledger import jobs, outbox, reviews
-from bot.ledger.batches import Kind
+from bot.ledger import batches, jobs, outbox, requests, reviews, standing
 from bot.ledger.database import Ledger
-from bot.service.reception.handling import handle
-from bot.service.reception.meaning import meaning_of
 from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
 from models.results import Analysis, Decider
-from tests.bot.calls import admins_call
+from tests.bot.calls import admins_call, call_of
 from tests.harness import SHANGHAI, sheet
 from workers.runner import Queue
 
@@ -52,8 +56,13 @@ def new_shop(tmp_path_factory):
 def store(call, rows):
     """Rows are (written at, product, sentiment, complaints); one with no sentiment stays waiting."""
     drafts = tuple(Draft("一条评价", written_at=at, product=product) for at, product, _, _ in rows)
-    admission.admit(call.tx, call.origin, admission.open_batch(call.tx, call.origin, Kind.MESSAGE), Reading(drafts))
-    lease = jobs.lease(call.tx, Queue.LIVE, call.shop_id, 10_000)
+    batch = open_batch(call.tx, call.origin, Kind.MESSAGE)
+    parts, _ = to_parts(Reading(drafts), Caption(), call.tx.now, undated=Dating.ARRIVAL)
+    admission = Admission(call.tx, call.actor.member, batch)
+    for part in parts:
+        admission.create(part)
+    admission.commit("1")
+    lease = jobs.lease(call.tx, Queue.LIVE, call.actor.shop_id, 10_000)
     results = {
         job: Analysis(
             sentiment, {}, Decider.BERT, "", tuple(Opinion(about, Polarity.COMPLAINT, 0, 4) for about in complaints)
@@ -61,12 +70,12 @@ def store(call, rows):
         for job, (_, _, sentiment, complaints) in zip(lease.jobs, rows, strict=True)
         if sentiment
     }
-    jobs.store_analyses(call.tx, results)
+    standing.store_analyses(call.tx, results)
 
 
 def run(call, text):
-    spoken = recognise(text)
-    return spoken.command.prepare(call, spoken.words)()
+    parsed = parse_command(text)
+    return parsed.command.parse(call, parsed.words)()
 
 
 def listed(call, words):
@@ -101,7 +110,7 @@ def test_the_summary_the_lists_and_the_export_agree(new_shop, rows, period, prod
     with new_shop() as call:
         store(call, [*rows, (MIDNIGHT, "奇异果", Sentiment.NEGATIVE, {Attribute.FRESHNESS})])
         words = f"{period} {product}"
-        tally = summarise(call.tx, read_scope(call, words.split(), call.visible)).findings.tally
+        tally = summarise(call.tx, call.actor, read_scope(call, words.split(), call.actor.visible)).findings.tally
         exported = [row for book in run(call, f"/export {words}").documents for row in sheet(book.content)[1:]]
 
         assert len(exported) == tally.total
@@ -128,8 +137,10 @@ WORDS = """1 #1 0 99999999999999999999 -1 ² 全部 删除 确认 好评 +物流
 def test_whatever_follows_a_command_is_answered_or_kept_as_a_review(new_shop, name, gap, words):
     with new_shop() as call:
         store(call, [(None, "苹果", Sentiment.NEGATIVE, {Attribute.FRESHNESS})])
-        call.tx.left.clear()
+        call = call_of(call.tx, call.actor, "2")
         message = Incoming(call.chat.address, "2", Person("1", "alice"), NOW, name + gap + " ".join(words))
-        handle(call, message, meaning_of(message), [], None)
-        assert outbox.has_mail(call.tx, call.chat.address) or call.tx.left
-        assert reviews.count(call.tx, call.visible) or name in ("/undo", "撤销", "/forget", "删除")
+        route(call, message, parse_message(message), [], None)
+        last = batches.last_of(call.tx, call.actor)
+        is_kept = last is not None and last.message_id == "2" and bool(last.size or last.skipped)
+        assert outbox.has_mail(call.tx, call.chat.address) or requests.has_request(call.tx, call.chat.id) or is_kept
+        assert reviews.count(call.tx, call.actor.visible) or name in ("/undo", "撤销", "/forget", "删除")

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 import typer
 
-from bot.chat.commands.command import Permission
 from bot.chat.commands.registry import COMMANDS
 from bot.chat.replies.voice import Language, catalogue
 from bot.cli.app import app
+from bot.domain.shops import Role
 from bot.settings import Settings, variable
 
 ROOT = Path(__file__).parents[2]
@@ -32,8 +32,8 @@ def test_every_command_is_listed():
 
 
 def test_every_chat_command_is_listed_with_its_twin_and_who_may_use_it():
-    who = {Permission.MEMBER: "anyone", Permission.GROUP_ADMIN: "group admin", Permission.SHOP_ADMIN: "admin"}
-    expected = {(c.name, catalogue(Language.CHINESE)[f"word.{c.name}"], who[c.permission]) for c in COMMANDS}
+    who = {Role.MEMBER: "anyone", Role.GROUP_ADMIN: "group admin", Role.ADMIN: "admin"}
+    expected = {(c.name, catalogue(Language.CHINESE)[f"word.{c.name}"], who[c.role]) for c in COMMANDS}
     assert set(re.findall(r"^\| `/(\w+)` \| (\S+) \| ([a-z ]+) \|", REFERENCE, re.MULTILINE)) == expected
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.ledger import shops
+from bot.ledger import invites
 from tests.harness import running, sheet, words
 from tests.rigs.telegram import TelegramRig
 
@@ -18,7 +18,7 @@ async def test_a_stranger_gets_one_line_and_nothing_is_kept(bot):
 
 async def test_a_code_works_once_and_expires(bot):
     with bot.ledger.write() as tx:
-        used, old = shops.create_invite(tx), shops.create_invite(tx)
+        used, old = invites.create(tx), invites.create(tx)
     assert "你是管理员" in await bot.ask("alice", f"加入　{used.lower()}")
     assert "邀请码不对" in await bot.ask("bob", f"/join {used}")
     bot.clock.advance(25 * 3600)
@@ -28,7 +28,7 @@ async def test_a_code_works_once_and_expires(bot):
 
 async def test_after_five_wrong_codes_even_the_right_one_must_wait(bot):
     with bot.ledger.write() as tx:
-        code = shops.create_invite(tx)
+        code = invites.create(tx)
     for _ in range(5):
         assert "邀请码不对" in await bot.ask("bob", "/join ABCDEFGHJK")
     assert "10 分钟" in await bot.ask("bob", f"/join {code}")
@@ -87,13 +87,14 @@ async def test_a_member_sees_corrects_and_undoes_only_what_they_sent(shop):
     assert [review.text for review in shop.stored()] == [ROTTEN]
 
 
-async def test_admins_are_named_and_removed_but_one_always_remains(shop):
+async def test_admins_are_named_and_removed_but_the_owner_remains(shop):
     await shop.bring_in("alice", "bob")
     assert "2. bob" in await shop.ask("alice", "管理员")
     await shop.ask("alice", "管理员 2")
     assert "没有评价" in await shop.ask("bob", "/summary")
-    assert "不再是管理员" in await shop.ask("bob", "/admin remove 1")
-    assert "至少要留一位" in await shop.ask("bob", "/admin remove 2")
+    assert "店主不能被移除" in await shop.ask("bob", "/admin remove 1")
+    assert "不再是管理员" in await shop.ask("alice", "/admin remove 2")
+    assert "只有店铺管理员" in await shop.ask("bob", "/summary")
 
 
 async def test_a_removed_chat_is_a_stranger_and_its_reviews_stay(shop):
@@ -173,7 +174,7 @@ class TestInAGroup:
 async def test_privacy_mode_is_explained_where_it_is_in_the_way(tmp_path, shipped):
     async with TelegramRig(flood_limits=False, privacy=True) as rig, running(tmp_path, shipped, rig) as bot:
         with bot.ledger.write() as tx:
-            code = shops.create_invite(tx)
+            code = invites.create(tx)
         assert "隐私模式" in words(await bot.answers(rig.say("alice", f"/join {code}", in_group=True), "group"))
 
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bot.domain.scope import Selection
 from bot.intake.labelled.files import read_examples
 from bot.ledger import reviews
 from lexicons.labels import Attribute, Sentiment
@@ -227,7 +228,7 @@ async def test_a_taught_word_reaches_a_large_shops_oldest_reviews(shop):
 
 async def test_a_summary_names_what_it_leaves_out(stocked):
     assert "另有 20 条是这期间发来的" in await stocked.ask("alice", "/summary")
-    await stocked.ask("alice", "猕猴桃烂了")
+    await stocked.ask("alice", "全烂了")
     assert "另有 1 条没注明商品" in await stocked.ask("alice", "/summary 猕猴桃")
     await stocked.ask("alice", "改判 46 商品：猕猴桃")
     assert "已提交 9 条" in await stocked.ask("alice", "/summary 猕猴桃")
@@ -242,6 +243,6 @@ async def test_the_to_do_list_and_the_done_button_agree_on_what_is_serious(stock
     for change in ("1 +食品安全", "2 +分量", "3 差评", "4 差评 +磕碰破损", "19 好评"):
         await stocked.ask("alice", f"/fix {change}")
     with stocked.ledger.read() as tx:
-        to_do = list(reviews.in_order(tx, reviews.Selection(1, to_do=True)))
+        to_do = list(reviews.in_order(tx, Selection(1, to_do=True)))
     assert to_do == [review for review in stocked.stored() if review.verdict.is_serious]
     assert [review.number for review in to_do][:3] == [1, 4, 20]

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.ledger import shops
+from bot.ledger import invites
 from tests.harness import sheet, words
 
 ROTTEN = "苹果烂了一半，太差了"
@@ -31,7 +31,7 @@ async def test_being_named_an_admin_draws_nobodys_private_chat_into_a_shop(shop)
 
 async def test_a_try_at_joining_is_answered_even_just_after_a_greeting(bot):
     with bot.ledger.write() as tx:
-        code = shops.create_invite(tx)
+        code = invites.create(tx)
     await bot.ask("bob", "你好")
     assert "还没有加入" in await bot.ask("bob", "加入 邀请码")
     assert "邀请码不对" in await bot.ask("bob", "加入 123456")
@@ -42,7 +42,7 @@ async def test_the_operators_code_gives_a_shop_a_new_admin(shop):
     await shop.bring_in("alice", "bob")
     for person in ("bob", "carol"):  # one is a member already
         with shop.ledger.write() as tx:
-            code = shops.create_invite(tx, 1, makes_admin=True)
+            code = invites.create(tx, 1, makes_admin=True)
         assert "你是管理员" in await shop.ask(person, f"/join {code}")
         assert "本店成员" in await shop.ask(person, "/admin")
 
@@ -55,6 +55,7 @@ async def test_a_former_admin_keeps_neither_a_digest_nor_a_code(shop):
     await shop.ask("alice", "/digest 每天 9:00")
     code = await shop.invitation("bob")
     await shop.ask("alice", "/admin remove 2")
+    assert "bob 不再是本店的管理员" in words(await shop.unread("bob"))
     shop.clock.set("2026-03-15 09:01")
     assert "昨天" in (await shop.rig.seen("alice")).text
     assert "邀请码不对" in await shop.ask("carol", f"/join {code}")

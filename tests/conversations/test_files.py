@@ -7,8 +7,8 @@ import zipfile
 import pytest
 from PIL import Image
 
+from bot.domain.reviews import Dating
 from bot.domain.unreadable import MAX_FILE_BYTES
-from bot.domain.verdicts import Dating
 from tests.harness import csv_of, sheet, words
 from tests.intake.pages import screenshot_of
 from tests.rigs.telegram import MENTION
@@ -130,7 +130,7 @@ async def test_the_same_words_about_another_product_on_another_day_are_another_r
     header, text = ("日期", "商品", "评价内容"), "收到的时候已经烂了好几个根本没法吃退款也不给"
     first, second = ("2026-03-01", "苹果", text), ("2026-03-09", "猕猴桃", text)
     await shop.upload("alice", "a.csv", csv_of(header, first, second))
-    await shop.upload("alice", "b.csv", csv_of(header, second, ("2026-03-05", "洛川苹果", text)))
+    await shop.upload("alice", "b.csv", csv_of(header, second, ("2026-03-01", "洛川苹果", text)))
     await shop.ask("alice", text)
     assert [review.product for review in shop.stored()] == ["苹果", "猕猴桃"]
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.domain.verdicts import Dating
+from bot.domain.reviews import Dating
 from tests.harness import words
 
 ROTTEN = "发货倒是快，打开一看橘子烂了一小半"

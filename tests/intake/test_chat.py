@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.domain.messages import RecordLine
-from bot.intake.captions import Caption, read_caption, says_something
+from bot.domain.submissions import Caption
+from bot.intake.captions import read_caption, says_something
 from bot.intake.chatter import is_greeting, is_thanks
 from bot.intake.reading import Draft
 from bot.intake.records import read_record

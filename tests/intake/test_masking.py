@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.intake.masking import mask
+from bot.domain.masking import mask
 from tests.needs import reference
 
 

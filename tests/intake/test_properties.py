@@ -7,11 +7,11 @@ from datetime import date
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from bot.domain.masking import mask
 from bot.domain.messages import RecordLine
 from bot.domain.unreadable import Unreadable
 from bot.intake.captions import read_caption
 from bot.intake.dates import read_date
-from bot.intake.masking import mask
 from bot.intake.pasted import read_pasted, split_lines
 from bot.intake.records import read_record
 from tests.intake.samples import TODAY, ZONE, delimited, read, texts

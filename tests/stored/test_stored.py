@@ -10,7 +10,8 @@ import pytest
 
 from bot.chat.replies import json_lines
 from bot.chat.replies.voice import Language, Voice
-from bot.ledger import agenda, reviews, shops, vocabulary
+from bot.domain.shops import Invite
+from bot.ledger import digests, invites, members, reviews, shops, vocabulary
 from bot.ledger.database import LEDGER_FILE, Ledger
 from models.loading import ModelSource
 from tests.harness import running
@@ -27,11 +28,13 @@ def test_a_ledger_of_each_format_opens_whole(tmp_path, number):
         (chat,) = shops.chats_of(tx, 1)
         voice = Voice(Language.CHINESE, ZoneInfo(chat.shop.timezone))
         now = [json_lines.stored(voice, review) for review in reviews.every_review(tx)]
+        for opinion in (opinion for review in now for opinion in review["opinions"]):
+            assert opinion.pop("faults", ()) == ()
         assert [{name: new[name] for name in old} for old, new in zip(exported, now, strict=True)] == exported
-        assert [member.is_admin for member in shops.members_of(tx, 1)] == [True]
+        assert [member.is_owner for member in members.of_shop(tx, 1)] == [True]
         assert [(term.word, term.attribute) for term in vocabulary.terms_of(tx, 1)] == [("冰花", "taste")]
         assert vocabulary.aliases_of(tx, 1) == {"丑八怪": "丑橘"}
-        assert (agenda.digest_of(tx, chat.id).weekday, agenda.digest_of(tx, chat.id).minute) == (0, 540)
+        assert (digests.digest_of(tx, chat.id).weekday, digests.digest_of(tx, chat.id).minute) == (0, 540)
 
 
 async def test_the_bot_carries_on_from_a_ledger_of_format_1(tmp_path, shipped):
@@ -58,4 +61,4 @@ def test_a_model_of_format_1_answers_as_it_did():
 def test_a_ledger_of_format_2_keeps_its_code_for_an_admin(tmp_path):
     shutil.copy(HERE / "ledger-2.sqlite3", tmp_path / LEDGER_FILE)
     with closing(Ledger(tmp_path, clock=lambda: 0)) as ledger, ledger.read() as tx:
-        assert shops.find_invite(tx, "RD84Q6NFDQ") == shops.Invite(1, makes_admin=True)
+        assert invites.find(tx, "RD84Q6NFDQ") == Invite(1, makes_admin=True)

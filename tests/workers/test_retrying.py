@@ -3,7 +3,7 @@
 import errno
 from unittest.mock import Mock
 
-from bot.ledger import jobs, outbox
+from bot.ledger import outbox, standing
 from bot.service import sender
 from tests.harness import running
 from tests.processes.stand_in import Waiting
@@ -23,7 +23,7 @@ def fail_at_first(monkeypatch, module, name, *errors):
 
 
 async def test_a_result_that_the_disk_has_no_room_for_is_kept_and_not_held_against_its_review(tmp_path, monkeypatch):
-    left = fail_at_first(monkeypatch, jobs, "store_analyses", *[OSError(errno.ENOSPC, "No space left")] * 3)
+    left = fail_at_first(monkeypatch, standing, "store_analyses", *[OSError(errno.ENOSPC, "No space left")] * 3)
     analyser = Mock(wraps=Waiting())
     async with TelegramRig(flood_limits=False) as rig, running(tmp_path, analyser, rig, open_access=True) as desk:
         assert "好评 #1" in await desk.ask("alice", "橙子很甜")

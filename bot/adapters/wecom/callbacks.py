@@ -1,5 +1,6 @@
 """WeCom's message callbacks, read as Incoming messages."""
 
+import zlib
 from collections import deque
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -70,11 +71,12 @@ class CallbackReader:
         return self._with_quote(message, self._filled(blank, quote)) if (quote := body.get("quote")) else message
 
     def _with_quote(self, message: Incoming, quoted: Incoming) -> Incoming:
-        """A quote has no id, author or time of its own. A day's quotes share one, so that equal ones count once."""
+        """A quote has no id, author or time of its own. A day's equal quotes get one id, so that they count once."""
         if OWN_MARK in quoted.text or fingerprint(quoted.text) in self._own_texts:
             return replace(message, answers=quoted.text)
         text = without_name(quoted.text, self._bot_name) or quoted.text
-        made_up_id = f"{message.message_id}:quote" if quoted.attachments else f"quote:{quoted.sent_at:%F}"
+        by_text = f"quote:{quoted.sent_at:%F}:{zlib.crc32(text.encode())}"
+        made_up_id = f"{message.message_id}:quote" if quoted.attachments else by_text
         return replace(message, quoted=replace(quoted, message_id=made_up_id, text=text))
 
     def _filled(self, blank: Incoming, content: object) -> Incoming:

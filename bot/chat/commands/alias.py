@@ -2,18 +2,19 @@
 
 from functools import partial
 
-from bot.chat.commands.command import Action, Call, Command, NotUnderstood, Permission
+from bot.actions import teaching
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import LIST, REMOVE
 from bot.chat.replies.guidance import usage
 from bot.chat.replies.voice import lines
 from bot.domain.replies import Reply
-from bot.ledger import vocabulary
+from bot.domain.shops import Role
 
 _LONGEST_NAME = 100
 _EQUALS = ("=", "是", "就是", "→", "->")
 
 
-def _prepare(call: Call, words: list[str]) -> Action:
+def _parse(call: Call, words: list[str]) -> Handler:
     match [word for word in " ".join(words).replace("=", " ").split() if word not in _EQUALS]:
         case []:
             return partial(_list, call)
@@ -27,21 +28,19 @@ def _prepare(call: Call, words: list[str]) -> Action:
 
 
 def _list(call: Call) -> Reply:
-    voice, aliases = call.voice, vocabulary.aliases_of(call.tx, call.shop_id)
+    voice, aliases = call.voice, teaching.list_aliases(call.tx, call.actor)
     listed = lines(*(voice.say("alias.line", alias=alias, product=product) for alias, product in aliases.items()))
     return Reply(f"{listed or voice.say('alias.none')}\n\n{usage(voice, 'alias')}")
 
 
 def _add(call: Call, alias: str, product: str) -> Reply:
-    further = vocabulary.aliases_of(call.tx, call.shop_id).get(product, product)
-    product = product if further == alias else further
-    vocabulary.add_alias(call.tx, call.shop_id, alias, product)
+    product = teaching.add_alias(call.tx, call.actor, alias, product)
     return call.reply("alias.added", alias=call.voice.quote(alias), product=call.voice.quote(product))
 
 
 def _remove(call: Call, alias: str) -> Reply:
-    removed = vocabulary.remove_alias(call.tx, call.shop_id, alias)
-    return call.reply("alias.removed" if removed else "alias.unknown", alias=call.voice.quote(alias))
+    teaching.remove_alias(call.tx, call.actor, alias)
+    return call.reply("alias.removed", alias=call.voice.quote(alias))
 
 
-COMMAND = Command("alias", _prepare, Permission.SHOP_ADMIN, near_misses="^别名", unmistakable=True)
+COMMAND = Command("alias", _parse, Role.ADMIN, near_misses="^别名", unmistakable=True)

@@ -1,40 +1,33 @@
 """/column: the answer to "which column holds the reviews?"."""
 
-from dataclasses import replace
 from functools import partial
 
-from bot.chat.commands.command import Action, Call, Command, NotUnderstood
+from bot.actions.uploading import choose_column
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import number_of, split_words
 from bot.domain.replies import Reply
 from bot.ledger import batches
-from bot.ledger.batches import Batch, Stage
 
 
-def answer(call: Call, words: list[str]) -> Action | None:
-    """For a bare number or name, which answers the question too."""
-    batch = batches.asking(call.tx, call.chat.id, call.member.id)
-    column = batch and _offered(batch, words)
-    return partial(_choose, call, batch, column) if batch and column else None
-
-
-def _prepare(call: Call, words: list[str]) -> Action:
-    if not words:
-        raise NotUnderstood
-    if batch := batches.asking(call.tx, call.chat.id, call.member.id):
-        return partial(_choose, call, batch, _offered(batch, words) or " ".join(words))
-    raise NotUnderstood(call.voice.say("batch.no_question"))
-
-
-def _offered(batch: Batch, words: list[str]) -> str | None:
+def offered_column(call: Call, words: list[str]) -> str | None:
+    """The column that a bare number or name picks, where the sender was asked to pick one."""
+    batch = batches.asking(call.tx, call.actor)
     number = number_of(words[0]) if len(words) == 1 else None
-    offers = enumerate(batch.notes.details, 1)
+    offers = enumerate(batch.failure.details if batch and batch.failure else (), 1)
     return next((name for place, name in offers if place == number or split_words(name) == words), None)
 
 
-def _choose(call: Call, batch: Batch, column: str) -> Reply:
-    notes = replace(batch.notes, column=column, unreadable=None, details=(), attempts=0)
-    batches.save(call.tx, replace(batch, stage=Stage.UNREAD, notes=notes))
+def _parse(call: Call, words: list[str]) -> Handler:
+    if not words:
+        raise NotUnderstood
+    if not batches.asking(call.tx, call.actor):
+        raise NotUnderstood(call.voice.say("refused.no_question"))
+    return partial(_choose, call, offered_column(call, words) or " ".join(words))
+
+
+def _choose(call: Call, column: str) -> Reply:
+    choose_column(call.tx, call.actor, column)
     return Reply()
 
 
-COMMAND = Command("column", _prepare, unmistakable=True)
+COMMAND = Command("column", _parse, unmistakable=True)

@@ -3,14 +3,15 @@
 import re
 from functools import partial
 
-from bot.chat.commands.command import Action, Call, Command, NotUnderstood, Permission
+from bot.actions import scheduling
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import OFF
 from bot.chat.replies.guidance import usage
 from bot.chat.replies.voice import Voice, lines
 from bot.domain.numerals import with_digits
 from bot.domain.replies import Reply
-from bot.ledger import agenda
-from bot.ledger.agenda import Digest
+from bot.domain.shops import Role
+from bot.ledger.digests import Digest
 
 _DEFAULT_HOUR = 9
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -25,7 +26,7 @@ _TIME = re.compile(
 )
 
 
-def _prepare(call: Call, words: list[str]) -> Action:
+def _parse(call: Call, words: list[str]) -> Handler:
     phrase = " ".join(words).lower()
     if not phrase:
         return partial(_show, call)
@@ -56,19 +57,18 @@ def _minute_of_day(phrase: str) -> int:
 
 
 def _start(call: Call, weekday: int | None, minute: int) -> Reply:
-    digest = Digest(call.chat.id, call.member.id, call.origin.thread, weekday, minute, sent_at=call.tx.now)
-    earlier = agenda.digest_of(call.tx, call.chat.id)
-    agenda.save_digest(call.tx, digest)
+    earlier = scheduling.get_digest(call.tx, call.actor)
+    digest = scheduling.schedule_digest(call.tx, call.actor, call.origin.thread, weekday, minute)
     return Reply(lines(_described(call.voice, digest), call.voice.say("digest.replaces") if earlier else None))
 
 
 def _stop(call: Call) -> Reply:
-    agenda.remove_digest(call.tx, call.chat.id)
+    scheduling.stop_digest(call.tx, call.actor)
     return call.reply("digest.stopped")
 
 
 def _show(call: Call) -> Reply:
-    digest = agenda.digest_of(call.tx, call.chat.id)
+    digest = scheduling.get_digest(call.tx, call.actor)
     state = _described(call.voice, digest) if digest else call.voice.say("digest.off")
     return Reply(f"{state}\n\n{usage(call.voice, 'digest')}")
 
@@ -82,8 +82,8 @@ def _described(voice: Voice, digest: Digest) -> str:
 
 COMMAND = Command(
     "digest",
-    _prepare,
-    Permission.SHOP_ADMIN,
+    _parse,
+    Role.ADMIN,
     twins=("定时汇总",),
     near_misses="每[天周月].*汇总|^(?:日报|周报|订阅)$",
     unmistakable=True,

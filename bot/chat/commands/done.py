@@ -1,17 +1,15 @@
-"""/done"""
+"""/done: marks reviews as handled, or puts them back."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
-from bot.chat.commands.command import Action, Call, Command
+from bot.actions.handling import mark_handled, reopen
+from bot.chat.commands.command import Call, Command, Handler
 from bot.chat.commands.words import ALL, RESET, numbers_in
 from bot.chat.replies.voice import lines, numbered
 from bot.domain.replies import Reply
-from bot.ledger import reviews
 
 
-def _prepare(call: Call, words: list[str]) -> Action:
+def _parse(call: Call, words: list[str]) -> Handler:
     words = [word.lower() for word in words]
     others = [word for word in words if word not in RESET]
     if others != words:
@@ -22,37 +20,26 @@ def _prepare(call: Call, words: list[str]) -> Action:
 
 
 def _mark(call: Call, numbers: list[int]) -> Reply:
-    named = [call.review(number) for number in numbers]
-    fresh = [review.number for review in named if not review.handled]
-    earlier = [review.number for review in named if review.handled]
-    for number in fresh:
-        reviews.mark_handled(call.tx, replace(call.visible, number=number))
-    call.note_change(fresh)
-    done = _outcome(call, "todo.done", fresh) if fresh else None
-    return Reply(lines(done, call.voice.say("todo.done_before", numbers=numbered(earlier)) if earlier else None))
+    marked, say = mark_handled(call.tx, call.actor, numbers), call.voice.say
+    done = say("todo.done", numbers=numbered(marked.numbers), left=marked.left) if marked.numbers else None
+    return Reply(lines(done, say("todo.done_before", numbers=numbered(marked.unchanged)) if marked.unchanged else None))
 
 
 def _mark_all(call: Call) -> Reply:
-    numbers = reviews.mark_handled(call.tx, replace(call.visible, to_do=True))
-    call.note_change(numbers)
+    numbers = mark_handled(call.tx, call.actor, None).numbers
     return call.reply("todo.all_done", count=len(numbers)) if numbers else call.reply("todo.empty")
 
 
 def _reopen(call: Call, numbers: list[int] | None) -> Reply:
-    """With no numbers, those that were marked last."""
-    named = [call.review(number).number for number in numbers] if numbers else None
-    reopened = reviews.reopen(call.tx, call.visible, named)
-    return Reply(_outcome(call, "todo.reopened", reopened)) if reopened else call.reply("todo.none_done")
-
-
-def _outcome(call: Call, key: str, numbers: Sequence[int]) -> str:
-    left = reviews.count(call.tx, replace(call.visible, to_do=True))
-    return call.voice.say(key, numbers=numbered(numbers), left=left)
+    marked = reopen(call.tx, call.actor, numbers)
+    if not marked.numbers:
+        return call.reply("todo.none_done")
+    return call.reply("todo.reopened", numbers=numbered(marked.numbers), left=marked.left)
 
 
 COMMAND = Command(
     "done",
-    _prepare,
+    _parse,
     twins=("完成",),
     near_misses=r"^第?\d+[条号]?已?处理|^(?:已经?|未)?处理[完好]?了?第?\d+[条号]?$|^这[条个]我?(?:已经?|[去来])(?:处理|退款|联系)",
     about_a_review=True,

@@ -1,26 +1,28 @@
 """/export: a workbook of reviews, or the corrections as training data."""
 
+from dataclasses import replace
 from functools import partial
 
-from bot.chat.commands.command import Action, Call, Command, Permission
-from bot.chat.commands.scopes import on_topic, read_scope, take_topic
+from bot.actions.listing import export_reviews, record_export
+from bot.chat.commands.command import Call, Command, Handler
 from bot.chat.replies import json_lines
 from bot.chat.replies.listing import topic_name
 from bot.chat.replies.summary import scope_name
 from bot.chat.replies.workbook import workbook
+from bot.chat.scopes import on_topic, read_scope, take_topic
 from bot.domain.messages import Document
 from bot.domain.replies import Reply
-from bot.ledger import reviews
-from bot.ledger.reviews import Selection
+from bot.domain.scope import Selection
+from bot.domain.shops import Role
 
 _FORMATS = ("excel", "xlsx", "表格")
 
 
-def _prepare(call: Call, words: list[str]) -> Action:
+def _parse(call: Call, words: list[str]) -> Handler:
     if [word.lower() for word in words] in (["改判"], ["corrections"]):
         return partial(_corrections, call)
     attribute, sentiment, others = take_topic([word for word in words if word.lower() not in _FORMATS])
-    scope = read_scope(call, others, Selection(call.shop_id))
+    scope = read_scope(call, others, call.actor.visible)
     selection, name = scope.selection, scope_name(call.voice, scope, call.today)
     if attribute or sentiment:
         selection = on_topic(selection, attribute, sentiment)
@@ -29,27 +31,32 @@ def _prepare(call: Call, words: list[str]) -> Action:
 
 
 def _workbook(call: Call, selection: Selection, name: str) -> Reply:
-    if not (count := reviews.count(call.tx, selection)):
+    count, found = export_reviews(call.tx, call.actor, selection)
+    if not count:
         return call.reply("summary.empty", scope=name)
-    book = workbook(call.voice, ((review, "") for review in reviews.in_order(call.tx, selection)), call.today)
+    book = workbook(call.voice, ((review, "") for review in found), call.today)
     if len(book.content) > call.platform.abilities.file_limit:
         return call.reply("export.too_big")
+    call.on_delivery.append(partial(record_export, count=count))
     return Reply(call.voice.say("export.sent", scope=name, count=count), (book,))
 
 
 def _corrections(call: Call) -> Reply:
-    corrected = reviews.in_order(call.tx, Selection(call.shop_id, corrected=True))
+    _, corrected = export_reviews(
+        call.tx, call.actor, replace(call.actor.visible, corrected=True, with_competitors=True)
+    )
     rows = [json_lines.line(json_lines.stored(call.voice, review)) for review in corrected if review.verdict]
     if not rows:
         return call.reply("export.no_corrections")
+    call.on_delivery.append(partial(record_export, count=len(rows)))
     document = Document(call.voice.say("export.corrections_file"), "".join(rows).encode())
     return Reply(call.voice.say("export.corrections", count=len(rows)), (document,))
 
 
 COMMAND = Command(
     "export",
-    _prepare,
-    Permission.SHOP_ADMIN,
+    _parse,
+    Role.ADMIN,
     near_misses="^导出|导出$|^(?:下载|倒出)$",
     unmistakable=True,
     slow=True,

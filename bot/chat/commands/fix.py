@@ -1,21 +1,19 @@
 """/fix: a person's correction, kept beside the model's result."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from bot.alerts import alert_unsafe
-from bot.chat.commands.command import Action, Call, Command, Declined, NotUnderstood
+from bot.actions import correcting
+from bot.actions.correcting import Change, ComplaintChange
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import ATTRIBUTES, RESET, SENTIMENTS, number_of
 from bot.chat.replies import review as wording
 from bot.chat.replies.guidance import usage
 from bot.chat.replies.voice import buttons, lines
 from bot.domain.replies import Reply
-from bot.domain.verdicts import Correction, Review, Verdict
-from bot.intake.masking import mask
-from bot.ledger import reviews
-from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
-from lexicons.rules import find_opinions
+from lexicons.faults import faults_named
+from lexicons.labels import Polarity, Sentiment
 
 _PRODUCT = ("商品", "product")
 _LONGEST_PRODUCT = 100
@@ -23,14 +21,7 @@ _VERDICTS = ("好", "差", "good", "bad")  # as /teach takes them, and so no quo
 _SIGN = re.compile(r"(?P<add>\+|加上?|添加|增加|add$)|(?P<remove>[-−—–]|去掉|删除|删掉|减|remove$)|(?:改?[为成])?")
 
 
-@dataclass(frozen=True, slots=True)
-class _Complaint:
-    attribute: Attribute
-    wanted: bool
-    quote: str | None = None
-
-
-def _prepare(call: Call, words: list[str]) -> Action:
+def _parse(call: Call, words: list[str]) -> Handler:
     if words and (glued := re.fullmatch(r"(#?[0-9]+|第[0-9]+条)([^0-9号].*)", words[0])):  # 改判128好评
         words = [*glued.groups(), *words[1:]]
     number = number_of(words[0]) if words else None
@@ -40,13 +31,13 @@ def _prepare(call: Call, words: list[str]) -> Action:
         return partial(_offer, call, number)
     label, *name = " ".join(words[1:]).replace(":", " ").split() or [""]
     if label.lower() in _PRODUCT and 0 < len(product := " ".join(name)) <= _LONGEST_PRODUCT:
-        return partial(_label, call, number, mask(product))
+        return partial(_label, call, number, product)
     is_reset = len(words) == 2 and words[1].lower() in RESET
     return partial(_correct, call, number, None if is_reset else _changes(words[1:]))
 
 
-def _changes(words: list[str]) -> list[Sentiment | _Complaint]:
-    changes: list[Sentiment | _Complaint] = []
+def _changes(words: list[str]) -> list[Change]:
+    changes: list[Change] = []
     adding = True
     for word in words:
         sign = _SIGN.match(word.lower())
@@ -54,11 +45,15 @@ def _changes(words: list[str]) -> list[Sentiment | _Complaint]:
         if sign and sign.lastgroup:
             adding = sign.lastgroup == "add"
         last = changes[-1] if changes else None
+        faults = faults_named(name)
+        takes_quote = isinstance(last, ComplaintChange) and last.wanted and last.quote is None and name not in _VERDICTS
         if name in SENTIMENTS:
             changes.append(SENTIMENTS[name])
         elif name in ATTRIBUTES:
-            changes.append(_Complaint(ATTRIBUTES[name], adding))
-        elif name and isinstance(last, _Complaint) and last.wanted and last.quote is None and name not in _VERDICTS:
+            changes.append(ComplaintChange(ATTRIBUTES[name], adding))
+        elif faults and ((sign and sign.lastgroup) or not takes_quote):  # else 烂了 is the quote of the last one
+            changes.append(ComplaintChange(faults[0].attribute, adding, faults[:1]))
+        elif name and takes_quote and isinstance(last, ComplaintChange):
             changes[-1] = replace(last, quote=word)
         elif name:
             raise NotUnderstood
@@ -68,20 +63,12 @@ def _changes(words: list[str]) -> list[Sentiment | _Complaint]:
 
 
 def _label(call: Call, number: int, product: str) -> Reply:
-    reviews.set_product(call.tx, call.review(number).id, product)
-    call.note_change([number])
+    product = correcting.set_product(call.tx, call.actor, number, product)
     return call.reply("fix.labelled", number=number, product=call.voice.quote(product))
 
 
-def _judged(call: Call, number: int) -> tuple[Review, Verdict]:
-    review = call.review(number)
-    if review.verdict is None:
-        raise Declined(call.voice.say("fix.not_yet", number=number))
-    return review, review.verdict
-
-
 def _offer(call: Call, number: int) -> Reply:
-    voice, (review, verdict) = call.voice, _judged(call, number)
+    voice, (review, verdict) = call.voice, correcting.get_judged(call.tx, call.actor, number)
     choices = [
         (voice.say("fix.change_button", sentiment=voice.name(sentiment)), f"/fix {number} {sentiment}")
         for sentiment in Sentiment
@@ -93,41 +80,17 @@ def _offer(call: Call, number: int) -> Reply:
     return Reply(f"{wording.verdict(voice, review)}\n\n{usage(voice, 'fix', number)}", buttons=buttons(*choices))
 
 
-def _correct(call: Call, number: int, changes: list[Sentiment | _Complaint] | None) -> Reply:
-    review, verdict = _judged(call, number)
-    if not (changes or review.correction):
-        return call.reply("fix.never_fixed", number=number)
-    correction = review.correction or Correction()
-    for change in changes or ():
-        if isinstance(change, Sentiment):
-            correction = replace(correction, sentiment=change)
-        elif change.wanted:
-            correction = correction.adding(_located(call, review, verdict, change))
-        else:
-            correction = correction.removing(change.attribute)
-    reviews.judge(call.tx, [replace(review, correction=correction if changes else None)])
-    call.note_change([number])
-    alert_unsafe(call.tx, call.voice, reviews.Selection(call.shop_id, number=number), told=call.chat)
-    outcome = call.voice.say("fix.done" if changes else "fix.restored")
-    return Reply(lines(wording.verdict(call.voice, call.review(number)), outcome))
-
-
-def _located(call: Call, review: Review, verdict: Verdict, complaint: _Complaint) -> Opinion:
-    """Its quote is the one given, else whatever was found about that attribute, else the whole review."""
-    if complaint.quote is None:
-        about = [o for o in (*verdict.opinions, *find_opinions(review.text)) if o.attribute is complaint.attribute]
-        about.sort(key=lambda opinion: opinion.polarity is Polarity.PRAISE)
-        start, end = (about[0].start, about[0].end) if about else (0, len(review.text))
-    elif (start := review.text.find(complaint.quote)) >= 0:
-        end = start + len(complaint.quote)
+def _correct(call: Call, number: int, changes: list[Change] | None) -> Reply:
+    if changes:
+        review = correcting.correct(call.tx, call.actor, number, changes)
     else:
-        raise Declined(call.voice.say("fix.not_in_text", number=review.number, words=call.voice.quote(complaint.quote)))
-    return Opinion(complaint.attribute, Polarity.COMPLAINT, start, end)
+        review = correcting.reset_correction(call.tx, call.actor, number)
+    return Reply(lines(wording.verdict(call.voice, review), call.voice.say("fix.done" if changes else "fix.restored")))
 
 
 COMMAND = Command(
     "fix",
-    _prepare,
+    _parse,
     twins=("纠正", "更正"),
     near_misses=(
         r"判错了|^改判|^(?:改正|修改|不对)$|[这那一]条(?:应该|不)?是[好中差]评"

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.chat.commands.command import Action, Call, Command, NotUnderstood, Permission
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import ALL
 from bot.chat.replies.guidance import about, usage
 from bot.chat.replies.voice import Voice, lines
 from bot.domain.replies import Reply
+from bot.domain.shops import Role
 
 
 def command(everything: Callable[[], Sequence[Command]], named: Callable[[str], Command | None]) -> Command:
-    def prepare(call: Call, words: list[str]) -> Action:
+    def parse(call: Call, words: list[str]) -> Handler:
         match [word.lower().removeprefix("/") for word in words]:
             case []:
                 return lambda: Reply(call.first_screen())
@@ -21,13 +22,13 @@ def command(everything: Callable[[], Sequence[Command]], named: Callable[[str], 
         raise NotUnderstood
 
     near_misses = "^(?:使用)?说明$|^[指命]令$|^你(?:能|会|可以)[干做](?:啥|什么|嘛)|^你是谁"
-    return Command("help", prepare, twins=("菜单", "怎么用"), near_misses=near_misses)
+    return Command("help", parse, twins=("菜单", "怎么用"), near_misses=near_misses)
 
 
 def _list(voice: Voice, commands: Sequence[Command]) -> Reply:
     listed = [command for command in commands if command.listed and command.name != "help"]
-    for_all = [about(voice, command.name) for command in listed if command.permission is Permission.MEMBER]
-    for_admins = [about(voice, command.name) for command in listed if command.permission is not Permission.MEMBER]
+    for_all = [about(voice, command.name) for command in listed if command.role is Role.MEMBER]
+    for_admins = [about(voice, command.name) for command in listed if command.role is not Role.MEMBER]
     return Reply(
         "\n\n".join((lines(*for_all), lines(voice.say("help.for_admins"), *for_admins), voice.say("help.more")))
     )

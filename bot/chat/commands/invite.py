@@ -1,12 +1,14 @@
-"""/invite"""
+"""/invite: a code with which another chat joins the shop."""
 
-from bot.chat.commands.command import Call, Command, Permission, without_words
+from bot.actions.joining import invite_chat
+from bot.chat.commands.command import Call, Command, without_words
 from bot.domain.replies import Reply
-from bot.ledger import shops
+from bot.domain.shops import Role
+from bot.ledger import invites
 
 
 def _invite(call: Call) -> Reply:
-    return call.reply("invite.code", code=shops.create_invite(call.tx, call.shop_id), hours=shops.INVITE_HOURS)
+    return call.reply("invite.code", code=invite_chat(call.tx, call.actor), hours=invites.INVITE_HOURS)
 
 
-COMMAND = Command("invite", without_words(_invite), Permission.SHOP_ADMIN, twins=("邀请码",), confidential=True)
+COMMAND = Command("invite", without_words(_invite), Role.ADMIN, twins=("邀请码",), confidential=True)

@@ -18,6 +18,7 @@ from bot.chat.commands import (
     invite,
     join,
     merge,
+    retry,
     review,
     settings,
     split,
@@ -33,7 +34,7 @@ from bot.chat.replies.voice import Language, Voice, catalogue
 
 _MODULES = (
     *(summary, complaints, todo, done, review, undo, fix, split, merge, column, join),
-    *(export, digest, teach, alias, invite, admin, settings, forget, start),
+    *(export, digest, teach, alias, invite, admin, settings, forget, retry, start),
 )
 COMMANDS: tuple[Command, ...] = (
     help.command(lambda: COMMANDS, lambda name: _BY_NAME.get(name)),
@@ -57,7 +58,7 @@ _POLITE = re.compile(r"请|麻烦|帮我|帮忙|给我|我要|我想|看看|看�
 
 
 @dataclass(frozen=True, slots=True)
-class Spoken:
+class ParsedCommand:
     """A message that names a command. It is one only if its words parse, too."""
 
     command: Command
@@ -81,13 +82,13 @@ class Spoken:
         )
 
 
-def recognise(text: str) -> Spoken | None:
+def parse_command(text: str) -> ParsedCommand | None:
     text = re.sub(r"[^\S\n]", " ", text).strip()
     if found := _NAME_FIRST.fullmatch(text):
         slash, name, gap, rest = found.groups()
-        return Spoken(_BY_NAME[name.lower()], rest, bool(slash), bool(gap))
+        return ParsedCommand(_BY_NAME[name.lower()], rest, bool(slash), bool(gap))
     if (found := _NAME_LAST.fullmatch(text)) and _BY_NAME[found[2]].unmistakable and not is_only_polite(found[1]):
-        return Spoken(_BY_NAME[found[2]], found[1])  # 上周汇总
+        return ParsedCommand(_BY_NAME[found[2]], found[1])  # 上周汇总
     return None
 
 

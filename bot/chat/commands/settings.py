@@ -1,20 +1,22 @@
-"""/settings"""
+"""/settings: the time zone, how long reviews are kept, a group's forwards, and the shop's chats."""
 
 import re
 from dataclasses import replace
 from functools import partial
 from zoneinfo import ZoneInfo, available_timezones
 
-from bot.chat.commands.command import Action, Call, Command, NotUnderstood, Permission
+from bot.actions import settings
+from bot.actions.forgetting import set_retention
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import CONFIRM, OFF, ON, REMOVE, number_of
 from bot.chat.replies.guidance import in_groups, usage
 from bot.chat.replies.voice import Language, Voice, clip, lines
 from bot.domain.replies import Reply
-from bot.ledger import agenda, outbox, reviews, shops
-from bot.ledger.shops import Chat
+from bot.domain.shops import Chat, Role
+from bot.ledger import members
 
 
-def _prepare(call: Call, words: list[str]) -> Action:
+def _parse(call: Call, words: list[str]) -> Handler:
     match [word.lower() for word in words]:
         case []:
             return partial(_show, call)
@@ -47,7 +49,7 @@ def _show(call: Call) -> Reply:
             day=voice.day(voice.local(chat.joined_at).date(), call.today),
             here=voice.say("settings.here") if chat.id == call.chat.id else "",
         )
-        for place, chat in enumerate(shops.chats_of(call.tx, call.shop_id), 1)
+        for place, chat in enumerate(settings.list_chats(call.tx, call.actor), 1)
     ]
     state = lines(
         voice.say("settings.timezone", zone=voice.known_as(voice.zone.key)),
@@ -62,7 +64,7 @@ def _show(call: Call) -> Reply:
 def _chat_name(call: Call, chat: Chat) -> str:
     if chat.is_group:
         return call.voice.say("settings.group")
-    names = (member.name for member in shops.members_of(call.tx, call.shop_id) if member.chat_id == chat.id)
+    names = (member.name for member in members.of_shop(call.tx, call.actor.shop_id) if member.chat_id == chat.id)
     return call.voice.say("settings.private", name=clip(next(names, ""), 20))
 
 
@@ -70,10 +72,7 @@ def _set_zone(call: Call, name: str) -> Reply:
     zone = next((zone for zone in available_timezones() if name in _names_of(zone, call.voice)), None)
     if zone is None:
         return call.reply("settings.unknown_zone")
-    shops.configure_shop(call.tx, replace(call.chat.shop, timezone=zone))
-    # A digest that went at 9:00 is taken to have gone at the new 9:00, or it would go again.
-    moved = call.voice.local(call.tx.now).replace(tzinfo=ZoneInfo(zone))
-    agenda.shift_digests(call.tx, call.shop_id, moved.timestamp() - call.tx.now)
+    settings.set_timezone(call.tx, call.actor, ZoneInfo(zone), before=call.voice.zone)
     return call.reply("settings.timezone", zone=call.voice.known_as(zone))
 
 
@@ -82,18 +81,14 @@ def _names_of(zone: str, voice: Voice) -> set[str]:
 
 
 def _keep(call: Call, days: int | None, *, confirmed: bool) -> Reply:
-    doomed = reviews.count_older(call.tx, call.shop_id, days) if days else 0
-    if doomed and not (confirmed and shops.confirms(call.tx, call.member.id, f"keep {days}")):
-        shops.ask_to_confirm(call.tx, call.member.id, f"keep {days}")
-        return call.reply("settings.confirm_keep", count=doomed, days=days)
-    shops.configure_shop(call.tx, replace(call.chat.shop, keep_days=days))
-    return Reply(_keeping(call.voice, days), after_scrub=reviews.forget_expired(call.tx) > 0)
+    deletion = set_retention(call.tx, call.actor, days, confirmed=confirmed)
+    if not deletion.is_done:
+        return call.reply("settings.confirm_keep", count=deletion.count, days=days)
+    return Reply(_keeping(call.voice, days), after_scrub=deletion.count > 0)
 
 
 def _take_forwards(call: Call, wanted: bool) -> Reply:
-    if not call.chat.is_group:
-        return call.reply("settings.groups_only")
-    shops.take_forwards(call.tx, call.chat.id, wanted)
+    settings.take_forwards(call.tx, call.actor, wanted)
     voice, unseen = call.voice, wanted and not call.platform.sees_group_forwards
     caveat = (
         lines(voice.say("settings.forwards_unseen"), in_groups(voice, call.chat, call.platform)) if unseen else None
@@ -102,17 +97,11 @@ def _take_forwards(call: Call, wanted: bool) -> Reply:
 
 
 def _remove_chat(call: Call, number: int) -> Reply:
-    chat = dict(enumerate(shops.chats_of(call.tx, call.shop_id), 1)).get(number)
+    chat = dict(enumerate(settings.list_chats(call.tx, call.actor), 1)).get(number)
     if chat is None:
         return _show(call)
-    if chat.id == call.chat.id:
-        return call.reply("settings.not_this_chat")
     removed = call.reply("settings.removed", number=number, kind=_chat_name(call, chat))
-    outbox.drop_all(call.tx, chat.address)
-    for member in shops.members_of(call.tx, call.shop_id):
-        if member.is_admin and member.chat_id == chat.id and not chat.is_group and member.id != call.member.id:
-            shops.demote(call.tx, call.shop_id, member.id)  # or they could still export from a group
-    shops.remove_chat(call.tx, chat.id)
+    settings.remove_chat(call.tx, call.actor, chat)
     return removed
 
 
@@ -124,6 +113,4 @@ def _forwards(voice: Voice, taken: bool) -> str:
     return voice.say("settings.forwards_on" if taken else "settings.forwards_off")
 
 
-COMMAND = Command(
-    "settings", _prepare, Permission.SHOP_ADMIN, near_misses="^设置(?:时区|保[存留]|转发|移除|店名|提醒|语言)"
-)
+COMMAND = Command("settings", _parse, Role.ADMIN, near_misses="^设置(?:时区|保[存留]|转发|移除|店名|提醒|语言)")

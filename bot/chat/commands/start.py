@@ -1,14 +1,14 @@
-"""/start"""
+"""/start: the first help screen."""
 
 from bot.chat.commands import join
-from bot.chat.commands.command import Action, Call, Command
+from bot.chat.commands.command import Call, Command, Handler
 from bot.domain.replies import Reply
 
 
-def _prepare(call: Call, words: list[str]) -> Action:
+def _parse(call: Call, words: list[str]) -> Handler:
     if words:  # a link to the bot can carry a code
-        return join.COMMAND.prepare(call, words)
+        return join.COMMAND.parse(call, words)
     return lambda: Reply(call.first_screen())
 
 
-COMMAND = Command("start", _prepare, listed=False)
+COMMAND = Command("start", _parse, listed=False)

@@ -2,23 +2,24 @@
 
 from functools import partial
 
-from bot.chat.commands.command import Action, Call, Command, NotUnderstood, Permission
+from bot.actions import teaching
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import ATTRIBUTES, LIST, REMOVE
 from bot.chat.replies.guidance import usage
 from bot.chat.replies.voice import Voice, lines
 from bot.domain.replies import Reply
-from bot.ledger import lessons, vocabulary
+from bot.domain.shops import Role
+from lexicons.faults import faults_named
 from lexicons.labels import Polarity
 from lexicons.terms import Term
 
-MOST_TERMS = 200
 _LONGEST_TERM = 12
 _SIDES = dict.fromkeys(("好", "好评", "表扬", "good", "praise", "positive"), Polarity.PRAISE) | dict.fromkeys(
     ("差", "坏", "不好", "差评", "投诉", "bad", "complaint", "negative"), Polarity.COMPLAINT
 )
 
 
-def _prepare(call: Call, words: list[str]) -> Action:
+def _parse(call: Call, words: list[str]) -> Handler:
     match [word.lower() for word in words]:
         case []:
             return partial(_list, call)
@@ -28,7 +29,13 @@ def _prepare(call: Call, words: list[str]) -> Action:
             return partial(_remove, call, word)
         case [word, about, side] if about in ATTRIBUTES and side in _SIDES and _is_a_term(word):
             return partial(_learn, call, Term(word, ATTRIBUTES[about], _SIDES[side]))
+        case [word, about, *side] if (faults := faults_named(about)) and _is_a_term(word) and _is_complaint(side):
+            return partial(_learn, call, Term(word, faults[0].attribute, Polarity.COMPLAINT, faults[0]))
     raise NotUnderstood
+
+
+def _is_complaint(side: list[str]) -> bool:
+    return len(side) < 2 and all(_SIDES.get(word) is Polarity.COMPLAINT for word in side)
 
 
 def _is_a_term(word: str) -> bool:
@@ -40,35 +47,30 @@ def _list(call: Call) -> Reply:
     voice = call.voice
     listed = [
         voice.say("teach.line", word=t.word, meaning=_meaning(voice, t))
-        for t in vocabulary.terms_of(call.tx, call.shop_id)
+        for t in teaching.list_terms(call.tx, call.actor)
     ]
     return Reply(f"{lines(*listed) or voice.say('teach.none')}\n\n{usage(voice, 'teach')}")
 
 
 def _learn(call: Call, term: Term) -> Reply:
-    others = [known for known in vocabulary.terms_of(call.tx, call.shop_id) if known.word != term.word]
-    if len(others) >= MOST_TERMS:
-        return call.reply("teach.too_many", limit=MOST_TERMS)
-    vocabulary.teach(call.tx, call.shop_id, term)
+    rejudged = teaching.teach_term(call.tx, call.actor, term)
     learned = call.voice.say("teach.learned", word=call.voice.quote(term.word), meaning=_meaning(call.voice, term))
-    return Reply(lines(learned, _judge_again(call, term.word)))
+    return Reply(lines(learned, _progress(call.voice, rejudged)))
 
 
 def _remove(call: Call, word: str) -> Reply:
-    if not vocabulary.remove_term(call.tx, call.shop_id, word):
-        return call.reply("teach.unknown", word=call.voice.quote(word))
-    return Reply(lines(call.voice.say("teach.removed", word=call.voice.quote(word)), _judge_again(call, word)))
+    rejudged = teaching.remove_term(call.tx, call.actor, word)
+    return Reply(lines(call.voice.say("teach.removed", word=call.voice.quote(word)), _progress(call.voice, rejudged)))
 
 
-def _judge_again(call: Call, word: str) -> str | None:
-    count, finished = lessons.advance(call.tx, lessons.Lesson(call.shop_id, word))
-    if not finished:
-        return call.voice.say("teach.judging_again")
-    return call.voice.say("teach.judged_again", count=count) if count else None
+def _progress(voice: Voice, rejudged: teaching.Rejudged) -> str | None:
+    if not rejudged.is_finished:
+        return voice.say("teach.judging_again")
+    return voice.say("teach.judged_again", count=rejudged.count) if rejudged.count else None
 
 
 def _meaning(voice: Voice, term: Term) -> str:
-    return voice.say(f"teach.{term.polarity}", attribute=voice.name(term.attribute))
+    return voice.say(f"teach.{term.polarity}", attribute=voice.name(term.fault or term.attribute))
 
 
-COMMAND = Command("teach", _prepare, Permission.SHOP_ADMIN, near_misses="^教词", unmistakable=True)
+COMMAND = Command("teach", _parse, Role.ADMIN, near_misses="^教词", unmistakable=True)

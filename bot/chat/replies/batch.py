@@ -1,91 +1,95 @@
 """The one answer that a batch gets."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 
+from bot.actions.summarising import BatchResult
 from bot.chat.replies import findings as shared
 from bot.chat.replies import review as single
 from bot.chat.replies.summary import period_name
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import Voice, buttons, clip, lines, numbered
+from bot.domain.batches import Batch, Outcome, Skip
 from bot.domain.messages import Button
 from bot.domain.periods import Period
 from bot.domain.replies import Reply
+from bot.domain.reviews import Dating, Review
+from bot.domain.scope import DEFAULT_DAYS
 from bot.domain.submissions import Doubt
-from bot.domain.verdicts import Dating, Review
 from bot.insights.findings import Findings
-from bot.insights.scope import DEFAULT_DAYS
-from bot.ledger.batches import Notes
-from bot.ledger.entries import Counts
 from lexicons.labels import Attribute, Sentiment
 from models.results import MAX_CHARACTERS, Refusal
 
-MOST_LISTED = 5  # up to here, each review's verdict is shown
+_REMARKS = {Outcome.FOLLOW_UP: "review.follow_up", Outcome.REWRITE: "review.rewritten", Outcome.EDIT: "review.edited"}
+_COUNTED = {
+    Outcome.REPEAT: "batch.repeats",
+    Outcome.FOLLOW_UP: "batch.follow_ups",
+    Outcome.REWRITE: "batch.rewrites",
+    Outcome.FORGOTTEN: "batch.forgotten",
+}
+_SKIPPED = {Skip.EMPTY: Refusal.EMPTY, Skip.TOO_LONG: Refusal.TOO_LONG, Skip.NO_CHINESE: Refusal.NO_CHINESE}
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    notes: Notes
-    counts: Counts
-    findings: Findings
-    listed: Sequence[Review]  # all of a small batch, and none of a larger one
-
-
-def batch_reply(voice: Voice, outcome: Outcome, today: date) -> Reply:
-    notes = outcome.notes
-    if not outcome.counts.read:
-        return Reply(_nothing(voice, notes))
+def batch_reply(voice: Voice, result: BatchResult, today: date) -> Reply:
+    batch, read = result.batch, result.outcomes.total()
+    if not read:
+        return Reply(_nothing(voice, batch))
+    doubt = batch.layout.doubt
     closing = (
-        voice.say("batch.cut_short") if notes.unreadable else None,
-        _skipped(voice, notes),
-        _filing(voice, outcome, today),
-        voice.say(f"batch.{notes.doubt}") if notes.doubt else None,
+        voice.say("batch.cut_short") if batch.failure else None,
+        _skipped(voice, batch),
+        _filing(voice, result, today),
+        voice.say(f"batch.{doubt}") if doubt else None,
     )
-    if len(outcome.listed) == 1 and outcome.counts.read - outcome.counts.follow_ups <= 1:
-        shortcuts = single.shortcuts(voice, outcome.listed[0]) + _other_reading(voice, notes.doubt)
-        return Reply(lines(_one(voice, outcome), *closing), buttons=shortcuts)
-    more = voice.say("batch.more") if not outcome.listed else None
-    return Reply(lines(_several(voice, outcome), *closing, more), buttons=_other_reading(voice, notes.doubt))
+    if result.copy:
+        return Reply(lines(single.verdict(voice, result.copy), voice.say("review.colleagues")))
+    if len(result.listed) == 1 and read - result.outcomes[Outcome.FOLLOW_UP] <= 1:
+        shortcuts = single.shortcuts(voice, result.listed[0]) + _other_reading(voice, doubt)
+        return Reply(lines(_one(voice, result), *closing), buttons=shortcuts)
+    more = voice.say("batch.more") if result.findings.tally.total > len(result.listed) else None
+    return Reply(lines(_several(voice, result), *closing, more), buttons=_other_reading(voice, doubt))
 
 
-def _nothing(voice: Voice, notes: Notes) -> str:
+def _nothing(voice: Voice, batch: Batch) -> str:
     """Empty where the batch's only message was edited, and so is answered elsewhere."""
-    if notes.unreadable:
-        return explain(voice, notes.unreadable, notes.details)
-    skips = _skips(notes)
-    if sum(skips.values()) == 1:
-        if notes.refused:
-            return single.refused(voice, next(iter(notes.refused)))
-        if notes.default_texts:
+    if batch.failure:
+        return explain(voice, batch.failure.cause, batch.failure.details)
+    if batch.layout.orders:
+        return voice.say("batch.orders", count=batch.layout.orders)
+    if sum(batch.skipped.values()) == 1:
+        (reason,) = batch.skipped
+        if reason in _SKIPPED:
+            return single.refused(voice, _SKIPPED[reason])
+        if reason is Skip.DEFAULT_TEXT:
             return voice.say("refusal.default_text")
-    return "" if notes.superseded and not skips else lines(voice.say("batch.nothing"), _skipped(voice, notes))
+    return "" if batch.superseded and not batch.skipped else lines(voice.say("batch.nothing"), _skipped(voice, batch))
 
 
-def _one(voice: Voice, outcome: Outcome) -> str:
-    review = outcome.listed[0]
-    remarks = {
-        "review.unsafe": review.verdict and review.verdict.complaint(Attribute.SAFETY),
-        "review.bare": review.verdict
-        and not review.verdict.opinions
-        and review.verdict.sentiment is not Sentiment.POSITIVE,
-        "review.repeat": outcome.counts.repeats,
-        "review.follow_up": outcome.counts.follow_ups,
-        "review.edited": outcome.notes.edited,
-    }
-    return lines(single.verdict(voice, review), *(voice.say(key) for key, applies in remarks.items() if applies))
+def _one(voice: Voice, result: BatchResult) -> str:
+    review, is_repeat = result.listed[0], result.outcomes[Outcome.REPEAT]
+    verdict = review.verdict
+    unsafe = verdict and not review.competitor and verdict.complaint(Attribute.SAFETY)
+    is_bare = verdict and not verdict.opinions and verdict.sentiment is not Sentiment.POSITIVE
+    return lines(
+        single.verdict(voice, review),
+        voice.say("review.unsafe", about=voice.heading_of(unsafe).lower()) if unsafe else None,
+        voice.say("review.bare") if is_bare else None,
+        voice.say("review.repeat") if is_repeat else None,
+        voice.say("review.another_buyer") if is_repeat and result.batch.is_text else None,
+        *(voice.say(key) for outcome, key in _REMARKS.items() if result.outcomes[outcome]),
+    )
 
 
-def _several(voice: Voice, outcome: Outcome) -> str:
-    counts, findings = outcome.counts, outcome.findings
-    tallies = {"batch.read": counts.read, "batch.repeats": counts.repeats, "batch.follow_ups": counts.follow_ups}
+def _several(voice: Voice, result: BatchResult) -> str:
+    findings = result.findings
+    tallies = {"batch.read": result.outcomes.total()} | {key: result.outcomes[one] for one, key in _COUNTED.items()}
     opening = lines(
         voice.say("mark.clauses").join(voice.say(key, count=count) for key, count in tallies.items() if count),
+        voice.say("batch.colleagues", count=result.colleagues) if result.colleagues else None,
         shared.shares(voice, findings.tally) if findings.tally.judged else None,
         shared.unsafe(voice, findings),
     )
-    if outcome.listed:
-        return "\n\n".join([opening, *(_brief(voice, review) for review in outcome.listed)])
+    if result.listed:
+        return "\n\n".join([opening, *(_brief(voice, review) for review in result.listed)])
     failed = [fact.number for fact in findings.facts if fact.failed]
     return lines(
         opening,
@@ -97,45 +101,34 @@ def _several(voice: Voice, outcome: Outcome) -> str:
 
 
 def _brief(voice: Voice, review: Review) -> str:
-    """With its opening words, so that the merchant can tell which review is meant."""
+    """A verdict with the review's opening words, so that the merchant can tell which review is meant."""
     heading, _, rest = single.verdict(voice, review).partition("\n")
     return lines(f"{heading} {clip(review.text, 14)}", rest)
 
 
-def _skips(notes: Notes) -> dict[str, int]:
-    counts = {
-        "batch.empty": notes.empty + notes.refused.get(Refusal.EMPTY, 0),
-        "batch.default_texts": notes.default_texts,
-        "batch.too_long": notes.refused.get(Refusal.TOO_LONG, 0),
-        "batch.no_chinese": notes.refused.get(Refusal.NO_CHINESE, 0),
-        "batch.chatter": notes.chatter,
-        "batch.replies": notes.replies,
-        "batch.not_text": notes.skipped,
-        "batch.bad_pictures": notes.bad_pictures,
-    }
-    return {key: count for key, count in counts.items() if count}
-
-
-def _skipped(voice: Voice, notes: Notes) -> str | None:
-    parts = [voice.say(key, count=count, limit=MAX_CHARACTERS) for key, count in _skips(notes).items()]
+def _skipped(voice: Voice, batch: Batch) -> str | None:
+    counts = [(reason, batch.skipped[reason]) for reason in Skip if reason in batch.skipped]
+    parts = [voice.say(f"batch.{reason}", count=count, limit=MAX_CHARACTERS) for reason, count in counts]
     return voice.say("batch.skipped", parts=voice.series(parts)) if parts else None
 
 
-def _filing(voice: Voice, outcome: Outcome, today: date) -> str:
-    notes, caption = outcome.notes, outcome.notes.caption
+def _filing(voice: Voice, result: BatchResult, today: date) -> str:
+    layout, caption = result.batch.layout, result.batch.caption
     day = caption.written_at and voice.day(caption.written_at.date(), today)
-    labels = [label for label in (caption.product, caption.store, day) if label]
-    dates = {"batch.undated": outcome.findings.tally.undated, "batch.unread_dates": notes.unread_dates}
+    labels = [label for label in (*caption.all_facets.values(), day) if label]
+    dates = {"batch.undated": result.findings.tally.undated, "batch.unread_dates": layout.unread_dates}
     return lines(
-        voice.say("batch.column", name=voice.quote(notes.column)) if notes.column else None,
-        None if caption.written_at or len(outcome.listed) == 1 else _span(voice, outcome.findings, today),
+        voice.say("batch.column", name=voice.quote(layout.column)) if layout.column else None,
+        None if caption.written_at or len(result.listed) == 1 else _span(voice, result.findings, today),
+        voice.say("batch.competitor", name=voice.quote(caption.competitor)) if caption.competitor else None,
         voice.say("batch.filed_under", labels=" · ".join(labels)) if labels else None,
+        voice.say("batch.caption_unused") if caption.unused else None,
         voice.say("mark.clauses").join(voice.say(key, count=count) for key, count in dates.items() if count),
     )
 
 
 def _span(voice: Voice, findings: Findings, today: date) -> str | None:
-    """Or a merchant who sends last month's reviews would wonder why this week's summary lacks them."""
+    """The dates of old reviews, so that nobody wonders why this week's summary lacks them."""
     dated = [fact.at for fact in findings.facts if fact.dating == Dating.OWN]
     period = Period(voice.local(dated[-1]).date(), voice.local(dated[0]).date()) if dated else None
     is_old = period and (today - period.first).days >= DEFAULT_DAYS

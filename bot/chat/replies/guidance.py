@@ -2,7 +2,8 @@
 
 from bot.adapters.contract import Adapter
 from bot.chat.replies.voice import Voice, lines
-from bot.ledger.shops import Chat
+from bot.domain.refusals import Refused
+from bot.domain.shops import Chat
 from lexicons.labels import Attribute
 
 
@@ -25,3 +26,9 @@ def in_groups(voice: Voice, chat: Chat, platform: Adapter) -> str:
 def usage(voice: Voice, command: str, number: int = 128) -> str:
     """`number` is the review in its examples."""
     return voice.say(f"usage.{command}", number=number, attributes=voice.series(list(map(voice.name, Attribute))))
+
+
+def refusal(voice: Voice, refused: Refused) -> str:
+    """Why an action cannot be done. A detail named `words` is somebody's own, and is quoted."""
+    details = {name: voice.quote(str(value)) if name == "words" else value for name, value in refused.details.items()}
+    return voice.say(f"refused.{refused.reason}", **details)

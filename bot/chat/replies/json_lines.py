@@ -4,7 +4,8 @@ import json
 from typing import Any
 
 from bot.chat.replies.voice import Voice
-from bot.domain.verdicts import Dating, Review
+from bot.domain.reviews import Dating, Review
+from lexicons.labels import Polarity
 
 
 def result(review: Review) -> dict[str, Any]:
@@ -16,6 +17,7 @@ def result(review: Review) -> dict[str, Any]:
         "probabilities": analysis and analysis.probabilities,
         "decided_by": analysis and analysis.decided_by,
         "model": analysis and analysis.model,
+        "maybe_unsafe": bool(verdict and verdict.maybe_unsafe),
         "opinions": [
             {
                 "attribute": opinion.attribute,
@@ -24,6 +26,7 @@ def result(review: Review) -> dict[str, Any]:
                 "end": opinion.end,
                 "quote": opinion.quote(review.text),
             }
+            | ({"faults": opinion.faults} if opinion.polarity is Polarity.COMPLAINT else {})
             for opinion in (verdict.opinions if verdict else ())
         ],
     }
@@ -34,9 +37,12 @@ def stored(voice: Voice, review: Review) -> dict[str, Any]:
     undated = review.dating is Dating.UNKNOWN
     fields |= {
         "date": None if undated else voice.local(review.at).isoformat(timespec="seconds"),
-        "product": review.product,
+        "product": review.title,
         "store": review.store,
         "stars": review.stars,
+        "order": review.order,
+        "facets": review.facets,
+        "competitor": review.competitor,
         "corrected": review.correction is not None,
         "model_sentiment": review.analysis and review.analysis.sentiment,
         "handled": review.handled,

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.chat.replies.voice import Voice, buttons, clip, lines
 from bot.domain.messages import Button
-from bot.domain.verdicts import Dating, Review
+from bot.domain.reviews import Dating, Review
 from lexicons.labels import Attribute, Opinion, Polarity
 from models.results import MAX_CHARACTERS, Refusal
 
@@ -20,7 +20,9 @@ def verdict(voice: Voice, review: Review) -> str:
         return heading(voice, review)
     praises = [praise_name(voice, opinion.attribute) for opinion in review.verdict.side(Polarity.PRAISE)]
     praise = voice.say("review.praise", attributes=voice.series(praises)) if praises else None
-    return lines(heading(voice, review), *_complaints(voice, review), praise)
+    order = voice.say("review.order", order=review.order) if review.order else None
+    doubt = voice.say("review.maybe_unsafe", number=review.number) if review.verdict.maybe_unsafe else None
+    return lines(" · ".join(filter(None, (heading(voice, review), order))), *_complaints(voice, review), praise, doubt)
 
 
 def heading(voice: Voice, review: Review) -> str:
@@ -82,7 +84,7 @@ def _complaints(voice: Voice, review: Review) -> list[str]:
     return [
         voice.say(
             "review.complaint",
-            attribute=voice.name(opinion.attribute),
+            attribute=voice.complaint_name(opinion),
             quote=voice.quote(opinion.quote(review.text), _LONGEST_EXCERPT),
         )
         for opinion in sorted(complaints, key=lambda opinion: opinion.attribute is not Attribute.SAFETY)
@@ -96,5 +98,6 @@ def _dated_heading(voice: Voice, review: Review, today: date) -> str:
 def _particulars(voice: Voice, review: Review, today: date, shown: Callable[[str], str]) -> str:
     undated = review.dating is Dating.UNKNOWN
     day = voice.say("review.undated") if undated else voice.day(voice.local(review.at).date(), today)
-    names = [shown(name) for name in (review.product, review.store) if name]
+    competitor = review.competitor and voice.say("review.competitor", name=review.competitor)
+    names = [shown(name) for name in (competitor, review.product, review.store) if name]
     return " · ".join([day, *names, *marks(voice, review)])

@@ -7,7 +7,7 @@ from bot.chat.replies.voice import Voice, buttons, clip, lines
 from bot.domain.messages import Document
 from bot.domain.periods import Period, Unit
 from bot.domain.replies import Reply
-from bot.insights.scope import Scope
+from bot.domain.scope import Scope
 from bot.insights.summary import Summary
 from bot.insights.trends import FEWEST_FOR_A_TREND
 

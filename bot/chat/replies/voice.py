@@ -11,7 +11,7 @@ from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from bot.domain.messages import Button
-from lexicons.labels import Attribute, Sentiment
+from lexicons.labels import Attribute, Fault, Opinion, Sentiment
 
 _LONGEST_QUOTE = 30
 
@@ -48,8 +48,18 @@ class Voice:
     def command(self, name: str, *words: object) -> str:
         return " ".join([_command_names(self.language, self.slash_commands)[name], *map(str, words)])
 
-    def name(self, label: Attribute | Sentiment) -> str:
-        return self.say(f"{'attribute' if isinstance(label, Attribute) else 'sentiment'}.{label}")
+    def name(self, label: Attribute | Fault | Sentiment) -> str:
+        return self.say(f"{type(label).__name__.lower()}.{label}")
+
+    def heading_of(self, complaint: Opinion) -> str:
+        """The name of a complaint's attribute. An itch from shampoo is no matter of food safety."""
+        is_from_use = complaint.faults == (Fault.SKIN_REACTION,)
+        return self.say("review.product_safety") if is_from_use else self.name(complaint.attribute)
+
+    def complaint_name(self, complaint: Opinion) -> str:
+        """Its attribute and its faults: 磕碰破损 › 冻伤化冻."""
+        faults = self.series([self.name(fault) for fault in complaint.faults])
+        return " › ".join(filter(None, (self.heading_of(complaint), faults)))
 
     def known_as(self, name: str) -> str:
         """A platform or a time zone, as merchants call it."""

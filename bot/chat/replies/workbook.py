@@ -10,7 +10,7 @@ import xlsxwriter
 from bot.chat.replies.review import marks, praise_name
 from bot.chat.replies.voice import Voice
 from bot.domain.messages import Document
-from bot.domain.verdicts import Dating, Fact, Review
+from bot.domain.reviews import Dating, Fact, Review
 from bot.insights.tally import Tally
 from lexicons.labels import Opinion, Polarity
 from lexicons.rules import subject_of
@@ -51,13 +51,13 @@ def _subjects(text: str, complaints: Iterable[Opinion]) -> list[str]:
 def _cells(voice: Voice, review: Review, note: str) -> list[Cell]:
     verdict = review.verdict
     complaints, praises = (verdict.side(Polarity.COMPLAINT), verdict.side(Polarity.PRAISE)) if verdict else ([], [])
-    complained = [(voice.name(opinion.attribute), opinion) for opinion in complaints]
+    complained = [(voice.complaint_name(opinion), opinion) for opinion in complaints]
     praised = [(praise_name(voice, opinion.attribute), opinion) for opinion in praises]
     unjudged = voice.say("workbook.failed" if review.failed else "workbook.waiting")
     return [
         review.number,
         None if review.dating is Dating.UNKNOWN else voice.local(review.at).replace(tzinfo=None, microsecond=0),
-        review.product,
+        review.title,
         review.store,
         review.stars,
         review.text,

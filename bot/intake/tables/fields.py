@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 
 from bot.domain.facets import COURIERS, Facet, Facets, canonical, provinces_in
 from bot.domain.goods import goods_in
+from bot.domain.masking import mask
+from bot.domain.names import is_name
 from bot.domain.submissions import Columns
 from bot.intake.boilerplate import MASKED_NAME, cell_text, order_number, stars_of
 from bot.intake.dates import read_date
-from bot.intake.masking import mask
-from bot.intake.names import is_name
 from bot.intake.tables.headers import Role, spelling
 from bot.intake.tables.layout import Column, Layout, is_figure, speaks
 from bot.intake.tables.ratings import is_rating

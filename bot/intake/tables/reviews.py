@@ -9,11 +9,11 @@ from itertools import count
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from bot.domain.masking import mask
 from bot.domain.submissions import Columns
 from bot.domain.unreadable import MAX_COLUMNS, MAX_ROWS, Cause, Unreadable
 from bot.intake.boilerplate import follow_up_of, identifier, is_default_text, order_number, split_reply, without_quotes
 from bot.intake.dates import AmbiguousDate, order_of, read_date
-from bot.intake.masking import mask
 from bot.intake.reading import Draft, Reading
 from bot.intake.sheets.rows import Row
 from bot.intake.tables.fields import Fields

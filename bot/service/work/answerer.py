@@ -1,25 +1,26 @@
 """Answers each batch once all its reviews are judged, and raises the alerts that it calls for."""
 
 import logging
+from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
-from bot.alerts import alert_rise, alert_unsafe, look_for_rises
-from bot.chat.replies.batch import MOST_LISTED, Outcome, batch_reply
+from bot.actions.alerts import alert_rise, alert_unsafe, look_for_rises
+from bot.actions.summarising import batch_result, batch_selection
+from bot.chat.replies.batch import batch_reply
 from bot.chat.replies.voice import lines
 from bot.chat.replies.workbook import workbook
+from bot.domain.batches import LIVE_SIZE, Batch, Outcome, Stage
+from bot.domain.notices import Rise
 from bot.domain.replies import Reply
-from bot.insights.findings import find
-from bot.insights.rises import Rise
-from bot.ledger import batches, entries, outbox, reviews, shops
-from bot.ledger.batches import LIVE_SIZE, Batch, Stage
+from bot.domain.scope import Selection
+from bot.domain.shops import Actor, Chat
+from bot.ledger import batches, members, outbox, reviews, shops
 from bot.ledger.database import LedgerBusy, Tx
-from bot.ledger.reviews import Selection
-from bot.ledger.shops import Chat
 from bot.service.context import Context
+from bot.service.work.loop import Pending
 
 log = logging.getLogger(__name__)
-
-_A_TURN = 3  # batches of one chat, before the others are looked at again
 
 
 class Answerer:
@@ -30,27 +31,33 @@ class Answerer:
         self._ledger = context.ledger
         self._large = large
 
-    def step(self) -> float | None:
+    def pending(self) -> Pending:
         with self._ledger.read() as tx:
             now, analysed = tx.now, batches.analysed(tx, self._context.platforms, large=self._large)
-        by_chat: dict[int, list[Batch]] = {}
+        by_shop: defaultdict[int, list[int]] = defaultdict(list)
         for batch in analysed:
             if batch.closes_at <= now:
-                by_chat.setdefault(batch.chat_id, []).append(batch)
-        answered = sum(self._answer(batch.id) for due in sorted(by_chat.values(), key=len) for batch in due[:_A_TURN])
-        if answered < sum(map(len, by_chat.values())):
-            return 0
-        return min((batch.closes_at - now for batch in analysed if batch.closes_at > now), default=None)
+                by_shop[batch.shop_id].append(batch.id)
+        closing = min((batch.closes_at - now for batch in analysed if batch.closes_at > now), default=None)
+        return {shop_id: partial(self._answer_all, due) for shop_id, due in by_shop.items()}, closing
 
-    def _answer(self, batch_id: int) -> bool:
+    def _answer_all(self, batch_ids: list[int]) -> None:
+        for batch_id in batch_ids:
+            self._answer(batch_id)
+
+    def _answer(self, batch_id: int) -> None:
         promised = self._ledger.scrubs_promised
         with self._ledger.read() as tx:
             batch = batches.by_id(tx, batch_id)
-            if batch is None or batch.stage is not Stage.STORED or batches.count_waiting(tx, batch_id):
-                return False
+            if (
+                batch is None
+                or batch.stage is not Stage.STORED
+                or batch.closes_at > tx.now
+                or batches.count_waiting(tx, batch_id)
+            ):
+                return
             chat = shops.chat_by_id(tx, batch.chat_id)
             reply, rises = self._compose_safely(tx, chat, batch)
-        voice = self._context.voice(chat)
         with self._ledger.write() as tx:
             current = batches.by_id(tx, batch_id)
             if (
@@ -58,16 +65,15 @@ class Answerer:
                 or replace(current, told_at=batch.told_at) != batch
                 or promised != self._ledger.scrubs_promised
             ):
-                return False  # more of its burst has come, or it was undone or edited
+                return  # more of its burst has come, or it was undone or edited
             batches.save(tx, replace(current, stage=Stage.ANSWERED))
             chat = shops.chat_by_id(tx, batch.chat_id)  # it may have moved
             outbox.post(tx, chat.destination(batch.message_id, batch.thread), reply)
-            alert_unsafe(tx, voice, Selection(chat.shop.id, batch_id=batch_id), told=chat)
+            alert_unsafe(tx, Selection(chat.shop.id, batch_id=batch_id), told=chat)
             for rise in rises:
-                alert_rise(tx, voice, chat.shop.id, rise)
+                alert_rise(tx, chat.shop.id, rise)
         if not self._large:
             self._context.metrics.latency.observe(tx.now - batch.opened_at)
-        return True
 
     def _compose_safely(self, tx: Tx, chat: Chat, batch: Batch) -> tuple[Reply, list[Rise]]:
         try:
@@ -79,13 +85,13 @@ class Answerer:
             return Reply(self._context.voice(chat).say("batch.stored_only")), []
 
     def _compose(self, tx: Tx, chat: Chat, batch: Batch) -> tuple[Reply, list[Rise]]:
-        voice, selection = self._context.voice(chat), Selection(chat.shop.id, batch_id=batch.id)
-        today, findings = voice.local(tx.now).date(), find(tx, selection)
-        listed = list(reviews.in_order(tx, selection)) if findings.tally.total <= MOST_LISTED else []
-        reply = batch_reply(voice, Outcome(batch.notes, entries.counts(tx, batch.id), findings, listed), today)
-        if batch.size > LIVE_SIZE:
-            repeat = voice.say("workbook.repeat")
-            rows = ((review, repeat if is_repeat else "") for review, is_repeat in reviews.as_entered(tx, batch.id))
+        voice, actor = self._context.voice(chat), Actor(members.by_id(tx, batch.person_id), chat)
+        today, result = voice.local(tx.now).date(), batch_result(tx, actor, batch)
+        reply, findings = batch_reply(voice, result, today), result.findings
+        if batch.size > LIVE_SIZE and findings.tally.total:
+            notes = {Outcome.REPEAT: voice.say("workbook.repeat")}
+            entered = reviews.as_entered(tx, batch_selection(actor, batch))
+            rows = ((review, notes.get(outcome, "")) for review, outcome in entered)
             book = workbook(voice, rows, today)
             fits = len(book.content) <= self._context.platforms[chat.address.platform].abilities.file_limit
             text = lines(reply.text, voice.say("batch.workbook" if fits else "export.too_big"))

@@ -6,12 +6,12 @@ from bisect import bisect_right
 from collections import deque
 
 from bot.domain.unreadable import Cause
-from bot.ledger import jobs
+from bot.ledger import jobs, standing
 from bot.ledger.database import LedgerBusy, Tx
 from bot.ledger.jobs import Lease
 from bot.service.context import Context
 from models.results import Decider
-from workers.runner import Analysed, Failed, Queue, Report, Runner, Scanned, Task, Working
+from workers.runner import Analysed, Failed, Interrupted, Queue, Report, Runner, Scanned, Task, Working
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,10 @@ class Dispatcher:
                 self._submit(queue, lease)
 
     def hear(self, report: Report) -> None:
-        """An outcome waits out a full disk. Dropped, its lease would run out and count against its reviews."""
+        """Stores a worker's report, and keeps it while the disk is full.
+
+        If it were dropped, its lease would run out and count against its reviews.
+        """
         characters = self._sent.get(report.lease, 0)
         try:
             with self._ledger.write() as tx:
@@ -115,12 +118,14 @@ class Dispatcher:
             case Failed():
                 log.warning("A task failed with %s; its reviews are tried again in smaller ones.", report.reason)
                 jobs.release(tx, report.lease)
+            case Interrupted():
+                jobs.release(tx, report.lease, blameless=True)
             case Scanned() if key := jobs.picture_key(tx, report.job):
                 if report.page:
                     self._context.attachments.keep_page(tx, key, report.page)
                 jobs.finish_picture(tx, report.job, report.fault and Cause.of(report.fault))
             case Analysed():
-                jobs.store_analyses(tx, dict(zip(report.jobs, report.analyses, strict=True)))
+                standing.store_analyses(tx, dict(zip(report.jobs, report.analyses, strict=True)))
 
     def _measure(self, report: Analysed, characters: int) -> None:
         metrics = self._context.metrics

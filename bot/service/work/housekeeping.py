@@ -3,9 +3,9 @@
 import time
 from dataclasses import replace
 
+from bot.domain.batches import Failure, Stage
 from bot.domain.unreadable import Cause
-from bot.ledger import batches, outbox, reviews
-from bot.ledger.batches import Stage
+from bot.ledger import batches, forgetting, outbox
 from bot.service.context import Context
 
 _HOUR, _DAY = 3_600, 86_400
@@ -45,8 +45,8 @@ class Housekeeper:
 
     def _expire(self) -> None:
         with self._ledger.write() as tx:
-            self._owes_scrub |= reviews.forget_expired(tx) > 0
+            self._owes_scrub |= forgetting.forget_expired(tx) > 0
             for batch in batches.holding_uploads(tx, opened_before=tx.now - _DAY + _HOUR):
                 stage = Stage.ANSWERED if batch.stage is Stage.ASKING else Stage.STORED
-                batches.save(tx, replace(batch, stage=stage, notes=replace(batch.notes, unreadable=Cause.NOT_READ)))
+                batches.save(tx, replace(batch, stage=stage, failure=Failure(Cause.NOT_READ)))
                 batches.drop_uploads(tx, batch.id)

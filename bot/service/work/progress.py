@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bot.chat.replies.voice import Voice
-from bot.domain.replies import Reply
+from bot.domain.batches import LIVE_SIZE, Batch, Stage
+from bot.domain.replies import Reply, Urgency
 from bot.ledger import batches, outbox, shops
-from bot.ledger.batches import LIVE_SIZE, Batch, Stage
 from bot.ledger.database import Tx
 from bot.service.context import Context
 
@@ -31,7 +31,9 @@ def report_progress(context: Context) -> None:
                 reassured.add(batch.chat_id)
                 chat = shops.chat_by_id(tx, batch.chat_id)
                 notice = _notice(tx, context.voice(chat), batch)
-                outbox.post(tx, chat.destination(batch.message_id, batch.thread), Reply(notice))
+                outbox.post(
+                    tx, chat.destination(batch.message_id, batch.thread), Reply(notice, urgency=Urgency.PROGRESS)
+                )
 
 
 def _is_due(batch: Batch, now: float) -> bool:

@@ -5,25 +5,30 @@ import logging
 import time
 from dataclasses import replace
 from datetime import date, datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
-from bot.admission import prepared
+from bot.actions.uploading import relabel, store_orders, store_rows
 from bot.chat.replies.unreadable import ask_for_column
+from bot.domain.batches import Batch, Failure, Kind, Layout, Skip, Stage, Upload
+from bot.domain.reviews import Dating
+from bot.domain.sameness import Identity
+from bot.domain.shops import Chat
 from bot.domain.unreadable import Cause, Unreadable
-from bot.domain.verdicts import Dating
 from bot.intake.files import read_file
+from bot.intake.parts import to_parts
 from bot.intake.reading import Draft, Reading
 from bot.intake.screenshots import read_screenshots
-from bot.ledger import batches, entries, outbox, shops
-from bot.ledger.batches import Batch, Kind, Stage, Upload
+from bot.ledger import batches, candidates, outbox, shops
 from bot.ledger.database import LedgerBusy
-from bot.ledger.shops import Chat
 from bot.service.context import Context
+from bot.service.work.loop import Pending
 from models.page import Page
 
 log = logging.getLogger(__name__)
 
 _ROWS_AT_ONCE = 500  # for each transaction, so that other chats get their turn in between
+_PAUSE_SECONDS = 0.002  # a lock is not fair: without a pause we would take it again at once
 _MOST_ATTEMPTS = 4  # a file that kills the process must not do so after every restart
 
 
@@ -34,31 +39,29 @@ class Reader:
         self._context = context
         self._ledger = context.ledger
         self._kind = kind
-        self._begun: int | None = None  # tried again after a full disk, it is still the same attempt
+        self._begun: dict[int, int] = {}  # each shop's batch: tried again after a full disk, it is the same attempt
 
-    def step(self) -> float | None:
+    def pending(self) -> Pending:
         with self._ledger.read() as tx:
             unread = [b for b in batches.unanswered(tx, self._context.platforms, Stage.UNREAD) if b.kind is self._kind]
             ready = [batch for batch in unread if batch.closes_at <= tx.now and batches.is_scanned(tx, batch.id)]
             closing = [batch.closes_at - tx.now for batch in unread if batch.closes_at > tx.now]
-        for batch in {batch.chat_id: batch for batch in reversed(ready)}.values():  # each chat's oldest
-            self._take(batch.id)
-            self._context.attachments.sweep()
-        return 0 if ready else min(closing, default=None)
+        oldest = {batch.shop_id: partial(self._take, batch.id) for batch in reversed(ready)}
+        return oldest, min(closing, default=None)
 
     def _take(self, batch_id: int) -> None:
         with self._ledger.write() as tx:
             batch = batches.by_id(tx, batch_id)
-            if batch is None or not batches.is_scanned(tx, batch_id):
+            if batch is None or batch.stage is not Stage.UNREAD or not batches.is_scanned(tx, batch_id):
                 return
-            attempts = max(1, batch.notes.attempts + (batch_id != self._begun))
-            batches.save(tx, replace(batch, notes=replace(batch.notes, attempts=attempts)))
+            batch = replace(batch, attempts=max(1, batch.attempts + (batch_id != self._begun.get(batch.shop_id))))
+            batches.save(tx, batch)
             chat, uploads = shops.chat_by_id(tx, batch.chat_id), batches.uploads_of(tx, batch_id)
-        self._begun = batch_id
+        self._begun[batch.shop_id] = batch_id
         try:
-            if attempts > _MOST_ATTEMPTS:
+            if batch.attempts > _MOST_ATTEMPTS:
                 raise Unreadable(Cause.NOT_READ)
-            self._store(chat, *self._read(chat, batch, uploads))
+            self._store(*self._read(chat, batch, uploads))
         except Unreadable as refusal:
             self._refuse(chat, batch_id, refusal)
         except LedgerBusy:
@@ -66,6 +69,7 @@ class Reader:
         except Exception:
             log.exception("An upload could not be read")
             self._refuse(chat, batch_id, Unreadable(Cause.NOT_READ))
+        self._context.attachments.sweep()
 
     def _read(self, chat: Chat, batch: Batch, uploads: list[Upload]) -> tuple[Batch, Reading]:
         folder, voice = self._context.attachments, self._context.voice(chat)
@@ -73,40 +77,46 @@ class Reader:
         contents = [content for upload in uploads if (content := folder.content(upload.key)) is not None]
         if not contents:
             raise Unreadable(Cause.NOT_READ)
-        notes = batch.notes
         if batch.kind is Kind.FILE:
-            reading = read_file(contents[0], uploads[0].name, voice.zone, today=today, column=notes.column)
+            reading = read_file(contents[0], uploads[0].name, voice.zone, today=today, column=batch.layout.column)
         elif pages := [page for upload in uploads if (page := folder.page(upload.key))]:
-            reading = _read_pictures(pages, batch, voice.zone, today)
-            notes = replace(notes, bad_pictures=len(uploads) - len(pages))
+            batch, reading = _read_pictures(
+                pages, batch.skipping({Skip.BAD_PICTURE: len(uploads) - len(pages)}), voice.zone, today
+            )
         else:
             raise Unreadable(Cause(uploads[0].fault or Cause.NOT_READ))
-        digest = hashlib.sha256(b"".join(contents) + (reading.column or notes.words).encode()).hexdigest()
-        return replace(batch, notes=notes, digest=digest), reading
+        digest = hashlib.sha256(b"".join(contents) + (reading.column or batch.photo_text).encode()).hexdigest()
+        layout = Layout(reading.column, reading.columns, unread_dates=reading.unread_dates, orders=len(reading.orders))
+        return replace(batch, layout=layout, digest=digest), reading
 
-    def _store(self, chat: Chat, batch: Batch, reading: Reading) -> None:
-        accepted, notes = prepared(batch, reading, batch.opened_at, undated=Dating.UNKNOWN)
+    def _store(self, batch: Batch, reading: Reading) -> None:
+        rows, skipped = to_parts(reading, batch.caption, batch.opened_at, undated=Dating.UNKNOWN)
+        with self._ledger.read() as tx:
+            earlier = candidates.earlier_exports(tx, batch, map(Identity.of, rows))
+        stored_orders = 0
         while True:
             with self._ledger.write() as tx:
-                current = batches.by_id(tx, batch.id)
-                if current is None:  # undone meanwhile
-                    return None
-                if current.size >= len(accepted):
-                    if current.notes.caption != notes.caption:
-                        entries.relabel(tx, batch.id, current.notes.caption, notes.caption)
-                    finished = replace(notes, caption=current.notes.caption)
-                    batches.save(tx, replace(current, stage=Stage.STORED, notes=finished, digest=batch.digest))
-                    return batches.drop_uploads(tx, batch.id)
-                rows = accepted[current.size : current.size + _ROWS_AT_ONCE]
-                twin = batches.twin_of(tx, batch, chat.shop.id)
-                entries.enter(tx, chat.shop.id, current, rows, batch.message_id, twin=twin)
-            time.sleep(0.002)  # a lock is not fair: without a pause we would take it again at once
+                if (current := batches.by_id(tx, batch.id)) is None:  # undone meanwhile
+                    return
+                if some_orders := reading.orders[stored_orders : stored_orders + _ROWS_AT_ONCE]:
+                    store_orders(tx, current, some_orders, stored_orders)
+                elif current.size < len(rows):
+                    store_rows(tx, current, rows[current.size : current.size + _ROWS_AT_ONCE], earlier)
+                else:
+                    if current.caption != batch.caption:  # edited meanwhile
+                        relabel(tx, current, batch.caption)
+                    batch = batch if current.caption == batch.caption else replace(batch, caption=current.caption)
+                    batches.save(tx, replace(batch.skipping(skipped), stage=Stage.STORED, told_at=current.told_at))
+                    batches.drop_uploads(tx, batch.id)
+                    return
+            stored_orders += len(some_orders)
+            time.sleep(_PAUSE_SECONDS)
 
     def _refuse(self, chat: Chat, batch_id: int, refusal: Unreadable) -> None:
         with self._ledger.write() as tx:
             if (batch := batches.by_id(tx, batch_id)) is None:
                 return
-            batch = replace(batch, notes=replace(batch.notes, unreadable=refusal.cause, details=refusal.details))
+            batch = replace(batch, failure=Failure(refusal.cause, refusal.details))
             if refusal.cause in (Cause.WHICH_COLUMN, Cause.NO_SUCH_COLUMN):
                 question = ask_for_column(self._context.voice(chat), refusal.details, refusal.samples)
                 outbox.post(tx, chat.destination(batch.message_id, batch.thread), question)
@@ -116,11 +126,12 @@ class Reader:
                 batches.drop_uploads(tx, batch_id)
 
 
-def _read_pictures(pages: list[Page], batch: Batch, zone: ZoneInfo, today: date) -> Reading:
+def _read_pictures(pages: list[Page], batch: Batch, zone: ZoneInfo, today: date) -> tuple[Batch, Reading]:
     try:
-        return read_screenshots(pages, zone, today=today)
+        return batch, read_screenshots(pages, zone, today=today)
     except Unreadable:
-        if not batch.notes.words:
+        if not batch.photo_text:
             raise
     # A photo of the fruit, with the buyer's words under it.
-    return Reading((Draft(batch.notes.words, written_at=datetime.fromtimestamp(batch.opened_at, zone)),))
+    words = Draft(batch.photo_text, written_at=datetime.fromtimestamp(batch.opened_at, zone))
+    return replace(batch, caption=replace(batch.caption, unused=False)), Reading((words,))

@@ -1,0 +1,172 @@
+"""Enters a batch's rows in the ledger, so that each review counts once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from bot.actions.matching import Matcher
+from bot.domain.acts import line_keys
+from bot.domain.batches import LIVE_SIZE, Batch, Outcome
+from bot.domain.parts import Content, Part, combine, letters
+from bot.domain.reviews import Dating
+from bot.domain.sameness import Identity
+from bot.domain.shops import Member
+from bot.ledger import acts, candidates, entries, jobs, parts, standing
+from bot.ledger.candidates import Candidate, EarlierExports
+from bot.ledger.database import Tx
+from bot.ledger.entries import Entry
+from bot.ledger.parts import StoredPart
+
+
+class Admission:
+    """Some rows on their way into one batch. Call `revise`, `enter` or `attach`, and then `commit`."""
+
+    def __init__(self, tx: Tx, sender: Member, batch: Batch) -> None:
+        self._tx, self._sender, self._batch = tx, sender, batch
+        self._size = entries.size_of(tx, batch.id)
+        self._review_ids, self._part_ids = count(entries.first_free_review_id(tx)), count(parts.first_free_id(tx))
+        self._entries: list[Entry] = []
+        self._new_parts: list[tuple[int, StoredPart]] = []
+        self._created: dict[int, Candidate] = {}
+        self._changed: set[int] = set()
+        self._failed: set[int] = set()
+
+    def revise(self, rows: Sequence[Part], *, edited: bool) -> list[Part]:
+        """A message that comes again replaces what it said before. Returns the rows that are new in it.
+
+        Its reviews keep their numbers, their dates and all that people did to them.
+        """
+        message = rows[0].message if rows else None
+        found = candidates.of_message(self._tx, self._batch, message) if message else []
+        held = [(review, stored) for review in found for stored in review.parts if stored.part.message == message]
+        unpaired = []
+        for row in rows:
+            if same := next((pair for pair in held if pair[1].part.whole_text == row.whole_text), None):
+                held.remove(same)
+                self._overwrite(*same, row, edited=edited)
+            else:
+                unpaired.append(row)
+        if len(held) == len(unpaired) and all(_is_edit(*pair, row) for pair, row in zip(held, unpaired, strict=True)):
+            for pair, row in zip(held, unpaired, strict=True):
+                self._overwrite(*pair, row, edited=edited)
+            return []
+        entries.retract_parts(self._tx, self._batch.shop_id, [stored.id for _, stored in held])
+        return unpaired
+
+    def enter(self, rows: Sequence[Part], earlier: EarlierExports) -> None:
+        """Each row joins the review that it repeats, or becomes a new one."""
+        tx, batch, identities = self._tx, self._batch, [Identity.of(row) for row in rows]
+        hints = self._hints(rows, earlier)
+        found = candidates.find(tx, batch, identities, earlier.overlapping)
+        found |= candidates.load(tx, batch, set(filter(None, hints)) - found.keys())
+        # Only an import is kept from bringing a forgotten review back. Whoever types it again means it.
+        found = {key: candidate for key, candidate in found.items() if candidate.number or not batch.is_text}
+        matcher = Matcher(self._sender, found.values())
+        for row, identity, hint in zip(rows, identities, hints, strict=True):
+            hinted = found.get(hint or 0)
+            is_hinted = hinted and matcher.has_text_of(hinted, identity) and _same_owner(hinted, row)
+            if review := hinted if is_hinted else matcher.match(row, identity):
+                self._join(review, row)
+                matcher.add(review)
+            else:
+                matcher.add(self.create(row), identity)
+
+    def attach(self, row: Part, review_id: int) -> None:
+        """Adds a follow-up that came alone to its review."""
+        self._join(candidates.load(self._tx, self._batch, [review_id])[review_id], row)
+
+    def create(self, row: Part) -> Candidate:
+        """Makes a new review, whatever it resembles."""
+        review = Candidate(next(self._review_ids), [], number=-1, holders=(self._sender.id,), is_taken=True)
+        self._created[review.id] = review
+        self._entries.append(Entry(review.id, self._add_part(review, row), Outcome.NEW))
+        return review
+
+    def commit(self, message_id: str) -> None:
+        if not self._entries:
+            return
+        tx, shop_id = self._tx, self._batch.shop_id
+        is_live = self._size + len(self._entries) <= LIVE_SIZE
+        numbered = zip(self._created.values(), entries.take_numbers(tx, shop_id, len(self._created)), strict=True)
+        parts.add(tx, shop_id, self._new_parts)
+        standing.create(tx, shop_id, self._sender.id, {one.id: (number, _content(one)) for one, number in numbered})
+        entries.append(tx, self._batch.id, message_id, self._entries)
+        jobs.queue_reviews(tx, shop_id, [*self._created, *self._failed], live=is_live)
+        standing.refresh(tx, shop_id, self._changed - self._created.keys(), live=is_live)
+        news = (Outcome.FOLLOW_UP, Outcome.REWRITE)
+        standing.allow_alert(tx, [entry.review_id for entry in self._entries if entry.outcome in news])
+
+    def _hints(self, rows: Sequence[Part], earlier: EarlierExports) -> list[int | None]:
+        """Where each row went when the same file came before, or the review that our own workbook numbers so."""
+        placed = candidates.rows_of(self._tx, earlier.identical, self._size, len(rows)) if earlier.identical else {}
+        numbers = {row.exported_as for row in rows if row.exported_as}
+        exported = candidates.by_numbers(self._tx, self._batch.shop_id, numbers)
+        return [placed.get(at) or exported.get(row.exported_as or 0) for at, row in enumerate(rows, self._size)]
+
+    def _join(self, review: Candidate, row: Part) -> None:
+        review.is_taken = True
+        if review.number is None:
+            self._entries.append(Entry(review.id, review.parts[0].id, Outcome.FORGOTTEN))
+            return
+        before = _content(review)
+        row = _aligned(row, before)
+        part_id = next((stored.id for stored in review.parts if row.repeats(stored.part)), None)
+        outcome = Outcome.REPEAT
+        if part_id is None:
+            part_id = self._add_part(review, row)
+            self._changed.add(review.id)
+            if (after := _content(review)).text != before.text:
+                is_rewrite = before.first.text and after.first.text != before.first.text
+                outcome = Outcome.REWRITE if is_rewrite else Outcome.FOLLOW_UP
+        if review.failed:
+            self._failed.add(review.id)
+        self._entries.append(Entry(review.id, part_id, outcome))
+
+    def _add_part(self, review: Candidate, row: Part) -> int:
+        stored = parts.keyed(next(self._part_ids), row)
+        review.parts.append(stored)
+        self._new_parts.append((review.id, stored))
+        return stored.id
+
+    def _overwrite(self, review: Candidate, stored: StoredPart, row: Part, *, edited: bool) -> None:
+        old = stored.part
+        facets = {**old.facets, **row.facets} if edited else {**row.facets, **old.facets}
+        new = replace(old, text=row.text, follow_up=row.follow_up, facets=facets, order=old.order or row.order)
+        if edited and row.dating is Dating.OWN:
+            new = replace(new, at=row.at, dating=row.dating, precision=row.precision)
+        parts.overwrite(self._tx, stored.id, new)
+        acts.carry_over_edit(self._tx, review.id, old.whole_text, new.whole_text)
+        self._changed.add(review.id)
+        if review.failed:
+            self._failed.add(review.id)
+        outcome = Outcome.EDIT if edited or new.whole_text != old.whole_text else Outcome.REPEAT
+        self._entries.append(Entry(review.id, stored.id, outcome))
+
+
+def _content(review: Candidate) -> Content:
+    return combine([stored.part for stored in review.parts])
+
+
+def _same_owner(review: Candidate, row: Part) -> bool:
+    return review.parts[0].part.competitor == row.competitor
+
+
+def _is_edit(review: Candidate, stored: StoredPart, row: Part) -> bool:
+    """Whether the row may take the part's place. A message cannot change a text that another source gave."""
+    shares_text = any(other.part.text for other in review.parts if other is not stored)
+    return bool(row.text) == bool(stored.part.text) and not (
+        row.text and shares_text and letters(row.text) != letters(stored.part.text)
+    )
+
+
+def _aligned(row: Part, stored: Content) -> Part:
+    """Sources divide a review and its follow-ups differently. Words that it already has are no rewrite and no news."""
+    if row.text == stored.first.text and not row.follow_up:
+        return row
+    known, is_all_known = line_keys(stored.text), letters(row.whole_text) == letters(stored.text)
+    if row.text and stored.first.text and (is_all_known or line_keys(row.text) <= known):
+        row = replace(row, text=stored.first.text)
+    is_copy = letters(row.follow_up) in map(letters, stored.follow_ups)
+    if row.text and not is_copy and (is_all_known or line_keys(row.follow_up) <= known):
+        row = replace(row, follow_up="", follow_up_at=None)
+    return row

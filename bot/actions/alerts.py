@@ -1,0 +1,48 @@
+"""What a shop's admins hear without asking: safety complaints, and sudden rises."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from bot.actions.common import tell_admins
+from bot.domain.notices import AdminUnreachable, Rise, SafetyAlert
+from bot.domain.scope import Selection
+from bot.domain.shops import Chat
+from bot.insights.rises import HISTORY, find_rises
+from bot.ledger import members, notices, reviews, rises, shops
+from bot.ledger.database import Tx
+from lexicons.labels import Attribute
+
+_DAY = 86_400
+_NEWS_FOR = 14 * _DAY  # a rise in older reviews is history
+_ENDS_AFTER = 7 * _DAY  # unseen for so long, a rise is over and the next one is news again
+
+
+def alert_unsafe(tx: Tx, selection: Selection, *, told: Chat | None = None) -> None:
+    """Raises one alert, however many complaints are new. The chat that was `told` reads of them in its own answer."""
+    if numbers := reviews.take_unalerted(tx, replace(selection, competitor=None, with_competitors=False)):
+        tell_admins(tx, selection.shop_id, SafetyAlert(tuple(numbers)), but=told)
+
+
+def look_for_rises(tx: Tx, shop_id: int, attributes: Collection[Attribute]) -> list[Rise]:
+    if not attributes:
+        return []
+    history = [fact for fact in reviews.facts(tx, Selection(shop_id, dated=True), HISTORY) if fact.sentiment]
+    history = [fact for fact in history if fact.model == history[0].model]  # two models' answers do not compare
+    fresh = sum(fact.at > tx.now - _NEWS_FOR for fact in history)
+    weekly = reviews.count(tx, Selection(shop_id, since=tx.now - 7 * _DAY, dated=True))
+    flags = {attribute: [attribute in fact.complaints for fact in history] for attribute in attributes}
+    return list(find_rises(flags, fresh, weekly))
+
+
+def alert_rise(tx: Tx, shop_id: int, rise: Rise) -> None:
+    seen_at = rises.note_rise(tx, shop_id, rise.attribute)
+    if seen_at is None or tx.now - seen_at >= _ENDS_AFTER:
+        tell_admins(tx, shop_id, rise)
+
+
+def report_unreachable(tx: Tx, chat: Chat) -> None:
+    """What an admin's private chat refused may have been an alert. The shop's groups hear that, and not its words."""
+    groups = [] if chat.is_group else [other.id for other in shops.chats_of(tx, chat.shop.id) if other.is_group]
+    for member in members.of_shop(tx, chat.shop.id):
+        if member.is_admin and member.chat_id == chat.id:
+            notices.leave(tx, groups, AdminUnreachable(member.name))

@@ -1,0 +1,48 @@
+"""Deleting reviews or a whole shop, now or once they are old."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.actions.common import get_review, record
+from bot.domain.acts import ActKind
+from bot.domain.reviews import Review
+from bot.domain.shops import Actor, Role
+from bot.ledger import forgetting, members, outbox, reviews, shops
+from bot.ledger.database import Tx
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    count: int  # of reviews
+    is_done: bool  # else nothing has changed, and the actor is asked to confirm
+
+
+def forget_reviews(tx: Tx, actor: Actor, numbers: Sequence[int]) -> list[Review]:
+    """Returns them one last time, so that unsent replies which quote them can be withdrawn."""
+    actor.require(Role.ADMIN)
+    doomed = [get_review(tx, actor, number) for number in numbers]
+    forgetting.forget(tx, actor.shop_id, [review.id for review in doomed])
+    record(tx, actor, ActKind.FORGOT, " ".join(map(str, numbers)))
+    return doomed
+
+
+def forget_shop(tx: Tx, actor: Actor, *, confirmed: bool) -> Deletion:
+    actor.require(Role.OWNER)
+    count = reviews.count(tx, replace(actor.visible, with_competitors=True))
+    if not members.confirmed(tx, actor.member.id, "forget", says_so=confirmed):
+        return Deletion(count, is_done=False)
+    for chat in shops.chats_of(tx, actor.shop_id):
+        outbox.drop_all(tx, chat.address)
+    shops.delete_shop(tx, actor.shop_id)
+    return Deletion(count, is_done=True)
+
+
+def set_retention(tx: Tx, actor: Actor, days: int | None, *, confirmed: bool = False) -> Deletion:
+    """Reviews are deleted so many days after they arrive, or never."""
+    actor.require(Role.ADMIN)
+    doomed = forgetting.count_older(tx, actor.shop_id, days) if days else 0
+    if doomed and not members.confirmed(tx, actor.member.id, f"keep {days}", says_so=confirmed):
+        return Deletion(doomed, is_done=False)
+    shops.configure_shop(tx, replace(actor.chat.shop, keep_days=days))
+    record(tx, actor, ActKind.CHANGED_SETTING, f"keep {days or 'forever'}")
+    return Deletion(forgetting.forget_expired(tx), is_done=True)

@@ -1,0 +1,112 @@
+"""Submitting files and pictures. They are put away as they arrive, and stored once they have been read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.actions.admission import Admission
+from bot.actions.submitting import Origin, open_batch
+from bot.domain.batches import LIVE_SIZE, Batch, Kind, Stage, Upload
+from bot.domain.masking import mask
+from bot.domain.parts import Part
+from bot.domain.refusals import Reason, Refused
+from bot.domain.reviews import Dating
+from bot.domain.shops import Actor
+from bot.domain.submissions import Caption, Order
+from bot.domain.unreadable import Cause
+from bot.intake.captions import says_something
+from bot.intake.files import is_picture
+from bot.ledger import batches, entries, facets, jobs, members, orders, parts, standing
+from bot.ledger.attachments import Attachments
+from bot.ledger.candidates import EarlierExports
+from bot.ledger.database import Tx
+from models.page import BadPicture, check_picture
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    name: str
+    content: bytes = b""
+    fault: Cause | None = None
+
+
+def submit_uploads(
+    tx: Tx, origin: Origin, downloads: Sequence[Download], folder: Attachments, caption: Caption, words: str
+) -> list[Cause]:
+    """Each file is a batch. Pictures sent together are one, since they may overlap. Returns why any was refused.
+
+    `words` were sent with them, and `caption` is what those say of the batch.
+    """
+    pictures: Batch | None = None
+    refused = []
+    for download in downloads:
+        if fault := download.fault or _fault_of(download.content):
+            refused.append(fault)
+            continue
+        upload = Upload(download.name, folder.keep(tx, download.content))
+        if is_picture(download.content):
+            batch = pictures or open_batch(tx, origin, Kind.PICTURES)
+            jobs.queue_picture(tx, batch.shop_id, batches.add_upload(tx, batch.id, upload))
+            if caption == Caption() and says_something(words):
+                batch = replace(batch, photo_text=mask(words))
+        else:
+            batch = open_batch(tx, replace(origin, more_may_follow=False), Kind.FILE)
+            batches.add_upload(tx, batch.id, upload)
+        if caption != Caption() or batch.caption == Caption():  # an album has one caption, on any of its pictures
+            batch = replace(batch, caption=replace(caption, unused=caption.unused or batch.caption.unused))
+        batches.save(tx, batch)
+        pictures = batch if batch.kind is Kind.PICTURES else pictures
+    return refused
+
+
+def choose_column(tx: Tx, actor: Actor, column: str) -> None:
+    """Answers which column of the actor's table holds the reviews."""
+    batch = batches.asking(tx, actor)
+    if batch is None:
+        raise Refused(Reason.NO_QUESTION)
+    layout = replace(batch.layout, column=column)
+    batches.save(tx, replace(batch, stage=Stage.UNREAD, layout=layout, failure=None, attempts=0))
+
+
+def store_rows(tx: Tx, batch: Batch, rows: Sequence[Part], earlier: EarlierExports) -> None:
+    admission = Admission(tx, members.by_id(tx, batch.person_id), batch)
+    admission.enter(rows, earlier)
+    admission.commit(batch.message_id)
+
+
+def store_orders(tx: Tx, batch: Batch, rows: Sequence[Order], first_position: int) -> None:
+    standing.refresh(tx, batch.shop_id, orders.add(tx, batch, rows, first_position), live=False)
+
+
+def edit_caption(tx: Tx, origin: Origin, caption: Caption) -> None:
+    if batch := batches.of_message(tx, origin.actor.chat.id, origin.message_id):
+        relabel(tx, replace(batch, caption=caption), batch.caption)
+        batches.save(tx, replace(batch, caption=caption))
+
+
+def relabel(tx: Tx, batch: Batch, earlier: Caption) -> None:
+    """Gives a batch's stored rows its caption, in place of an earlier one."""
+    own = parts.new_in_batch(tx, batch.id)
+    for _, stored in own:
+        parts.overwrite(tx, stored.id, _recaptioned(stored.part, earlier, batch.caption))
+    standing.refresh(tx, batch.shop_id, {review for review, _ in own}, live=entries.size_of(tx, batch.id) <= LIVE_SIZE)
+    facets.drop_unused_values(tx, batch.shop_id)
+
+
+def _recaptioned(part: Part, earlier: Caption, caption: Caption) -> Part:
+    """What the file's own columns gave stands."""
+    labels = earlier.all_facets
+    own = {facet: value for facet, value in part.facets.items() if value != labels.get(facet)}
+    order = caption.order if part.order == earlier.order else part.order
+    part = replace(part, facets=labels | caption.all_facets | own, order=order, competitor=caption.competitor)
+    if caption.written_at and not part.precision:
+        return replace(part, at=caption.written_at.timestamp(), dating=Dating.OWN)
+    return part
+
+
+def _fault_of(content: bytes) -> Cause | None:
+    try:
+        if is_picture(content):
+            check_picture(content)
+    except BadPicture as bad:
+        return Cause.of(bad.fault)
+    return None

@@ -1,0 +1,70 @@
+"""Runs a command: its words are parsed, its action is performed now or queued, and its answer is sent."""
+
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
+from bot.chat.commands.registry import ParsedCommand
+from bot.chat.replies.guidance import refusal, usage
+from bot.chat.replies.voice import lines
+from bot.domain.refusals import Refused
+from bot.domain.replies import Reply
+from bot.domain.shops import NotAllowed, Role
+from bot.ledger import members, outbox, requests
+from bot.ledger.requests import Request
+
+
+def run_command(call: Call, parsed: ParsedCommand) -> bool:
+    """Answers or queues a command. Returns False where its words do not parse, and it may be a review."""
+    command, actor = parsed.command, call.actor
+    try:
+        handler: Handler | NotUnderstood = command.parse(call, parsed.words)
+    except NotUnderstood as failure:
+        if not parsed.cannot_be_a_review:
+            return False
+        handler = failure
+
+    if not actor.has(command.role):
+        call.answer(not_allowed(call, command, command.role))
+    elif isinstance(handler, NotUnderstood):
+        call.answer(not_understood(call, parsed, handler))
+    elif command.confidential and call.chat.is_group and not members.private_chat_of(call.tx, actor.member):
+        call.answer(_ask_to_join_privately(call))
+    elif command.slow:  # it is parsed again when its turn comes
+        origin, text = call.origin, " ".join((f"/{command.name}", *parsed.words))
+        request = Request(call.chat.id, actor.member.id, text, origin.message_id, origin.thread, actor.runs_group)
+        requests.add_request(call.tx, request)
+    else:
+        deliver(call, command, perform(call, command, handler))
+    return True
+
+
+def perform(call: Call, command: Command, handler: Handler) -> Reply:
+    try:
+        return handler()
+    except Refused as refused:
+        return Reply(refusal(call.voice, refused))
+    except NotAllowed as lacking:
+        return not_allowed(call, command, lacking.role)
+
+
+def deliver(call: Call, command: Command, reply: Reply) -> None:
+    if command.confidential and call.chat.is_group:
+        if own_chat := members.private_chat_of(call.tx, call.actor.member):
+            outbox.post(call.tx, own_chat.destination(), reply)
+        reply = call.reply("command.sent_privately") if own_chat else _ask_to_join_privately(call)
+    call.answer(reply)
+
+
+def not_understood(call: Call, parsed: ParsedCommand, failure: NotUnderstood) -> Reply:
+    opening = failure.hint or (call.voice.say("command.not_understood") if parsed.words else None)
+    return Reply(lines(opening, usage(call.voice, parsed.command.name)))
+
+
+def not_allowed(call: Call, command: Command, role: Role) -> Reply:
+    if role is Role.OWNER:
+        return call.reply("command.owner_only")
+    key = "command.admins_and_owners_only" if role is Role.GROUP_ADMIN and call.chat.is_group else "command.admins_only"
+    return call.reply(key, command=call.voice.command(command.name))
+
+
+def _ask_to_join_privately(call: Call) -> Reply:
+    members.ask_to_confirm(call.tx, call.actor.member.id, members.JOINING)
+    return call.reply("command.only_privately")

@@ -1,0 +1,71 @@
+"""The words of each notice."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from bot.chat.replies.voice import Voice, clip, lines
+from bot.domain.notices import AdminUnreachable, Exported, Notice, Reanalysed, Restored, Rise, RoleChanged, SafetyAlert
+from bot.domain.replies import Reply, Urgency
+from bot.domain.scope import DEFAULT_DAYS, Selection
+from bot.insights.findings import examples, typical
+from bot.ledger import reviews
+from bot.ledger.database import Tx
+from lexicons.labels import Attribute
+
+_MOST_QUOTED = 3
+_LONGEST_NAME = 20
+
+
+def notice_reply(tx: Tx, voice: Voice, shop_id: int, notice: Notice) -> Reply:
+    """Empty where the reviews that it was about are gone."""
+    urgency = Urgency.SAFETY if isinstance(notice, SafetyAlert) else Urgency.NOTICE
+    return Reply(_text(tx, voice, Selection(shop_id), notice), urgency=urgency)
+
+
+def _text(tx: Tx, voice: Voice, shop: Selection, notice: Notice) -> str:
+    match notice:
+        case SafetyAlert():
+            return _unsafe(tx, voice, replace(shop, numbers=frozenset(notice.numbers)))
+        case Rise():
+            return _rise(tx, voice, shop, notice)
+        case RoleChanged():
+            by = voice.say("notice.by", name=clip(notice.by, _LONGEST_NAME)) if notice.by else ""
+            return voice.say(f"notice.{notice.change}", name=clip(notice.name, _LONGEST_NAME), by=by)
+        case Exported():
+            return voice.say("notice.exported", name=clip(notice.by, _LONGEST_NAME), count=notice.count)
+        case Restored():
+            return voice.say("notice.restored", since=voice.say("period.moment", at=voice.local(notice.newest_at)))
+        case Reanalysed():
+            return voice.say("notice.reanalysed", count=notice.count)
+        case AdminUnreachable():
+            return voice.say("notice.unreachable", name=clip(notice.name, _LONGEST_NAME))
+        case _:
+            assert_never(notice)
+
+
+def _unsafe(tx: Tx, voice: Voice, selection: Selection) -> str:
+    selection = replace(selection, complaints=frozenset([Attribute.SAFETY]))
+    if not (shown := reviews.newest(tx, selection, _MOST_QUOTED)):
+        return ""
+    quotes = (f"• {voice.quote(example.quote)} #{example.number}" for example in examples(shown, Attribute.SAFETY))
+    names = {
+        voice.heading_of(o) for review in shown if review.verdict and (o := review.verdict.complaint(Attribute.SAFETY))
+    }
+    about = names.pop() if len(names) == 1 else voice.name(Attribute.SAFETY)
+    heading = voice.say("alert.unsafe", count=reviews.count(tx, selection), about=about.lower())
+    return lines(heading, *quotes, voice.say("alert.more"))
+
+
+def _rise(tx: Tx, voice: Voice, shop: Selection, rise: Rise) -> str:
+    complaining = reviews.newest(tx, replace(shop, dated=True, complaints=frozenset([rise.attribute])), rise.count)
+    if not complaining:
+        return ""
+    example, name = typical(complaining, rise.attribute), voice.name(rise.attribute)
+    shares = {"share": round(100 * rise.count / rise.reviews), "usual": round(100 * rise.usual_share)}
+    days = (voice.local(tx.now).date() - voice.local(complaining[-1].at).date()).days + 1
+    period = [voice.say("period.recent_word", days=days)] if days > DEFAULT_DAYS else []
+    return lines(
+        voice.say("alert.rise", attribute=name, count=rise.count, reviews=rise.reviews, **shares),
+        f"{voice.quote(example.quote)} #{example.number} → {voice.say(f'owner.{rise.attribute}')}",
+        voice.say("summary.open", command=voice.command("complaints", name, *period)),
+    )

@@ -1,0 +1,60 @@
+"""What people hear without asking. An action leaves a notice, and it is worded when it is sent.
+
+Notices name reviews by number and never quote them, so a review that is forgotten meanwhile is not told of.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from lexicons.labels import Attribute
+
+
+@dataclass(frozen=True, slots=True)
+class SafetyAlert:
+    numbers: tuple[int, ...]  # the newest first
+
+
+@dataclass(frozen=True, slots=True)
+class Rise:
+    attribute: Attribute
+    count: int
+    reviews: int
+    usual_share: float
+
+
+class RoleChange(StrEnum):
+    NAMED = "named"
+    REMOVED = "removed"
+    LEFT = "left"  # the group in which they had the role
+    OWNER = "owner"
+
+
+@dataclass(frozen=True, slots=True)
+class RoleChanged:
+    change: RoleChange
+    name: str
+    by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    by: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    newest_at: float  # the last activity that the backup knows of
+
+
+@dataclass(frozen=True, slots=True)
+class Reanalysed:
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class AdminUnreachable:
+    name: str
+
+
+Notice = SafetyAlert | Rise | RoleChanged | Exported | Restored | Reanalysed | AdminUnreachable

@@ -1,0 +1,36 @@
+"""Why an action that was understood and allowed cannot be done."""
+
+from enum import StrEnum, auto
+
+
+class Reason(StrEnum):
+    """Each has a text under `refused` in the wording."""
+
+    NO_SUCH_REVIEW = auto()
+    NOT_YOURS = auto()
+    NOT_ANALYSED = auto()
+    NOT_IN_TEXT = auto()
+    NEVER_CORRECTED = auto()
+    NOTHING_TO_UNDO = auto()
+    CANNOT_SPLIT = auto()
+    CANNOT_MERGE = auto()
+    TOO_LONG = auto()
+    NO_QUESTION = auto()
+    TOO_MANY_TERMS = auto()
+    NO_SUCH_TERM = auto()
+    NO_SUCH_ALIAS = auto()
+    WRONG_CODE = auto()
+    TOO_MANY_CODES = auto()
+    ALREADY_JOINED = auto()
+    OWNER_STAYS = auto()
+    GROUPS_ONLY = auto()
+    NOT_THIS_CHAT = auto()
+
+
+class Refused(Exception):
+    """Raised before anything is changed. `details` fill the gaps in the reason's text."""
+
+    def __init__(self, reason: Reason, **details: object) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.details = details

@@ -1,0 +1,106 @@
+"""When two reviews are the same. The strongest evidence decides, and evidence of difference counts too."""
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import Self
+
+from bot.domain.facets import Facet, Facets
+from bot.domain.parts import Part, Precision, digest, letters
+
+_LONG_TEXT = 15  # different characters; stock praise such as 质量很好，物流很快，非常满意 has fewer
+_MOST_OF_IT = 0.8
+_TELLING_LONG_TEXTS = 3
+
+
+class Evidence(IntEnum):
+    """Why two reviews are taken for one, the weakest reason first."""
+
+    NONE = 0
+    REPEATED_EXPORT = auto()  # the same text, in an export that has come again
+    LONG_TEXT = auto()
+    TEXT_AND_TIME = auto()
+    ORDER = auto()
+    ID = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """All that tells a review from others. It holds no text, so it may outlive a forgotten review."""
+
+    texts: frozenset[str]  # the key of each wording
+    is_long: bool
+    at: float
+    precision: Precision
+    source_id: str | None
+    order_key: str | None
+    facets: Facets
+    competitor: str | None
+
+    @classmethod
+    def of(cls, part: Part) -> Self:
+        """A source may give a review and its follow-up as one text, so that is a wording too."""
+        first = letters(part.text or part.follow_up)
+        texts = frozenset(map(digest, {first, letters(part.whole_text)}))
+        order_key = part.order and digest(part.order)
+        is_long = len(set(first)) >= _LONG_TEXT
+        return cls(texts, is_long, part.at, part.precision, part.source_id, order_key, part.facets, part.competitor)
+
+    @property
+    def is_bare(self) -> bool:
+        """It has no id, order number or time of its own."""
+        return not (self.source_id or self.order_key or self.precision)
+
+
+def same_review(new: Identity, old: Identity, *, has_text: bool = True, in_repeated_export: bool = False) -> Evidence:
+    """`has_text` is false for a follow-up that came alone, and so has no text to agree or disagree."""
+    if new.competitor != old.competitor:
+        return Evidence.NONE
+    same_text = not new.texts.isdisjoint(old.texts)
+    text_fits = same_text or not has_text
+    store, product, sku = (_agree(new, old, facet) for facet in (Facet.STORE, Facet.PRODUCT, Facet.SKU))
+    same_id, same_order = _equal(new.source_id, old.source_id), _equal(new.order_key, old.order_key)
+
+    if same_id is not None and store:
+        return Evidence.ID if same_id else Evidence.NONE
+    if same_id and store is None and same_order is not False and (text_fits or same_order):
+        return Evidence.ID
+    if same_order is not None:
+        is_rewrite = product and store is not False and same_id is not False
+        fits = same_order and False not in (product, sku) and (text_fits or is_rewrite)
+        return Evidence.ORDER if fits else Evidence.NONE
+    if not same_text or False in (same_id, store, product):
+        return Evidence.NONE
+    if new.precision and old.precision:
+        overlap = new.at < old.at + old.precision and old.at < new.at + new.precision
+        return Evidence.TEXT_AND_TIME if overlap else Evidence.NONE
+    if new.is_long and (new.is_bare or old.is_bare):
+        return Evidence.LONG_TEXT
+    return Evidence.REPEATED_EXPORT if in_repeated_export else Evidence.NONE
+
+
+def may_share(new: Identity, old: Identity, evidence: Evidence, *, has_text: bool = True) -> bool:
+    """Whether a review that one row of a batch has matched may match another row too.
+
+    Otherwise copies pair off one to one: two 好吃 in a minute are two, and stay two when the file comes again.
+    """
+    if evidence is Evidence.ORDER:  # with another text, it is about another item of the order
+        return not (has_text and new.texts.isdisjoint(old.texts))
+    if evidence is Evidence.TEXT_AND_TIME:
+        return new.is_long or new.precision is old.precision is Precision.SECOND
+    return evidence in (Evidence.ID, Evidence.LONG_TEXT)
+
+
+def export_comes_again(rows: int, rows_shared: int, long_texts_shared: int) -> bool:
+    """Whether a new batch repeats an earlier one of so many rows, perhaps with some added or left out."""
+    return rows_shared >= _MOST_OF_IT * rows or long_texts_shared >= _TELLING_LONG_TEXTS
+
+
+def _equal(one: str | None, other: str | None) -> bool | None:
+    """None where either side is unknown."""
+    return one == other if one and other else None
+
+
+def _agree(new: Identity, old: Identity, facet: Facet) -> bool | None:
+    """Sources shorten names, so 苹果 agrees with 洛川苹果. None where either side is unknown."""
+    one, other = new.facets.get(facet), old.facets.get(facet)
+    return one in other or other in one if one and other else None

@@ -1,0 +1,154 @@
+"""Finds the stored reviews that a batch's rows might repeat. bot.domain.sameness decides whether they do."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import exists, func, select, text
+
+from bot.domain.batches import Batch, Kind
+from bot.domain.sameness import Identity, export_comes_again
+from bot.ledger import parts as stored_parts
+from bot.ledger.columns import listed
+from bot.ledger.database import Tx
+from bot.ledger.parts import StoredPart
+from bot.ledger.schema import batches, entries, parts, reviews
+
+SHORTEST_LIST = 5  # a shorter pasted list is no export, and may well hold the same few words as another
+_MOST_ALIKE = 1_000  # more than a transaction's rows could pair off with
+
+# A common short text is in thousands of reviews, so it is looked up by its time: three ranges of the index.
+_AT_THAT_TIME = text("""
+    SELECT review_id FROM (
+        SELECT parts.review_id, row_number() OVER (PARTITION BY sent.key ORDER BY parts.id) AS place
+        FROM json_each(:rows) AS sent
+        CROSS JOIN json_each('[1, 60, 86400]') AS step
+        CROSS JOIN parts ON parts.shop_id = :shop_id AND parts.text_key = json_extract(sent.value, '$[0]')
+            AND parts.precision = step.value
+            AND parts.at > json_extract(sent.value, '$[1]') - step.value AND parts.at < json_extract(sent.value, '$[2]')
+        WHERE parts.precision = 1
+            OR NOT EXISTS (SELECT 1 FROM entries WHERE entries.part_id = parts.id AND entries.batch_id + 0 = :batch_id)
+    ) WHERE place <= :most
+""")
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A stored review, or one that the batch has just brought."""
+
+    id: int
+    parts: list[StoredPart]
+    number: int | None = None  # none: it is forgotten
+    holders: tuple[int | None, ...] = ()  # the members who may change it, beside the admins
+    failed: bool = False
+    is_taken: bool = False  # by another row of this batch
+    in_repeated_export: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierExports:
+    """The batches that a new one repeats."""
+
+    overlapping: frozenset[int] = frozenset()
+    identical: int | None = None  # the same file
+
+
+def earlier_exports(tx: Tx, batch: Batch, rows: Iterable[Identity]) -> EarlierExports:
+    sent, long_texts = Counter[str](), set[str]()
+    for row in rows:
+        sent.update(row.texts)
+        long_texts.update(row.texts if row.is_long else ())
+    is_export = batches.c.kind.in_([Kind.FILE, Kind.PICTURES]) | (batches.c.size >= SHORTEST_LIST)
+    counted = (
+        select(batches.c.id, batches.c.size, batches.c.kind, parts.c.text_key, func.count())
+        .select_from(parts.join(entries).join(batches))
+        .where(parts.c.shop_id == batch.shop_id, parts.c.text_key.in_(listed(sent)))
+        .where(batches.c.id != batch.id, is_export)
+        .group_by(batches.c.id, parts.c.text_key)
+    )
+    shared: defaultdict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    for batch_id, size, kind, key, times in tx.sql.execute(counted):
+        if size > 1 or kind == batch.kind == Kind.FILE:  # one 好吃 in each of two screenshots proves nothing
+            shared[batch_id, size][key] = min(times, sent[key])
+    overlapping = [
+        batch_id
+        for (batch_id, size), keys in shared.items()
+        if export_comes_again(size, keys.total(), len(long_texts.intersection(keys)))
+    ]
+    same_file = (batches.c.shop_id == batch.shop_id, batches.c.digest == batch.digest, batches.c.id != batch.id)
+    identical = tx.sql.scalar(select(func.max(batches.c.id)).where(*same_file)) if batch.digest else None
+    return EarlierExports(frozenset(overlapping), identical)
+
+
+def rows_of(tx: Tx, batch_id: int, first: int, count: int) -> dict[int, int]:
+    """The ids of a batch's reviews, by position."""
+    wanted = (entries.c.batch_id == batch_id, entries.c.position.between(first, first + count - 1))
+    return dict(tx.sql.execute(select(entries.c.position, entries.c.review_id).where(*wanted)).all())
+
+
+def by_numbers(tx: Tx, shop_id: int, numbers: Collection[int]) -> dict[int, int]:
+    """The ids of reviews, by number."""
+    wanted = (reviews.c.shop_id == shop_id, reviews.c.number.in_(listed(numbers)))
+    return dict(tx.sql.execute(select(reviews.c.number, reviews.c.id).where(*wanted)).all()) if numbers else {}
+
+
+def of_message(tx: Tx, batch: Batch, message: str) -> list[Candidate]:
+    """The reviews that hold a part of that chat message."""
+    holding = select(parts.c.review_id).where(parts.c.shop_id == batch.shop_id, parts.c.message == message)
+    return list(load(tx, batch, set(tx.sql.scalars(holding.where(~parts.c.forgotten)))).values())
+
+
+def find(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection[int]) -> dict[int, Candidate]:
+    """By id, the oldest first."""
+    ours, found = select(parts.c.review_id).where(parts.c.shop_id == batch.shop_id), set[int]()
+    for column, keys in (
+        (parts.c.source_id, {row.source_id for row in rows if row.source_id}),
+        (parts.c.order_key, {row.order_key for row in rows if row.order_key}),
+        (parts.c.text_key, {key for row in rows if row.is_long for key in row.texts}),
+    ):
+        found.update(tx.sql.scalars(ours.where(column.is_not(None), column.in_(listed(keys)))) if keys else ())
+    short = [row for row in rows if not row.is_long]
+    if timed := {(key, row.at, row.at + row.precision) for row in short if row.precision for key in row.texts}:
+        wanted = {"rows": json.dumps(list(timed)), "shop_id": batch.shop_id, "batch_id": batch.id, "most": _MOST_ALIKE}
+        found.update(tx.sql.scalars(_AT_THAT_TIME, wanted))
+    repeated = _in_repeated_exports(tx, batch, rows, overlapping) if overlapping else set()
+    candidates = load(tx, batch, found | repeated)
+    for review_id in repeated:
+        candidates[review_id].in_repeated_export = True
+    return candidates
+
+
+def load(tx: Tx, batch: Batch, review_ids: Collection[int]) -> dict[int, Candidate]:
+    if not review_ids:
+        return {}
+    found = {
+        key: Candidate(key, its_parts) for key, its_parts in sorted(stored_parts.of_reviews(tx, review_ids).items())
+    }
+    columns = reviews.c["id", "number", "failed", "sender_id", "assignee_id"]
+    for key, number, failed, *holders in tx.sql.execute(select(*columns).where(reviews.c.id.in_(listed(found)))):
+        found[key].number, found[key].failed, found[key].holders = number, failed, tuple(holders)
+    taken = select(entries.c.review_id).where(
+        entries.c.review_id.in_(listed(found)), entries.c.batch_id + 0 == batch.id
+    )
+    for key in tx.sql.scalars(taken):
+        found[key].is_taken = True
+    return found
+
+
+def _in_repeated_exports(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection[int]) -> set[int]:
+    """Reviews of those batches with these texts, that no row has taken yet and that no time could tell apart."""
+    untimed = {key for row in rows if not row.precision for key in row.texts}
+    timed = {key for row in rows if row.precision for key in row.texts}
+    brought = exists().where(entries.c.part_id == parts.c.id, (entries.c.batch_id + 0).in_(listed(overlapping)))
+    taken = exists().where(entries.c.review_id == parts.c.review_id, entries.c.batch_id + 0 == batch.id)
+    place = func.row_number().over(partition_by=parts.c.text_key, order_by=parts.c.id).label("place")
+    free = select(parts.c.review_id, place).where(parts.c.shop_id == batch.shop_id, brought, ~taken)
+    found: set[int] = set()
+    for wanted in (
+        parts.c.text_key.in_(listed(untimed)),
+        parts.c.text_key.in_(listed(timed)) & (parts.c.precision == 0),
+    ):
+        ranked = free.where(wanted).subquery()
+        found.update(tx.sql.scalars(select(ranked.c.review_id).where(ranked.c.place <= _MOST_ALIKE)))
+    return found

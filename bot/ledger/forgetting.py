@@ -1,0 +1,43 @@
+"""Deletes reviews for good."""
+
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, delete, func, select, update
+
+from bot.ledger import facets
+from bot.ledger.columns import listed
+from bot.ledger.database import Tx
+from bot.ledger.schema import orders, parts, reviews, shops
+
+_DAY = 86_400
+_BLANK = {"text": "", "follow_up": "", "seller_reply": "", "order_number": None, "facets": "{}", "stars": None}
+
+
+def forget(tx: Tx, shop_id: int, review_ids: Collection[int]) -> None:
+    """Their digests stay, so that the same export does not bring them back."""
+    tx.sql.execute(update(parts).where(parts.c.review_id.in_(listed(review_ids))).values(**_BLANK, forgotten=True))
+    tx.sql.execute(delete(reviews).where(reviews.c.id.in_(listed(review_ids))))
+    facets.drop_unused_values(tx, shop_id)
+
+
+def count_older(tx: Tx, shop_id: int, days: int) -> int:
+    return tx.sql.execute(select(func.count()).where(_older(tx, shop_id, days))).scalar_one()
+
+
+def forget_expired(tx: Tx) -> int:
+    """Deletes the reviews that have outlived their shop's limit, and returns how many."""
+    total = 0
+    limits = select(shops.c.id, shops.c.keep_days).where(shops.c.keep_days.is_not(None))
+    for shop_id, days in tx.sql.execute(limits).all():
+        expired = parts.c.review_id.in_(select(reviews.c.id).where(_older(tx, shop_id, days)))
+        their_orders = orders.c.order_key.in_(select(parts.c.order_key).where(expired))
+        tx.sql.execute(delete(orders).where(orders.c.shop_id == shop_id, their_orders))
+        tx.sql.execute(delete(parts).where(expired))
+        if deleted := tx.sql.execute(delete(reviews).where(_older(tx, shop_id, days))).rowcount:
+            facets.drop_unused_values(tx, shop_id)
+            total += deleted
+    return total
+
+
+def _older(tx: Tx, shop_id: int, days: int) -> ColumnElement[bool]:
+    return (reviews.c.shop_id == shop_id) & (reviews.c.received_at < tx.now - days * _DAY)

@@ -1,0 +1,1 @@
+"""The steps from format 2 to format 3."""

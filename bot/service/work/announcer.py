@@ -1,0 +1,16 @@
+"""Words the notices that actions have left, and puts them in the outbox."""
+
+from bot.chat.replies.notices import notice_reply
+from bot.ledger import notices, outbox, shops
+from bot.service.context import Context
+
+
+def announce(context: Context) -> None:
+    with context.ledger.read() as tx:
+        if not notices.waiting(tx, context.platforms):
+            return
+    with context.ledger.write() as tx:
+        for notice_id, chat_id, notice in notices.waiting(tx, context.platforms):
+            chat = shops.chat_by_id(tx, chat_id)
+            outbox.post(tx, chat.destination(), notice_reply(tx, context.voice(chat), chat.shop.id, notice))
+            notices.remove(tx, notice_id)
