@@ -25,6 +25,7 @@ class Selection:
     with_competitors: bool = False  # whosever they are
     stars: frozenset[int] = frozenset()
     word: str | None = None
+    order: str | None = None  # an order number, or its last digits
     sentiment: Sentiment | None = None
     complaints: frozenset[Attribute] = frozenset()  # any of these, or any of the faults
     faults: frozenset[Fault] = frozenset()
@@ -59,6 +60,16 @@ class Scope:
     @property
     def selection(self) -> Selection:
         return self.during(self.period)
+
+    @property
+    def has_topic(self) -> bool:
+        """Whether it asks what the reviews say: a sentiment, a complaint or praise."""
+        return self.timeless != self.without_topic().timeless
+
+    def without_topic(self) -> Self:
+        """The reviews of which its topic is a share."""
+        whole = replace(self.timeless, sentiment=None, complaints=frozenset(), faults=frozenset(), praise=None)
+        return replace(self, timeless=replace(whole, complaining=False))
 
     def during(self, period: Period | None) -> Selection:
         since, until = period.bounds(self.zone) if period else (None, None)

@@ -111,6 +111,12 @@ def count(tx: Tx, selection: Selection) -> int:
     return tx.sql.execute(select(func.count()).where(matching(tx, selection))).scalar_one()
 
 
+def earliest(tx: Tx, shop_id: int) -> float | None:
+    """When the shop's oldest review was written."""
+    at: float | None = tx.sql.scalar(select(func.min(reviews.c.at)).where(matching(tx, Selection(shop_id))))
+    return at
+
+
 def facts(tx: Tx, selection: Selection, limit: int | None = None) -> list[Fact]:
     """Newest first."""
     query = select(*reviews.c[Fact._fields]).where(matching(tx, selection)).order_by(*_NEWEST_FIRST).limit(limit)

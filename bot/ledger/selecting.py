@@ -81,3 +81,5 @@ def _what(selection: Selection) -> Iterator[ColumnElement[bool]]:
         yield columns.correction.is_not(None)
     if selection.word:
         yield columns.text.contains(selection.word, autoescape=True)
+    if selection.order:
+        yield columns.order_number.endswith(selection.order, autoescape=True)

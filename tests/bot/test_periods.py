@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.domain.periods import read_period
+from bot.chat.periods import find_periods, read_period
 
 TODAY = date(2026, 3, 18)  # a Wednesday
 
@@ -32,7 +32,20 @@ def days(period):
         ("12月25日_1月5日 2025年12月25日到1月5日 12月25日到2026年1月5日", "251225-260105"),
         ("1月1日到12月31日", "260101-261231"),
         ("11月到1月", "251101-260131"),
-        ("3月10日以来 3月10日至今", "260310-260318"),
+        ("3月10日以来 3月10日至今 3月10日以后 从3月10号开始 10号之后 上周二到今天 since_2026-03-10", "260310-260318"),
+        ("第四季度 四季度 Q4 上个季度 去年第4季度", "251001-251231"),
+        ("本季度 第一季度 上半年", "260101-260318"),
+        ("双十二 双12 双十二期间 去年双十二", "251212-251221"),
+        ("双十一以后", "251111-260318"),
+        ("春节 过年期间", "260217-260223"),
+        ("中秋 中秋节", "251006-251008"),
+        ("上周五 周五 上个礼拜五 13日 本月13号", "260313-260313"),
+        ("周末 上周末", "260314-260315"),
+        ("2月下旬 上月底 二月末", "260221-260228"),
+        ("月初 上旬 3月初", "260301-260310"),
+        ("3月第二周", "260309-260315"),
+        ("这两天 近2天 两天内", "260317-260318"),
+        ("近半个月 这半个月", "260304-260318"),
     ],
 )
 def test_a_period_as_people_say_it(words, expected):
@@ -55,10 +68,32 @@ def test_what_is_no_period(words):
         ("2月", "260101-260131"),
         ("去年", "240101-241231"),
         ("今天", "260317-260317"),
+        ("第四季度", "250701-250930"),
+        ("本季度", "251001-251216"),
     ],
 )
 def test_a_period_is_compared_with_its_like(words, expected):
     assert days(read_period(words, TODAY).before()) == expected
+
+
+def test_a_period_with_no_start_begins_with_the_shop():
+    assert days(read_period("3月1日以前", TODAY, earliest=date(2024, 5, 6))) == "240506-260228"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("上周橙子差评多吗", ["上周"]),
+        ("这周一共几条差评", ["这周"]),
+        ("上周一星的有哪些", ["上周"]),
+        ("九月十月差评率对比", ["九月", "十月"]),
+        ("12月5斤装怎么样", ["12月"]),
+        ("11月15日以后猕猴桃怎么样", ["11月15日以后"]),
+        *((text, []) for text in ("每周一发周报", "128号处理好了", "一天一天看", "降到19.9元了", "618号给小王")),
+    ],
+)
+def test_periods_are_found_among_other_words(text, expected):
+    assert [text[phrase.start : phrase.end] for phrase in find_periods(text, TODAY)] == expected
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

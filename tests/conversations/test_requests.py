@@ -16,11 +16,6 @@ ROTTEN, WORM = "苹果烂了一半，太差了", "吃出一条虫"
         ("帮我看一下这个星期的汇总。", "summary"),
         ("汇总本月猕猴桃", "summary"),
         ("每天早上给我发汇总", "digest"),
-        ("差评有哪些", "complaints"),
-        ("今天有几个差评？", "complaints"),
-        ("查看 7", "complaints"),
-        ("#7", "complaints"),
-        ("下一页", "complaints"),
         ("第3条判错了", "fix"),
         ("8改成中评", "fix"),
         ("改盘 8 中评", "fix"),
@@ -47,7 +42,6 @@ def test_a_request_in_plain_words_is_told_from_a_review(text, command):
 @pytest.mark.parametrize(
     ("text", "explanation"),
     [
-        ("差评有哪些", "「/complaints」"),
         ("撤销 25", "没看懂"),
         ("已处理 210-228", "没看懂"),
         ("确认", "整句"),

@@ -6,10 +6,9 @@ from functools import partial
 from bot.actions.listing import export_reviews, record_export
 from bot.chat.commands.command import Call, Command, Handler
 from bot.chat.replies import json_lines
-from bot.chat.replies.listing import topic_name
-from bot.chat.replies.summary import scope_name
+from bot.chat.replies.scopes import scope_name
 from bot.chat.replies.workbook import workbook
-from bot.chat.scopes import on_topic, read_scope, take_topic
+from bot.chat.scopes import read_scope
 from bot.domain.messages import Document
 from bot.domain.replies import Reply
 from bot.domain.scope import Selection
@@ -21,13 +20,8 @@ _FORMATS = ("excel", "xlsx", "表格")
 def _parse(call: Call, words: list[str]) -> Handler:
     if [word.lower() for word in words] in (["改判"], ["corrections"]):
         return partial(_corrections, call)
-    attribute, sentiment, others = take_topic([word for word in words if word.lower() not in _FORMATS])
-    scope = read_scope(call, others, call.actor.visible)
-    selection, name = scope.selection, scope_name(call.voice, scope, call.today)
-    if attribute or sentiment:
-        selection = on_topic(selection, attribute, sentiment)
-        name = f"{name} · {topic_name(call.voice, selection)}"
-    return partial(_workbook, call, selection, name)
+    scope = read_scope(call, [word for word in words if word.lower() not in _FORMATS], call.actor.visible)
+    return partial(_workbook, call, scope.selection, scope_name(call.voice, scope, call.today))
 
 
 def _workbook(call: Call, selection: Selection, name: str) -> Reply:

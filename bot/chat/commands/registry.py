@@ -20,6 +20,7 @@ from bot.chat.commands import (
     merge,
     retry,
     review,
+    search,
     settings,
     split,
     start,
@@ -33,7 +34,7 @@ from bot.chat.commands.words import split_words
 from bot.chat.replies.voice import Language, Voice, catalogue
 
 _MODULES = (
-    *(summary, complaints, todo, done, review, undo, fix, split, merge, column, join),
+    *(summary, complaints, search, todo, done, review, undo, fix, split, merge, column, join),
     *(export, digest, teach, alias, invite, admin, settings, forget, retry, start),
 )
 COMMANDS: tuple[Command, ...] = (

@@ -5,7 +5,7 @@ from datetime import date
 from bot.actions.summarising import BatchResult
 from bot.chat.replies import findings as shared
 from bot.chat.replies import review as single
-from bot.chat.replies.summary import period_name
+from bot.chat.replies.scopes import period_name
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import Voice, buttons, clip, lines, numbered
 from bot.domain.batches import Batch, Outcome, Skip

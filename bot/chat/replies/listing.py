@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from bot.actions.listing import Page
-from bot.chat.replies.review import praise_name
+from bot.chat.replies.review import entry
+from bot.chat.replies.scopes import scope_name
 from bot.chat.replies.voice import Voice, buttons, lines
 from bot.domain.messages import Button
-from bot.domain.scope import Selection
+from bot.domain.replies import Reply
+from bot.domain.reviews import Review
+from bot.domain.scope import Scope, Selection
+from lexicons.labels import Polarity
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +37,25 @@ class Paging:
         return *self.words, voice.say("list.page_word", page=self.page.number + 1)
 
 
-def topic_name(voice: Voice, selection: Selection) -> str:
-    if selection.praise:
-        return voice.say("list.praise_for", attribute=praise_name(voice, selection.praise))
-    names = [*map(voice.name, sorted(selection.complaints)), *map(voice.name, sorted(selection.faults))]
-    about = voice.say("list.complaints_about", attribute=voice.series(names)) if names else None
-    feeling = selection.sentiment and voice.name(selection.sentiment)
-    return " · ".join(filter(None, (feeling, about))) or voice.say("list.complaining")
+def scope_page(voice: Voice, scope: Scope, found: Page, command: str, today: date, *, is_whole_shop: bool) -> Reply:
+    """A page of a scope's reviews, under the scope's name. `command` with the scope's words lists them again."""
+    name, yours = scope_name(voice, scope, today), None if is_whole_shop else voice.say("list.yours_only")
+    if not found.total:
+        wider = voice.say("scope.try_all", command=voice.command(command, *scope.words, "全部"))
+        is_default = scope.period and not scope.period_given
+        return Reply(lines(voice.say("scope.none_listed", scope=name), wider if is_default else None, yours))
+    paging = Paging(found, command, scope.words)
+    entries = [entry(voice, review, today, _passage(review, scope.timeless)) for review in found.reviews]
+    older = voice.say("list.followed_up", count=found.followed_up) if found.followed_up else None
+    clipped = voice.say("list.whole") if any("…" in entry for entry in entries) else None
+    text = paging.text(voice, voice.say("scope.listed", scope=name, count=found.total), entries, older, yours, clipped)
+    return Reply(text, buttons=paging.next_button(voice))
+
+
+def _passage(review: Review, selection: Selection) -> tuple[int, int] | None:
+    """Where a review says what the list is about."""
+    if selection.word and (start := review.text.lower().find(selection.word.lower())) >= 0:
+        return start, start + len(selection.word)
+    side = review.verdict.side(Polarity.PRAISE if selection.praise else Polarity.COMPLAINT) if review.verdict else []
+    about = {selection.praise, *selection.complaints, *(fault.attribute for fault in selection.faults)} - {None}
+    return next(((opinion.start, opinion.end) for opinion in side if not about or opinion.attribute in about), None)

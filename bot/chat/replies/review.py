@@ -7,7 +7,7 @@ from functools import partial
 from bot.chat.replies.voice import Voice, buttons, clip, lines
 from bot.domain.messages import Button
 from bot.domain.reviews import Dating, Review
-from lexicons.labels import Attribute, Opinion, Polarity
+from lexicons.labels import Attribute, Polarity
 from models.results import MAX_CHARACTERS, Refusal
 
 _LONGEST_NAME = 12
@@ -49,11 +49,11 @@ def whole(voice: Voice, review: Review, today: date) -> str:
     )
 
 
-def entry(voice: Voice, review: Review, today: date, about: Opinion | None) -> str:
-    """For a list. Of a long review it shows the part around the opinion that the list is about."""
+def entry(voice: Voice, review: Review, today: date, passage: tuple[int, int] | None) -> str:
+    """For a list. Of a long review it shows the part around the passage that the list is about."""
     start = 0
-    if about and len(review.text) > _LONGEST_EXCERPT and about.end > _LONGEST_EXCERPT - 5:
-        start = max(0, min(about.start - 10, len(review.text) - _LONGEST_EXCERPT + 1))
+    if passage and len(review.text) > _LONGEST_EXCERPT and passage[1] > _LONGEST_EXCERPT - 5:
+        start = max(0, min(passage[0] - 10, len(review.text) - _LONGEST_EXCERPT + 1))
     excerpt = voice.quote(("…" if start else "") + review.text[start:], _LONGEST_EXCERPT)
     return lines(_dated_heading(voice, review, today), excerpt)
 

@@ -3,11 +3,10 @@
 from datetime import date
 
 from bot.chat.replies import findings as shared
-from bot.chat.replies.voice import Voice, buttons, clip, lines
+from bot.chat.replies.scopes import period_name, scope_name
+from bot.chat.replies.voice import Voice, buttons, lines
 from bot.domain.messages import Document
-from bot.domain.periods import Period, Unit
 from bot.domain.replies import Reply
-from bot.domain.scope import Scope
 from bot.insights.summary import Summary
 from bot.insights.trends import FEWEST_FOR_A_TREND
 
@@ -40,24 +39,6 @@ def summary_reply(voice: Voice, summary: Summary, today: date, *, may_open: bool
     shortcuts = [(voice.name(name), " ".join(("/complaints", voice.name(name), *scope.words))) for name in opened]
     chart = [Document(voice.say("chart.file"), draw(voice, summary, title), is_picture=True)] if tally.judged else []
     return Reply(text, tuple(chart), buttons(*shortcuts))
-
-
-def scope_name(voice: Voice, scope: Scope, today: date) -> str:
-    when = voice.say("period.batch") if scope.timeless.batch_id else period_name(voice, scope.period, today)
-    return " · ".join([when, *(clip(name, 20) for name in scope.names)])
-
-
-def period_name(voice: Voice, period: Period | None, today: date) -> str:
-    if period is None:
-        return voice.say("period.all")
-    if period.days == 1:
-        near = {0: "period.today", 1: "period.yesterday"}.get((today - period.first).days)
-        return voice.say(near) if near else voice.day(period.first, today)
-    if period.unit is Unit.RECENT:
-        return voice.say("period.recent", days=period.days)
-    if period.is_whole_month or period.is_whole_year:
-        return voice.say("period.month" if period.is_whole_month else "period.year", day=period.first)
-    return voice.say("period.range", first=voice.day(period.first, today), last=voice.day(period.last, period.first))
 
 
 def _counted(voice: Voice, counts: dict[str, int]) -> str:
