@@ -1,33 +1,34 @@
-"""The ledger at size: reading and storing files of --rows, and /summary over --shop reviews among --ledger."""
+"""The ledger at size: storing files of --rows, /summary over --shop reviews among --ledger, and a small shop's waits."""
 
 import asyncio
 import io
 import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from itertools import cycle
 
-from sqlalchemy import insert, text
+from sqlalchemy import select, text
 from xlsxwriter import Workbook
 
 from benchmarks.common import show, start
 from benchmarks.deployed import HEADER, PRODUCTS, Bot, Row, as_csv, numbered, peak_megabytes, serving, table
 from bot.domain.messages import Address
+from bot.domain.parts import Part, combine
 from bot.domain.reviews import Dating
-from bot.ledger import reviews, schema, shops
+from bot.ledger import entries, jobs, schema, shops, standing
 from bot.ledger.database import Ledger, Tx
 from lexicons.labels import Sentiment
 from models.results import Analysis, Decider
 from models.training.examples import Example
+from tests.processes.launch import PATIENCE
 
 _SPREAD_OVER = 28 * 86_400
-_COPIED = "text, dating, product, analysis, sentiment, opinions, complaints, praises, failed, alerted"
+_COPIED = ", ".join(column.name for column in schema.reviews.c if column.name not in ("id", "shop_id", "number", "at"))
 # Every `stride`th row is the asking shop's, so that its rows lie scattered as they would in a real ledger.
 _FILL = f"""
     WITH RECURSIVE serial(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM serial WHERE n < :size)
-    INSERT INTO reviews (shop_id, number, received_at, at, {_COPIED})
-    SELECT iif(n % :stride, :other, :asking), :samples + n, :now, :now - :spread * (:size - n) / :size, {_COPIED}
+    INSERT INTO reviews (shop_id, number, at, {_COPIED})
+    SELECT iif(n % :stride, :other, :asking), :samples + n, :now - :spread * (:size - n) / :size, {_COPIED}
     FROM serial CROSS JOIN samples ON samples.rowid = 1 + n / :stride % :samples
 """
 
@@ -61,26 +62,26 @@ async def storing(options: Namespace, texts: Iterator[str]) -> None:
             show(f"time for a row of {kind}, last file against first", f"{paces[-1] / paces[0]:.2f}x")
 
 
-def add_samples(tx: Tx, shop_id: int, examples: Sequence[Example]) -> None:
+def add_samples(tx: Tx, shop_id: int, examples: Sequence[Example], model: str) -> None:
     """Stored and judged by the ledger's own code, with the labels for the model's answers."""
-    shared = {"shop_id": shop_id, "received_at": tx.now, "at": tx.now, "dating": Dating.OWN}
-    rows: list[dict[str, Any]] = [
-        {**shared, "number": number, "text": example.text, "product": PRODUCTS[number % len(PRODUCTS)]}
-        for number, example in enumerate(examples)
+    first, shares = entries.first_free_review_id(tx), dict.fromkeys(Sentiment, 0.3333)
+    parts = [
+        Part(one.text, dating=Dating.OWN, facets={"product": name}) for one, name in zip(examples, cycle(PRODUCTS))
     ]
-    tx.sql.execute(insert(schema.reviews), rows)
-    shares = dict.fromkeys(Sentiment, 0.3333)
-    analyses = (Analysis(one.sentiment, shares, Decider.BERT, "labels", one.opinions or ()) for one in examples)
-    stored = zip(reviews.every_review(tx, shop_id), analyses, strict=True)
-    reviews.judge(tx, [replace(review, analysis=analysis) for review, analysis in stored])
+    standing.create(tx, shop_id, 0, {first + number: (number, combine([part])) for number, part in enumerate(parts)})
+    jobs.queue_reviews(tx, shop_id, range(first, first + len(parts)), live=False)
+    analyses = (Analysis(one.sentiment, shares, Decider.BERT, model, one.opinions or ()) for one in examples)
+    queued = tx.sql.scalars(select(schema.jobs.c.id).where(schema.jobs.c.shop_id == shop_id).order_by(schema.jobs.c.id))
+    standing.store_analyses(tx, dict(zip(queued.all(), analyses, strict=True)))
 
 
 def fill(ledger: Ledger, asking: Address, examples: Sequence[Example], size: int, stride: int) -> None:
     with ledger.write() as tx:
         chat, other = shops.find_chat(tx, asking), shops.create_shop(tx)
         assert chat
-        add_samples(tx, other, examples)
-        tx.sql.execute(text(f"CREATE TEMP TABLE samples AS SELECT {_COPIED} FROM reviews"))
+        model = tx.sql.scalar(select(schema.reviews.c.model).limit(1))  # or they would all be analysed again
+        add_samples(tx, other, examples, model)
+        tx.sql.execute(text(f"CREATE TEMP TABLE samples AS SELECT {_COPIED} FROM reviews WHERE shop_id = {other}"))
         sizes = {"size": size, "stride": stride, "samples": len(examples), "spread": _SPREAD_OVER}
         tx.sql.execute(text(_FILL), {"asking": chat.shop.id, "other": other, "now": tx.now, **sizes})
 
@@ -102,8 +103,8 @@ async def summarising(options: Namespace, texts: Iterator[str]) -> None:
         await bot.rig.seen("owner")
         await bot.open_shops(*(f"merchant {number}" for number in range(8)))
         owner = Address("telegram", str(bot.rig.user("owner")["id"]))
-        await asyncio.to_thread(fill, bot.ledger, owner, options.examples, stride * options.shop, stride)
         times, waits = [], [await bot.ask(next(texts))]
+        await asyncio.to_thread(fill, bot.ledger, owner, options.examples, stride * options.shop, stride)
         for turn in range(options.summaries):
             await asyncio.sleep(1.2 if turn else 0)  # Telegram's pace
             asking = asyncio.create_task(summary(bot, options.shop))
@@ -116,10 +117,46 @@ async def summarising(options: Namespace, texts: Iterator[str]) -> None:
     show("another chat's review meanwhile", f"longest {max(waits):.2f} s of {len(waits)}")
 
 
+async def small_jobs(bot: Bot, texts: Iterator[str]) -> float:
+    """The longer wait of a small shop: for a two-row file's answer, or for an export."""
+    waits = []
+    for ask, messages in (
+        (bot.rig.send_file("small", "a.csv", as_csv(table(texts, 2))), 1),
+        (bot.rig.say("small", "/export"), 2),
+    ):
+        await asyncio.sleep(1.2)  # Telegram's pace
+        began = time.perf_counter()
+        await ask
+        await bot.rig.seen("small", PATIENCE)
+        waits.append(time.perf_counter() - began)
+        for _ in range(messages - 1):
+            await bot.rig.seen("small", PATIENCE)
+    return max(waits)
+
+
+async def beside_large_work(options: Namespace, texts: Iterator[str]) -> None:
+    async with serving(options.source, redis=False) as bot:
+        await bot.open_shops("small", "large")
+        show("a small shop's file or export, alone", f"{await small_jobs(bot, texts):.2f} s")
+        large = Address("telegram", str(bot.rig.user("large")["id"]))
+        await asyncio.to_thread(fill, bot.ledger, large, options.examples, options.shop, 1)
+        await bot.rig.say("large", "/export")
+        show(f"beside an export of {options.shop:,}", f"{await small_jobs(bot, texts):.2f} s")
+        await bot.rig.seen("large", 10 * PATIENCE)
+        await bot.upload("blank.csv", b"\n" * 19_000_000)
+        show("beside 19 MB of blank lines", f"{await small_jobs(bot, texts):.2f} s")
+        await bot.upload("large.csv", as_csv(table((text[:50] + text[-7:] for text in texts), options.shop - 1)))
+        show(
+            f"beside an import of {options.shop:,}, longest of 3",
+            f"{max([await small_jobs(bot, texts) for _ in range(3)]):.2f} s",
+        )
+
+
 async def measure(options: Namespace) -> None:
     texts = numbered(options.texts)
     await storing(options, texts)
     await summarising(options, texts)
+    await beside_large_work(options, texts)
 
 
 if __name__ == "__main__":

@@ -132,18 +132,15 @@ def restore(
     copy: Annotated[typer.FileBinaryRead, typer.Argument(metavar="FILE", help="A backup; - is standard input.")],
 ) -> None:
     """Check a backup and make it the ledger. The present ledger is set aside. Stop the bot first."""
-    from bot.actions.restoring import reconcile
+    from bot.actions import restoring
     from bot.cli import lock
     from bot.ledger import backups
-    from bot.ledger.database import Ledger
 
     settings = _settings()
     home, aside = settings.home, settings.home / f"replaced-{_stamp(settings)}"
     try:
         with backups.checked(copy, home) as draft, lock.alone(home, "serve"), lock.alone(home, "chat"):
-            with closing(Ledger(draft.parent)) as restored, restored.write(durable=True) as tx:
-                reconcile(tx, backups.replaced_shop_states(home))
-            backups.put_in_place(draft, home, aside)
+            restoring.restore(draft, home, aside)
     except OSError as error:
         raise OperatorError(f"Cannot restore into TINGKE_HOME ({home}): {error.strerror}.") from None
     print(f"The ledger in {home} is restored.")

@@ -93,3 +93,25 @@ async def test_a_word_after_admin_is_not_taken_for_letters_of_a_name(shop):
 async def test_private_chats_are_listed_by_name(shop):
     await shop.bring_in("alice", "bob")
     assert "2. Telegram 私聊（bob）" in await shop.ask("alice", "/settings")
+
+
+async def test_a_role_given_in_a_group_ends_on_leaving_it_and_the_owners_does_not(shop):
+    await shop.bring_in("alice", "bob")
+    await shop.bring_in("alice", "alice", in_group=True)
+    await shop.ask("alice", "/admin 2", in_group=True)
+    for person in ("alice", "bob"):
+        await shop.unread(person)
+    for person in ("alice", "bob"):
+        await shop.rig.leave(person)
+    assert "bob 退群了" in (await shop.rig.seen("alice")).text
+    assert "只有店铺管理员" in await shop.ask("bob", "/export")
+    assert "本店成员" in await shop.ask("alice", "/admin")
+
+
+async def test_an_edited_message_handed_in_again_counts_once(shop):
+    await shop.bring_in("alice", "alice", in_group=True)
+    said = await shop.rig.say("bob", "太酸了", in_group=True)
+    await shop.answers(shop.rig.reply("alice", said, "/review"), "group", messages=2)
+    await shop.answers(shop.rig.edit(said, ROTTEN), "group")
+    await shop.answers(shop.rig.reply("alice", said, "/review"), "group")
+    assert [(review.number, review.text) for review in shop.stored()] == [(1, ROTTEN)]

@@ -1,0 +1,247 @@
+"""Each review counts once, and two reviews never count as one."""
+
+import io
+import json
+
+import pytest
+from xlsxwriter import Workbook
+
+from bot.domain.reviews import Dating
+from tests.harness import csv_of, sheet
+from tests.needs import reference
+
+SHORT = ["好吃", "好吃", "很甜", "烂了", "不错"]
+LONG = "收到的时候已经烂了好几个根本没法吃退款也不给"
+IDS = ("评价ID", "评价内容", "店铺")
+
+
+def texts(shop):
+    return [review.text for review in shop.stored()]
+
+
+def xlsx_of(*rows):
+    content = io.BytesIO()
+    with Workbook(content) as book:
+        table = book.add_worksheet()
+        for number, row in enumerate(rows):
+            table.write_row(number, 0, row)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("when", ["2026-03-01", "2026-03-01 09:30", None])
+@pytest.mark.parametrize("with_orders", [True, False])
+@pytest.mark.parametrize("saved", [csv_of, xlsx_of])
+def test_an_export_that_comes_again_adds_only_its_new_rows(shop, when, with_orders, saved):
+    def row(order, time, text):
+        return [*[order] * with_orders, *[time] * bool(when), text]
+
+    header = row("订单号", "评价时间", "评价内容")
+    rows = [row(f"6912000000{place}", when, text) for place, text in enumerate([*SHORT, "好吃"])]
+    shop.upload("alice", csv_of(header, *rows[:5]))
+    assert "其中 5 条重复" in shop.upload("alice", saved(header, *reversed(rows)))
+    assert sorted(texts(shop)) == sorted([*SHORT, "好吃"])
+
+
+def test_a_time_matches_as_precisely_as_the_coarser_source_gives_it(shop):
+    shop.upload(
+        "alice", csv_of(("评价时间", "评价内容"), ("2026-03-01 09:30:15", "好吃"), ("2026-03-01 18:00:01", "好吃"))
+    )
+    shop.upload("alice", csv_of(("评价时间", "评价内容"), ("2026/3/1 9:30", "好吃"), ("2026/3/1 9:31", "好吃")))
+    assert len(texts(shop)) == 3
+
+
+def test_two_undated_files_of_different_buyers_both_count(shop):
+    shop.upload("alice", csv_of(["评价内容"], ["好吃"], ["很甜"], ["太酸了"]))
+    shop.upload("alice", csv_of(["评价内容"], ["好吃"], ["烂了"], ["个头小"]))
+    assert len(texts(shop)) == 6
+
+
+def test_a_real_export_saved_again_and_our_own_export_add_nothing(shop):
+    content = reference("data/exports/jd-gbk.csv").read_bytes()
+    shop.upload("alice", content)
+    shop.upload("alice", content.decode("gb18030").encode("utf-8-sig"))
+    assert len(texts(shop)) == 89
+
+
+def test_our_own_export_sent_back_adds_nothing(shop):
+    shop.say("alice", "好吃")
+    shop.say("alice", "追评：烂了")
+    shop.upload("alice", csv_of(["评价内容"], *([text] for text in SHORT)))
+    shop.upload(
+        "alice",
+        csv_of(("评价时间", "商品", "评价内容"), *(("2026-03-01", "正宗赣南脐橙新鲜当季", t) for t in SHORT[:2])),
+    )
+    before = texts(shop)
+    for words in ("", "差评"):
+        shop.say("alice", f"/export {words}")
+        shop.upload("alice", shop.documents[0].content)
+        assert texts(shop) == before
+
+
+def test_one_id_in_two_stores_is_two_reviews(shop):
+    shop.upload("alice", csv_of(IDS, ("100001", "苹果很甜", "天猫")))
+    assert "食品安全" in shop.upload("alice", csv_of(IDS, ("100001", "吃出一条虫，孩子拉肚子", "有赞")))
+    assert len(texts(shop)) == 2
+
+
+def test_a_rewrite_is_judged_again_and_an_older_export_does_not_take_it_back(shop):
+    first = csv_of(IDS, ("100001", "苹果很甜", "天猫"))
+    shop.upload("alice", first)
+    shop.say("alice", "/done 1")
+    answer = shop.upload("alice", csv_of(IDS, ("100001", "放了两天全烂了", "天猫")))
+    assert ("差评 #1" in answer, "改写" in answer) == (True, True)
+    shop.upload("alice", first)
+    assert [(review.text, review.handled) for review in shop.stored()] == [("放了两天全烂了", False)]
+    for _ in range(2):
+        shop.say("alice", "/undo")
+    assert [(review.text, review.handled) for review in shop.stored()] == [("苹果很甜", True)]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        (("评价ID", "评价内容"), [("100001", LONG), ("100002", LONG)]),
+        (("订单号", "评价内容"), [("69120001", LONG), ("69120002", LONG)]),
+        (("评价时间", "评价内容"), [("2026-01-05", LONG), ("2026-03-05", LONG)]),
+        (
+            ("订单号", "评价时间", "评价内容"),
+            [(order, "2026-03-01 09:30:15", "烂了") for order in ("69120001", "69120002")],
+        ),
+        (("订单号", "商品", "评价内容"), [("69120001", "苹果", "好吃"), ("69120001", "猕猴桃", "好吃")]),
+        (("订单号", "评价内容"), [("69120001", "苹果好吃"), ("69120001", "橙子烂了")]),
+    ],
+)
+@pytest.mark.parametrize("together", [True, False])
+def test_evidence_of_difference_keeps_reviews_apart(shop, header, rows, together):
+    for some in [rows] if together else [rows[:1], rows[1:]]:
+        shop.upload("alice", csv_of(header, *some))
+    shop.upload("alice", csv_of(header, *reversed(rows)))
+    assert len(texts(shop)) == 2
+
+
+def test_a_long_text_typed_first_takes_only_one_of_two_orders(shop):
+    shop.say("alice", LONG)
+    shop.upload("alice", csv_of(("订单号", "评价内容"), ("69120001", LONG), ("69120002", LONG)))
+    assert [review.order for review in shop.stored()] == ["69120001", "69120002"]
+
+
+def test_a_follow_up_that_is_part_of_the_first_text_counts(shop):
+    shop.say("bob", "没有虫")
+    assert "食品安全" in shop.say("bob", "追评：有虫")
+    assert "🚨" in shop.unread("alice")
+
+
+def test_a_follow_up_is_listed_on_its_own_day(shop):
+    shop.clock.set("2026-03-15 12:00")
+    header = ("评价时间", "评价内容", "追评", "追评时间")
+    shop.upload("alice", csv_of(header, ("2026-02-01", "看着不错", "里面烂了", "2026-03-14")))
+    assert "里面烂了" in shop.say("alice", "投诉 昨天")
+
+
+def test_an_edit_keeps_what_people_did_and_the_date_and_alerts_no_more(shop):
+    shop.say("bob", "吃出一条虫")
+    message = shop.last_id
+    for command in ("/fix 1 中评", "/fix 1 +包装 一条虫", "/fix 1 商品 苹果", "/done 1"):
+        shop.say("bob", command)
+    (before,) = shop.stored()
+    shop.unread("alice")
+    shop.clock.advance(86_400)
+    shop.say("bob", "天哪，吃出一条虫。", edit_of=message)
+    (after,) = shop.stored()
+    assert (after.at, after.product, after.handled, after.verdict.sentiment) == (before.at, "苹果", True, "neutral")
+    assert [opinion.quote(after.text) for opinion in after.verdict.opinions] == ["一条虫", "虫"]
+    assert shop.unread("alice") == ""
+
+
+def test_a_message_edited_into_no_review_is_taken_back(shop):
+    shop.say("alice", "烂了")
+    shop.say("alice", "你好", edit_of=shop.last_id)
+    assert texts(shop) == []
+
+
+def test_a_repeat_can_be_called_another_buyers(shop):
+    shop.say("alice", LONG)
+    assert "/split" in shop.say("alice", LONG)
+    assert "#2" in shop.say("alice", "/split")
+
+
+def test_undoing_a_follow_up_restores_the_correction_and_the_handled_mark(shop):
+    for text in ("刚收到", "/fix 1 中评", "/done 1", "追评：烂了"):
+        shop.say("alice", text)
+    assert "还没有改判" in shop.say("alice", "/export 改判")
+    shop.say("alice", "/undo")
+    shop.say("alice", "/export 改判")
+    exported = json.loads(shop.documents[0].content)
+    assert (exported["text"], exported["sentiment"], exported["handled"]) == ("刚收到", "neutral", True)
+
+
+def test_undo_spares_what_a_removed_chat_brought(shop):
+    for person in ("bob", "alice"):
+        shop.say(person, LONG)
+    shop.say("alice", "/settings remove 2")
+    shop.say("alice", "/undo")
+    assert texts(shop) == [LONG]
+
+
+def test_undo_takes_back_the_labels_that_a_copy_added(shop):
+    shop.upload("alice", table := csv_of(("评价时间", "评价内容"), ("2026-03-01", "好吃")))
+    shop.upload("alice", table, caption="商品：苹果")
+    assert [review.product for review in shop.stored()] == ["苹果"]
+    shop.say("alice", "/undo")
+    assert [review.product for review in shop.stored()] == [None]
+
+
+@pytest.mark.parametrize("header", [("订单号", "评价内容"), ("评价时间", "评价内容"), ("序号", "评价内容")])
+def test_a_forgotten_review_does_not_come_back_with_its_export(shop, header):
+    first = {"订单号": "6912000{}".format, "评价时间": lambda _: "2026-03-01", "序号": str}[header[0]]
+    rows = [(first(place), text) for place, text in enumerate([*SHORT, LONG])]
+    shop.upload("alice", csv_of(header, *rows))
+    shop.say("alice", "/forget 1 4 6")
+    assert "3 条之前删除过" in shop.upload("alice", csv_of(header, *rows, (first(9), "太酸了")))
+    assert texts(shop) == ["好吃", "很甜", "不错", "太酸了"]
+
+
+def test_a_copy_gives_no_right_to_a_colleagues_review(shop):
+    shop.upload("alice", csv_of((*IDS, "追评"), ("100001", "苹果很甜", "天猫", "后来烂了")))
+    assert "后来" not in shop.upload("bob", csv_of(IDS, ("100001", "苹果很甜", "天猫")))
+    assert "#2" in shop.upload("bob", csv_of(IDS, ("100001", "随便写的", "天猫")))
+    for command in ("/complaints 1", "/fix 1 好评", "/done 1"):
+        assert "你提交的评价里没有 #1" in shop.say("bob", command)
+    assert texts(shop) == ["苹果很甜\n后来烂了", "随便写的"]
+
+
+def test_a_members_workbook_holds_no_colleagues_review(shop):
+    rows = [(f"6912000{place:02}", "好吃") for place in range(40)]
+    shop.upload("alice", csv_of(("订单号", "评价内容"), *rows[:35]))
+    assert "35 条是同事先发的" in shop.upload("bob", csv_of(("订单号", "评价内容"), *rows))
+    assert [row[0] for row in sheet(shop.documents[0].content)[1:]] == [36, 37, 38, 39, 40]
+
+
+@pytest.mark.parametrize("orders_first", [True, False])
+def test_an_order_table_gives_its_facets_whichever_comes_first(shop, orders_first):
+    orders = csv_of(
+        ("订单号", "收货人", "收货地址", "快递公司", "订单状态", "买家留言"),
+        ("69120001", "王小明", "黑龙江省哈尔滨市南岗区学府路74号", "中通快递", "已完成", "请尽快发货"),
+    )
+    files = [orders, csv_of(("订单号", "评价内容"), ("69120001", "烂了"))]
+    for content in files if orders_first else reversed(files):
+        shop.upload("alice", content)
+    assert [dict(review.facets) for review in shop.stored()] == [
+        {"courier": "中通", "province": "黑龙江", "region": "东北"}
+    ]
+    if not orders_first:
+        assert "订单表" in shop.say("alice", "/undo")
+        assert [dict(review.facets) for review in shop.stored()] == [{}]
+
+
+def test_a_competitors_reviews_are_in_no_total_to_do_or_alert(shop):
+    table = csv_of(("评价内容",), ("吃出一条虫",), (LONG,))
+    assert "竞品「果多多」" in shop.upload("bob", table, caption="竞品：果多多")
+    assert shop.unread("alice") == ""
+    assert "没有评价" in shop.say("alice", "/summary all")
+    assert "虫" not in shop.say("alice", "/todo")
+    shop.say("alice", LONG)
+    assert [(review.competitor, review.dating) for review in shop.stored()][1:] == [
+        ("果多多", Dating.UNKNOWN),
+        (None, Dating.ARRIVAL),
+    ]
