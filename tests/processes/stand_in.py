@@ -17,7 +17,8 @@ from workers.worker import work
 
 # What a review must hold for the model to raise an error, to kill its process, or to wait for the file GO.
 RAISES, KILLS, WAITS = "模型报错", "进程崩溃", "等待放行"
-LOSES_CARD = "显卡掉线"  # the first time only, as a real card is back for the next process
+LOSES_CARD = "显卡掉线"  # until the file CARD_MENDED is there
+CARD_MENDED = "card-mended"
 WAITING, GO = "waiting", "go"  # files in the worker's folder; it writes the first
 
 
@@ -37,8 +38,7 @@ class Waiting:
                 raise ValueError(text)
             if KILLS in text:
                 os.kill(os.getpid(), signal.SIGKILL)
-            if LOSES_CARD in text and not Path("lost").exists():
-                Path("lost").touch()
+            if LOSES_CARD in text and not Path(CARD_MENDED).exists():
                 raise DeviceLost("The GPU has failed.")
             while WAITS in text and not Path(GO).exists():
                 Path(WAITING).touch()

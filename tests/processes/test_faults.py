@@ -17,7 +17,7 @@ import pytest
 from tests.needs import program
 from tests.processes.launch import PATIENCE
 from tests.processes.site import eventually, site_in, told
-from tests.processes.stand_in import KILLS, RAISES, WAITS
+from tests.processes.stand_in import CARD_MENDED, KILLS, LOSES_CARD, RAISES, WAITS
 
 
 async def the_bot_is_killed(site):
@@ -133,6 +133,18 @@ async def a_review_kills_every_worker_that_takes_it(site):
     await site.check_ledger(given_up=[RAISES, KILLS])
 
 
+async def a_card_fails_more_often_than_a_review_may(site):
+    person = await site.say(LOSES_CARD)
+    for _ in range(3):
+        assert await to_thread(site.worker.wait, PATIENCE) == 1
+        site.worker = site.machine.stand_in()
+    assert await to_thread(site.worker.wait, PATIENCE) == 1
+    (site.machine.folder / CARD_MENDED).touch()
+    site.worker = site.machine.stand_in()
+    await told(site.rig, person, "好评 #1")
+    await site.check_ledger()
+
+
 async def a_thousand_forwards_starve_nobody_and_are_all_analysed(site):
     machine = site.machine
     await to_thread(site.worker.stop)
@@ -175,6 +187,7 @@ CHAINS = {
     ),
     "redis_and_disk": (redis_is_killed, redis_is_wiped, the_disk_is_full),
     "bad_review": (a_review_raises_in_the_model, a_review_kills_every_worker_that_takes_it),
+    "gpu": (a_card_fails_more_often_than_a_review_may,),
     "flood": (a_thousand_forwards_starve_nobody_and_are_all_analysed, a_flood_of_replies_slows_only_its_own_chat),
 }
 
