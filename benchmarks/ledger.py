@@ -1,4 +1,4 @@
-"""The ledger at size: storing files of --rows, /summary over --shop reviews among --ledger, and a small shop's waits."""
+"""The ledger at size: files of --rows, /summary over --shop reviews among --ledger, and a small shop's waits."""
 
 import asyncio
 import io

@@ -40,7 +40,7 @@ class Identity:
     def of(cls, part: Part) -> Self:
         """A source may give a review and its follow-up as one text, so that is a wording too."""
         first = letters(part.text or part.follow_up)
-        texts = frozenset(map(digest, {first, letters(part.whole_text)}))
+        texts = frozenset(map(digest, {first, letters(part.whole_text)} if part.follow_up else [first]))
         order_key = part.order and digest(part.order)
         is_long = len(set(first)) >= _LONG_TEXT
         return cls(texts, is_long, part.at, part.precision, part.source_id, order_key, part.facets, part.competitor)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import datetime
+from functools import lru_cache
 
 from bot.domain.batches import Skip
 from bot.domain.facets import Facet
@@ -16,6 +17,7 @@ from models.results import Refusal, refusal
 _SHORTEST_ID = 6  # characters; a shorter one may be a row number, which the next file uses again
 _CLOCK_SLACK = 86_400
 _SKIPS = {Refusal.EMPTY: Skip.EMPTY, Refusal.TOO_LONG: Skip.TOO_LONG, Refusal.NO_CHINESE: Skip.NO_CHINESE}
+_mask_name = lru_cache(maxsize=1_000)(mask)  # a file names the same few products in every row
 
 
 def to_parts(
@@ -45,7 +47,7 @@ def _part(draft: Draft, caption: Caption, now: float, undated: Dating, message: 
     written_at, followed_at = own_time or _believed(caption.written_at, now), _believed(draft.follow_up_at, now)
     facets = facets_of(draft)
     for facet in facets.keys() & {Facet.PRODUCT, Facet.STORE}:
-        facets[facet] = mask(facets[facet])
+        facets[facet] = _mask_name(facets[facet])
     return Part(
         text=mask(draft.text),
         follow_up=draft.follow_up and mask(draft.follow_up),

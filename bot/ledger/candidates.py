@@ -55,10 +55,11 @@ class EarlierExports:
 
 
 def earlier_exports(tx: Tx, batch: Batch, rows: Iterable[Identity]) -> EarlierExports:
-    sent, long_texts = Counter[str](), set[str]()
+    keys, long_texts = list[str](), set[str]()
     for row in rows:
-        sent.update(row.texts)
+        keys += row.texts
         long_texts.update(row.texts if row.is_long else ())
+    sent = Counter(keys)
     is_export = batches.c.kind.in_([Kind.FILE, Kind.PICTURES]) | (batches.c.size >= SHORTEST_LIST)
     counted = (
         select(batches.c.id, batches.c.size, batches.c.kind, parts.c.text_key, func.count())
@@ -73,8 +74,8 @@ def earlier_exports(tx: Tx, batch: Batch, rows: Iterable[Identity]) -> EarlierEx
             shared[batch_id, size][key] = min(times, sent[key])
     overlapping = [
         batch_id
-        for (batch_id, size), keys in shared.items()
-        if export_comes_again(size, keys.total(), len(long_texts.intersection(keys)))
+        for (batch_id, size), texts in shared.items()
+        if export_comes_again(size, texts.total(), len(long_texts.intersection(texts)))
     ]
     same_file = (batches.c.shop_id == batch.shop_id, batches.c.digest == batch.digest, batches.c.id != batch.id)
     identical = tx.sql.scalar(select(func.max(batches.c.id)).where(*same_file)) if batch.digest else None

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -18,7 +18,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import FileLock
-from sqlalchemy import URL, Connection, ExceptionContext, Table, create_engine, event
+from sqlalchemy import URL, ColumnDefault, Connection, ExceptionContext, Table, create_engine, event
 from sqlalchemy.exc import DBAPIError, OperationalError, ProgrammingError
 
 from bot.errors import OperatorError
@@ -201,6 +201,16 @@ class Ledger:
         folder = str(self.home.absolute()).replace("'", "''")
         with self._engine.connect() as connection:
             connection.exec_driver_sql(f"PRAGMA temp_store_directory = '{folder}'")
+
+
+def insert_many(tx: Tx, table: Table, rows: Sequence[Mapping[str, object]], **shared: object) -> None:
+    """Inserts rows that have the same keys in the same order, without SQLAlchemy's slow work on each parameter."""
+    if rows:
+        defaults = {column.name: column.default.arg for column in table.c if isinstance(column.default, ColumnDefault)}
+        shared = {name: value for name, value in (defaults | shared).items() if name not in rows[0]}
+        names, same = [*rows[0], *shared], tuple(shared.values())
+        statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
+        tx.sql.exec_driver_sql(statement, [(*row.values(), *same) for row in rows])
 
 
 def next_id(tx: Tx, table: Table) -> int:

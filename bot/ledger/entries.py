@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 
 from bot.domain.batches import LIVE_SIZE, Batch, Outcome
 from bot.ledger import facets, standing
 from bot.ledger.columns import listed
-from bot.ledger.database import Tx, next_id
+from bot.ledger.database import Tx, insert_many, next_id
 from bot.ledger.schema import batches, entries, parts, reviews, shops
 
 
@@ -43,8 +43,8 @@ def take_numbers(tx: Tx, shop_id: int, count: int) -> range:
 
 def append(tx: Tx, batch_id: int, message_id: str, new: Sequence[Entry]) -> None:
     size = size_of(tx, batch_id)
-    shared = {"batch_id": batch_id, "message_id": message_id}
-    tx.sql.execute(insert(entries), [shared | entry._asdict() | {"position": at} for at, entry in enumerate(new, size)])
+    rows = [entry._asdict() | {"position": position} for position, entry in enumerate(new, size)]
+    insert_many(tx, entries, rows, batch_id=batch_id, message_id=message_id)
     tx.sql.execute(update(batches).where(batches.c.id == batch_id).values(size=size + len(new)))
 
 

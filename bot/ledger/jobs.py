@@ -9,7 +9,7 @@ from operator import itemgetter
 from sqlalchemy import bindparam, delete, exists, func, insert, select, update
 
 from bot.ledger.columns import listed
-from bot.ledger.database import Tx, Work
+from bot.ledger.database import Tx, Work, insert_many
 from bot.ledger.schema import jobs, reviews, shops, uploads
 from workers.runner import LEASE_SECONDS, LONGEST_TASK_SECONDS, Queue
 
@@ -30,8 +30,9 @@ def queue_reviews(tx: Tx, shop_id: int, review_ids: Sequence[int], *, live: bool
         tx.sql.execute(
             update(reviews).where(reviews.c.id.in_(listed(review_ids)), reviews.c.failed).values(failed=False)
         )
-        shared = {"shop_id": shop_id, "queue": Queue.LIVE if live else Queue.BULK, "queued_at": tx.now}
-        tx.sql.execute(insert(jobs).prefix_with("OR REPLACE"), [{**shared, "review_id": one} for one in review_ids])
+        tx.sql.execute(delete(jobs).where(jobs.c.review_id.in_(listed(review_ids))))
+        rows, queue = [{"review_id": one} for one in dict.fromkeys(review_ids)], Queue.LIVE if live else Queue.BULK
+        insert_many(tx, jobs, rows, shop_id=shop_id, queue=queue.value, queued_at=tx.now)
         tx.left.add(Work.JOBS)
 
 

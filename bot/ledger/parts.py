@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, insert, select, update
+from sqlalchemy import Row, select, update
 
 from bot.domain.batches import Outcome
 from bot.domain.parts import Part, Precision, digest, text_key
 from bot.domain.reviews import Dating
 from bot.ledger.columns import dump_facets, listed
-from bot.ledger.database import Tx, next_id
+from bot.ledger.database import Tx, insert_many, next_id
 from bot.ledger.schema import entries, parts
 
 _AS_THEY_ARE = (
@@ -49,8 +49,8 @@ def _row(stored: StoredPart) -> dict[str, Any]:
         "id": stored.id,
         "text_key": stored.text_key,
         "order_key": stored.order_key,
-        "dating": part.dating,
-        "precision": part.precision,
+        "dating": part.dating.value,
+        "precision": part.precision.value,
         "order_number": part.order,
         "facets": dump_facets(part.facets),
     }
@@ -70,8 +70,7 @@ def first_free_id(tx: Tx) -> int:
 
 def add(tx: Tx, shop_id: int, new: Sequence[tuple[int, StoredPart]]) -> None:
     """Each part comes with its review's id."""
-    if new:
-        tx.sql.execute(insert(parts), [_row(one) | {"shop_id": shop_id, "review_id": review} for review, one in new])
+    insert_many(tx, parts, [_row(one) | {"review_id": review} for review, one in new], shop_id=shop_id)
 
 
 def overwrite(tx: Tx, part_id: int, part: Part) -> None:

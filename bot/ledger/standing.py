@@ -22,7 +22,7 @@ from bot.ledger.columns import (
     load_correction,
     to_bits,
 )
-from bot.ledger.database import Tx
+from bot.ledger.database import Tx, insert_many
 from bot.ledger.schema import analyses, reviews
 from bot.ledger.vocabulary import terms_of
 from lexicons.labels import Attribute, Polarity
@@ -40,10 +40,9 @@ _NO_VERDICT = {
 def create(tx: Tx, shop_id: int, sender_id: int, new: Mapping[int, tuple[int, Content]]) -> None:
     """Inserts reviews, given by id with their numbers. The caller queues their analysis."""
     contents = {review_id: content for review_id, (_, content) in new.items()}
-    shared = {"shop_id": shop_id, "sender_id": sender_id, "received_at": tx.now}
     derived = _content_columns(tx, shop_id, contents, {})
-    if rows := [shared | columns | {"id": key, "number": new[key][0]} for key, columns in derived.items()]:
-        tx.sql.execute(insert(reviews), rows)
+    rows = [columns | {"id": key, "number": new[key][0]} for key, columns in derived.items()]
+    insert_many(tx, reviews, rows, shop_id=shop_id, sender_id=sender_id, received_at=tx.now)
 
 
 def refresh(tx: Tx, shop_id: int, review_ids: Collection[int], *, live: bool = True) -> None:
@@ -140,7 +139,7 @@ def _columns(content: Content, known: Mapping[str, str], handling: Handling) -> 
         "checksum": checksum(text),
         "follow_up_start": content.follow_up_start,
         "at": first.at,
-        "dating": first.dating,
+        "dating": first.dating.value,
         "followed_at": content.followed_at,
         "facets": dump_facets(known),
         "order_number": first.order,
