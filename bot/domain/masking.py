@@ -120,8 +120,8 @@ _FINDS_A_DOOR = re.compile(
     rf"|(?:{_BUILDING})[ ,，]?{_FIGURE}|\d{{3}}室"  # 3栋201
 )
 _BEFORE_A_NAME = re.compile(
-    r"(?:[收寄][货貨件款]人|联系人|签收人|持卡人|开户[人名]|户名|姓名|我的?名字|我是|我叫|本人)(?:姓名)?[是叫为]?[:： ]?"
-    r"|\*{4}[\s,，]*"
+    r"(?:[收寄][货貨件款]人|联系人|签收人|持卡人|开户[人名]|户名|姓名|我的?名字|我是|我叫|本人)"
+    r"(?:姓名)?[是叫为]?[:： ]?|\*{4}[\s,，]*"
 )
 # On a delivery label a name stands beside the phone number or the address, which are masked by now.
 _BEFORE_A_NUMBER = re.compile(rf"(?=({NAME})[\s,，(（]*(?:收[\s,，)）]*)?(?:(?:电话|手机|地址)号?码?[:： ]?)?\*{{4}})")

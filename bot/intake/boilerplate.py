@@ -23,6 +23,9 @@ _PLACEHOLDERS = frozenset(
      "n/a", "#n/a", "na", "\\n", "undefined", "-", "--", "—", "/", "[]", "{}"]
 )  # fmt: skip
 
+_LINE_BREAK = re.compile(r"(?i)(?:_x000D_|\r)+\n?|<br ?/?>")
+_ORDER_NUMBER = re.compile(r"(?!\d{15}000+$)(?=.*[1-9])[-\w]{1,40}", re.ASCII)
+
 FOLLOW_UP_LABEL = (
     r"[\[【(（]?(?:用户|买家)?(?:购买|收货|确认收货)?后?(?:\d{1,3} ?(?:天|小时|个月)后?|当天|当日)?"
     r"(?:追评|追加评[价论]|追評|追加)(?:内容)?(?:[\]】)）] ?[:：]?| ?[:：]|$|(?<!追加)\s)"
@@ -38,11 +41,12 @@ _APPENDED_REPLY = re.compile(
     rf"(?:^{_SELLER}{_ANSWERS} ?[:：]|[\[【]{_SELLER}{_ANSWERS}[\]】])(.*(?:\n(?!.{{0,12}}追[评加]).*)*)", re.MULTILINE
 )
 
+_DASHES = re.compile(r"(?:[-—–－_] ?){4,}+")
 _SPEAKER = r"[^\n:：「」“”\"]{1,40}[:：]"
 _QUOTE = re.compile(
     r"(?:这是一条引用/回复消息[:：]\s*)?"
-    rf"(?:「{_SPEAKER}(?:[^「」]|「[^「」]{{0,200}}」){{0,2000}}+」|[“\"]{_SPEAKER}[^\0]{{0,2000}}?[”\"])"
-    r"\s{0,8}(?:[-—–－_] ?){4,}+\s*"
+    rf"(?:「{_SPEAKER}(?:[^「」]|「[^「」]{{0,200}}」){{0,2000}}+」|[“\"]{_SPEAKER}[^“”\"]{{0,2000}}+[”\"])"
+    rf"\s{{0,8}}{_DASHES.pattern}\s*"
 )
 _DEEPEST_QUOTE = 5
 
@@ -70,7 +74,9 @@ def cell_text(cell: str) -> str:
     """What the buyer typed, without the web page's encoding of it; empty for a placeholder."""
     if "&" in cell:  # html.unescape alone would also rewrite the "&not" of "good&not dear"
         cell = re.sub(r"&(?:amp;)*(#?\w{1,10};)", lambda entity: html.unescape("&" + entity[1]), cell)
-    cell = re.sub(r"(?i)(?:_x000D_|\r)+\n?|<br ?/?>", "\n", cell).replace("\0", "").strip().strip("\u200b")
+    if "\r" in cell or "<" in cell or "_" in cell:
+        cell = _LINE_BREAK.sub("\n", cell)
+    cell = cell.replace("\0", "").strip().strip("\u200b")
     return "" if len(cell) < 12 and cell.lower() in _PLACEHOLDERS else cell
 
 
@@ -82,7 +88,7 @@ def split_reply(text: str) -> tuple[str, str]:
 
 def without_quotes(text: str) -> str:
     """Without the earlier messages that WeChat and WeCom quote above a reply: they are someone else's words."""
-    for _ in range(_DEEPEST_QUOTE):
+    for _ in range(_DEEPEST_QUOTE if _DASHES.search(text) else 0):
         text, removed = _QUOTE.subn("\n", text)
         if not removed:
             break
@@ -112,4 +118,4 @@ def identifier(cell: str) -> str:
 def order_number(cell: str) -> str | None:
     """None for a number that Excel rounded (6.91E+18, or zeros from the 16th digit), which many orders would share."""
     number = identifier(unicodedata.normalize("NFKC", cell))
-    return number if re.fullmatch(r"(?!\d{15}000+$)(?=.*[1-9])[-\w]{1,40}", number, re.ASCII) else None
+    return number if _ORDER_NUMBER.fullmatch(number) else None

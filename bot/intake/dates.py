@@ -27,6 +27,7 @@ _CLOCK = re.compile(
 _AROUND = re.compile(r"""^(?:[='"`]+|(?:发布|发表|更新|评价|评论)(?:于|时间)?:? ?)|"$| ?(?:发布于|来自|IP属地|·).*""")
 _WEEKDAY = re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)?")
 _NUMBERS = re.compile(r"(\d{1,4}) ?[-/.年月 ] ?(\d\d?) ?(?:[-/.月 ] ?(\d{1,4}) ?)?[日号.]?")
+_YEAR_FIRST = re.compile(r"20\d\d[-/.年]")
 _AGO = re.compile(rf"(\d{{1,3}}) ?个?({'|'.join(_DAYS_IN)})前")
 _ENGLISH = re.compile(
     r"(?:[a-z]{3,9},? )?(?:\d\d?(?:st|nd|rd|th)?[- ])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -87,6 +88,8 @@ def order_of(values: Iterable[str], today: date) -> Order:
     possible = set(Order)
     unsettled: dict[str, dict[Order, date]] = {}
     for value in values:
+        if _YEAR_FIRST.match(value):
+            continue
         days = _days(_split(_plain(value))[0], today)
         possible = possible & days.keys() or possible
         if len(set(days.values())) > 1:

@@ -44,6 +44,7 @@ _PROBLEMS = {
     Cause.TOO_LARGE: f"the file is larger than {MAX_FILE_BYTES >> 20} MB",
     Cause.TOO_MANY_ROWS: f"the file has more than {MAX_ROWS:,} rows",
     Cause.UNPACKS_TOO_LARGE: f"the workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB",
+    Cause.TOO_MANY_COLUMNS: "a row has too many cells",
     Cause.TOO_MANY_CELLS: "a sheet spans too many cells; delete any stray cell far from the table, or save it as CSV",
     Cause.CORRUPT: "the file is damaged or incomplete",
     Cause.PASSWORD: "the file is protected by a password",

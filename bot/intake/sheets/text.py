@@ -8,7 +8,7 @@ from itertools import islice
 
 import charset_normalizer
 
-from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
+from bot.domain.unreadable import MAX_FILE_BYTES, MAX_ROWS, Cause, Unreadable
 from bot.intake.sheets.markup import is_markup, read_markup
 from bot.intake.sheets.rows import MAX_FILLED_ROWS, Sheet, check_rows, check_size, filled_rows
 
@@ -16,7 +16,8 @@ _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]  # the last tw
 _OTHER_FORMATS = re.compile(rb"%PDF|Rar!|7z\xbc\xaf|\x1f\x8b|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8|RIFF|ID3|....ftyp", re.S)
 _COMMON_CHARACTER = re.compile("[，。！的了很不好是一也还都太没有个到买吃甜果评价内容評價還沒個買]")
 _NEARBY = 20_000  # bytes
-_MAX_LINES = 1 << 20  # blank ones included; as many as a spreadsheet has
+_MAX_LINES = 5 * MAX_ROWS  # blank ones, and those inside a cell, included
+_MAX_CELLS = 1 << 14  # in a row; as many as a spreadsheet has
 _BLANK = " \t\r\n,;|\u3000"
 _SAMPLE_CHARACTERS = 100_000
 
@@ -89,8 +90,11 @@ def _delimited(text: str, name: str) -> Sheet:
     try:
         for cells in cut(delimiter):
             read += 1
-            filled += any(map(str.strip, cells))
-            check_rows(filled)
+            if len(cells) > _MAX_CELLS:
+                raise Unreadable(Cause.TOO_MANY_COLUMNS)
+            if "".join(cells).strip():
+                filled += 1
+                check_rows(filled)
     except csv.Error:
         # Crawlers and people join cells without quoting them, and a review may well begin with a quotation mark.
         # Where other cells are properly quoted, though, the file is broken, and rows would run together.

@@ -54,7 +54,8 @@ def realigned(rows: Iterator[Row], sample: Sequence[Row], delimiter: str) -> Ite
 def _is_table(rows: Sequence[Row]) -> bool:
     if any(map(is_header, rows[:30])):
         return True
-    body = [row for row in rows if row.number >= find_layout(rows[:30]).first_row] if len(rows) < 30 else rows
+    first_row = find_layout(rows[: _FEW_ROWS * 2]).first_row
+    body = [row for row in rows if row.number >= first_row]
     return len(body) > 1 and any(_margins(body, _is_datum))
 
 

@@ -83,7 +83,7 @@ class Fields:
 
     def facets(self, cells: Sequence[str]) -> RowFacets:
         """A row's facets. Rows with the same ones share them, which saves most of a large file's memory."""
-        values = tuple(self._value(name, cells[at]) if at < len(cells) else "" for name, at in self._facets.items())
+        values = tuple([self._value(name, cells[at]) if at < len(cells) else "" for name, at in self._facets.items()])
         if values not in self._known:
             named = {str(name): value for name, value in zip(self._facets, values, strict=True) if value}
             self._known[values] = RowFacets(named.pop(Facet.PRODUCT, None), named.pop(Facet.STORE, None), named)
@@ -98,7 +98,7 @@ class Fields:
         )
 
     def _value(self, facet: str, cell: str) -> str:
-        if facet == Facet.PROVINCE and len(cell) > 10:  # addresses seldom repeat
+        if len(cell) > 10 and facet == Facet.PROVINCE:  # addresses seldom repeat
             return canonical(facet, cell)
         if (facet, cell) not in self._values:
             text = cell_text(cell)

@@ -67,7 +67,9 @@ def json_tables(text: str, column: str | None, *, every_row: bool) -> list[Table
     """The tables that hold reviews or orders, in the file's order."""
     found: dict[Path, _Records] = {}
     wanted = column or _OUR_KEY
-    for line, value in json_values(text):
+    for count, (line, value) in enumerate(json_values(text)):
+        if count > MAX_ROWS:
+            raise Unreadable(Cause.TOO_MANY_ROWS)
         if isinstance(value, str):
             value = {_OUR_KEY: value}
         is_ours = isinstance(value, dict) and has_chinese(_scalar(value.get(wanted)))

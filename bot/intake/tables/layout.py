@@ -34,7 +34,7 @@ _LONE_HEADER = re.compile(
     re.IGNORECASE,
 )
 _PERSONAL = re.compile(r"^.{1,3}\*\*+.{0,3}$|^[^，。]{2,8}[省市区县][^，。]*[路街镇村区][^，。]*[\d号室栋楼]$")
-_SIGN_OF_DATA = re.compile(r"(?m)[，。！]|^\s*\d")
+_SIGN_OF_DATA = re.compile(r"(?m)[，。！]|^ ?\d")
 
 
 @dataclass(frozen=True)

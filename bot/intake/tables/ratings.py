@@ -44,7 +44,8 @@ def as_stars(cells: Sequence[str], header: str) -> list[int | None]:
         out_of = rating and (rating.scale or scale)
         return max(1, int(rating.value * 5 / out_of + 0.5)) if rating and out_of and rating.value <= out_of else None
 
-    return [stars(_rating(cell)) for cell in cells]
+    known = {cell: stars(_rating(cell)) for cell in set(cells)}
+    return [known[cell] for cell in cells]
 
 
 @lru_cache(maxsize=1024)

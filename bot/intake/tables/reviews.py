@@ -150,7 +150,7 @@ def _read_table(table: Table, rows: Iterator[Row], fields: Fields, zone: ZoneInf
             if not follow_up:
                 continue
         product, store, facets = fields.facets(row.cells)
-        number = cell(Role.NUMBER).lstrip("#")
+        order, number = cell(Role.ORDER), cell(Role.NUMBER).lstrip("#")
         drafts.append(
             Draft(
                 text,
@@ -158,10 +158,10 @@ def _read_table(table: Table, rows: Iterator[Row], fields: Fields, zone: ZoneInf
                 source_id=identifier(cell(Role.ID)) or None,
                 product=product,
                 store=store,
-                order=order_number(cell(Role.ORDER)),
+                order=order_number(order) if order else None,
                 facets=facets,
                 seller_reply=cell(Role.REPLY) or reply,
-                number=int(number) if re.fullmatch("[0-9]{1,12}", number) else None,
+                number=int(number) if number.isdecimal() and len(number) < 13 else None,
                 given_id=table.given_ids.get(place) if table.given_ids else None,
             )
         )
@@ -189,6 +189,8 @@ def _settled(drafts: list[Draft], cells: Sequence[_Cells], fields: Fields, zone:
     has_ids = ids is not None and _are_review_ids(ids, drafts)
     for place, (draft, row, moment) in enumerate(zip(drafts, cells, moments, strict=True)):
         followed_up = read_date(row.follow_up_date, zone, today, order) if row.follow_up_date else None
+        if not (moment or followed_up or stars[place] or (draft.source_id and not has_ids)):
+            continue
         drafts[place] = replace(
             draft,
             written_at=moment.at if moment else None,
