@@ -19,6 +19,8 @@ class ActKind(StrEnum):
     UNDID = "undid"
     FORGOT = "forgot"
     EXPORTED = "exported"
+    EXCLUDED = "excluded"
+    INCLUDED = "included"
     RETRIED = "retried"
     TAUGHT = "taught"
     REMOVED_TERM = "removed_term"

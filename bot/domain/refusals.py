@@ -15,6 +15,7 @@ class Reason(StrEnum):
     CANNOT_SPLIT = auto()
     CANNOT_MERGE = auto()
     TOO_LONG = auto()
+    IN_NO_GROUP = auto()
     NO_QUESTION = auto()
     TOO_MANY_TERMS = auto()
     NO_SUCH_TERM = auto()

@@ -59,6 +59,7 @@ class Review:
     analysis: Analysis | None = None
     verdict: Verdict | None = None  # none while it waits, and for good where it `failed`
     failed: bool = False
+    excluded: bool = False  # from the figures, as one of a group of copies
     correction: Correction | None = None
     handled: bool = False
     assignee_id: int | None = None

@@ -22,7 +22,7 @@ class Selection:
     or_followed_up: bool = False  # an older review counts too if the buyer added to it in that time
     facets: Mapping[str, frozenset[str]] = field(default_factory=dict)  # any of each facet's values, as a Fact has them
     competitor: str | None = None  # none: the shop's own reviews
-    with_competitors: bool = False  # whosever they are
+    with_competitors: bool = False  # whosever they are, and even if they are left out of the figures
     stars: frozenset[int] = frozenset()
     word: str | None = None
     order: str | None = None  # an order number, or its last digits

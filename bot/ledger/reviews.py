@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Row, Select, func, select, update
+from sqlalchemy import Row, Select, exists, func, select, update
 
 from bot.domain.batches import Outcome
 from bot.domain.facets import Facet, Facets
@@ -16,7 +16,7 @@ from bot.domain.verdicts import Verdict
 from bot.ledger import facets
 from bot.ledger.columns import OPINIONS, from_bits, listed, load_correction, load_faults
 from bot.ledger.database import Tx
-from bot.ledger.schema import analyses, entries, reviews
+from bot.ledger.schema import analyses, entries, exclusions, reviews
 from bot.ledger.selecting import UNSAFE, matching
 from lexicons.labels import Sentiment
 from models.results import Analysis
@@ -24,7 +24,8 @@ from models.results import Analysis
 _NEWEST_FIRST = (reviews.c.at.desc(), reviews.c.number.desc())
 _THAT_STANDS = (analyses.c[name] == reviews.c[name] for name in ("checksum", "model"))
 _ANALYSIS = select(analyses.c.result).where(analyses.c.review_id == reviews.c.id, *_THAT_STANDS).scalar_subquery()
-_WHOLE = select(reviews, _ANALYSIS.label("analysis"))
+_EXCLUDED = exists().where(exclusions.c.review_id == reviews.c.id)
+_WHOLE = select(reviews, _ANALYSIS.label("analysis"), _EXCLUDED.label("excluded"))
 _DATINGS: dict[str, Dating] = {dating: dating for dating in Dating}  # quicker than calling the enum
 _SENTIMENTS: dict[str, Sentiment] = {sentiment: sentiment for sentiment in Sentiment}
 
@@ -64,6 +65,7 @@ def _review(row: Row[Any], read_facets: _FacetReader) -> Review:
         analysis=Analysis.from_json(row.analysis) if row.analysis else None,
         verdict=Verdict(Sentiment(row.sentiment), opinions, row.maybe_unsafe) if row.sentiment else None,
         failed=row.failed,
+        excluded=row.excluded,
         correction=load_correction(row.correction),
         handled=row.handled_at is not None,
         assignee_id=row.assignee_id,
@@ -105,6 +107,12 @@ def newest(tx: Tx, selection: Selection, limit: int, skip: int = 0) -> list[Revi
     order = (UNSAFE.desc(), *_NEWEST_FIRST) if selection.to_do else _NEWEST_FIRST
     page = select(reviews.c.id).where(matching(tx, selection)).order_by(*order).limit(limit).offset(skip)
     return list(_fetch(tx, _WHOLE.where(reviews.c.id.in_(page.correlate(None))).order_by(*order)))
+
+
+def texts(tx: Tx, selection: Selection) -> dict[int, str]:
+    """By number, in order."""
+    query = select(reviews.c.number, reviews.c.text).where(matching(tx, selection)).order_by(reviews.c.number)
+    return dict(tx.sql.execute(query).all())
 
 
 def count(tx: Tx, selection: Selection) -> int:

@@ -212,6 +212,14 @@ facet_values = Table(
     sqlite_with_rowid=False,
 )
 
+exclusions = Table(
+    "exclusions",
+    metadata,
+    _owner("review_id", "reviews", primary_key=True),
+    _required("shop_id", Integer),
+    _required("group_number", Integer),
+)
+
 orders = Table(
     "orders",
     metadata,

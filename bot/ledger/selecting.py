@@ -10,7 +10,7 @@ from bot.domain.scope import NO_VALUE, Selection
 from bot.ledger import facets
 from bot.ledger.columns import dump_faults, listed, to_bits
 from bot.ledger.database import Tx
-from bot.ledger.schema import entries, reviews
+from bot.ledger.schema import entries, exclusions, reviews
 from lexicons.labels import Attribute, Sentiment
 
 UNSAFE = reviews.c.complaints.bitwise_and(to_bits([Attribute.SAFETY])) != 0
@@ -31,6 +31,8 @@ def _whose(selection: Selection) -> Iterator[ColumnElement[bool]]:
     if not selection.with_competitors:
         by_number = selection.numbers is not None  # then that index is the better one
         yield (reviews.c.competitor.concat("") if by_number else reviews.c.competitor).is_(selection.competitor)
+    if not (selection.with_competitors or selection.to_do or selection.numbers is not None):
+        yield reviews.c.id.not_in(select(exclusions.c.review_id))
     if selection.visible_to is not None:
         yield or_(reviews.c.sender_id == selection.visible_to, reviews.c.assignee_id == selection.visible_to)
 

@@ -25,6 +25,7 @@ from bot.chat.commands import (
     split,
     start,
     summary,
+    suspect,
     teach,
     todo,
     undo,
@@ -35,7 +36,7 @@ from bot.chat.replies.voice import Language, Voice, catalogue
 
 _MODULES = (
     *(summary, complaints, search, todo, done, review, undo, fix, split, merge, column, join),
-    *(export, digest, teach, alias, invite, admin, settings, forget, retry, start),
+    *(export, digest, teach, alias, invite, admin, settings, forget, suspect, retry, start),
 )
 COMMANDS: tuple[Command, ...] = (
     help.command(lambda: COMMANDS, lambda name: _BY_NAME.get(name)),

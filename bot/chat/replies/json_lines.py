@@ -43,6 +43,7 @@ def stored(voice: Voice, review: Review) -> dict[str, Any]:
         "order": review.order,
         "facets": review.facets,
         "competitor": review.competitor,
+        "excluded": review.excluded,
         "corrected": review.correction is not None,
         "model_sentiment": review.analysis and review.analysis.sentiment,
         "handled": review.handled,
