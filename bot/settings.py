@@ -37,7 +37,11 @@ from models.loading import ModelSource
 log = logging.getLogger(__name__)
 
 PREFIX = "TINGKE_"
-_PAIRS = (("wechaty_endpoint", "wechaty_token"), ("wecom_bot_id", "wecom_secret"))
+_NEEDED_TOGETHER = (
+    ("wechaty_endpoint", "wechaty_token"),
+    ("wecom_bot_id", "wecom_secret"),
+    ("wechat_kf_corp_id", "wechat_kf_secret", "wechat_kf_account", "wechat_kf_token", "wechat_kf_aes_key"),
+)
 _UNREADABLE = "Cannot read .env. Save it as UTF-8, and check its permissions."
 
 
@@ -61,9 +65,19 @@ def _redis_url(url: SecretStr) -> SecretStr:
     raise ValueError("it should look like redis://:PASSWORD@HOST:6379/0, with the password percent-encoded")
 
 
-def _listening_address(address: str) -> str:
+def _is_host_and_port(address: str) -> bool:
     found = re.fullmatch(r"[\w.-]+:(\d{1,5})", address)
-    if address == "off" or (found and 0 < int(found[1]) < 2**16):
+    return found is not None and 0 < int(found[1]) < 2**16
+
+
+def _host_and_port(address: str) -> str:
+    if _is_host_and_port(address):
+        return address
+    raise ValueError("it should be HOST:PORT")
+
+
+def _listening_address(address: str) -> str:
+    if address == "off" or _is_host_and_port(address):
         return address
     raise ValueError("it should be HOST:PORT, or off")
 
@@ -99,6 +113,13 @@ class Settings(BaseSettings):
     telegram_token: SecretStr | None = None
     telegram_api_url: str = "https://api.telegram.org"
     telegram_proxy: SecretStr | None = None
+    wechat_kf_corp_id: str | None = None
+    wechat_kf_secret: SecretStr | None = None
+    wechat_kf_account: str | None = None
+    wechat_kf_token: SecretStr | None = None
+    wechat_kf_aes_key: SecretStr | None = None
+    wechat_kf_listen: Annotated[str, AfterValidator(_host_and_port)] = "127.0.0.1:9643"
+    wechat_kf_api_url: str = "https://qyapi.weixin.qq.com"
     wechaty_endpoint: str | None = None
     wechaty_token: SecretStr | None = None
     wechaty_tls: bool = True
@@ -119,9 +140,9 @@ class Settings(BaseSettings):
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
 
     @model_validator(mode="after")
-    def _come_in_pairs(self) -> Self:
-        for pair in _PAIRS:
-            given, lacking = sorted(pair, key=lambda name: getattr(self, name) is None)
+    def _come_together(self) -> Self:
+        for names in _NEEDED_TOGETHER:
+            given, *_, lacking = sorted(names, key=lambda name: getattr(self, name) is None)
             if getattr(self, given) is not None and getattr(self, lacking) is None:
                 raise OperatorError(f"{variable(lacking)} is missing: {variable(given)} needs it.")
         return self

@@ -95,10 +95,10 @@ keepUnread(puppet)
 const server = new PuppetServer({ ...settings, puppet })
 await server.start().catch(error => refuse(`Cannot listen at WECHATY_HOST and WECHATY_PORT: ${error.message}`))
 
+// The puppet is never stopped: wechat4u would log the account out and erase its saved login.
 for (const signal of ['SIGINT', 'SIGTERM']) {
   process.once(signal, async () => {
     await server.stop()
-    await puppet.stop()
     process.exit(0)
   })
 }

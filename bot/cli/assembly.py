@@ -1,5 +1,7 @@
 """Builds the bot's parts from the settings."""
 
+from typing import TYPE_CHECKING
+
 from pydantic import SecretStr
 
 from bot.adapters.contract import Adapter
@@ -12,9 +14,12 @@ from models.loading import usable_cores
 from workers.performer import Analyser, Scanner
 from workers.runner import Runner
 
+if TYPE_CHECKING:
+    from bot.adapters.wechat_kf import WechatKfAdapter
+
 NO_PLATFORM = (
-    "No platform is set up. Set TINGKE_TELEGRAM_TOKEN, TINGKE_WECOM_BOT_ID or TINGKE_WECHATY_ENDPOINT, "
-    "or try `tingke chat`, which needs none."
+    "No platform is set up. Set TINGKE_WECHAT_KF_CORP_ID, TINGKE_TELEGRAM_TOKEN, TINGKE_WECOM_BOT_ID or "
+    "TINGKE_WECHATY_ENDPOINT, or try `tingke chat`, which needs none."
 )
 
 
@@ -23,7 +28,7 @@ def default_voice(settings: Settings) -> Voice:
 
 
 def platforms(settings: Settings) -> list[Adapter]:
-    """Those that have settings. The others' libraries are never imported."""
+    """Builds an adapter for each platform that has settings. The others' libraries are never imported."""
     built: list[Adapter] = []
     if settings.telegram_token:
         from bot.adapters.telegram import TelegramAdapter
@@ -42,7 +47,30 @@ def platforms(settings: Settings) -> list[Adapter]:
 
         secret = settings.wecom_secret.get_secret_value()
         built.append(WecomAdapter(settings.wecom_bot_id, secret, url=settings.wecom_url, name=settings.wecom_bot_name))
+    if adapter := wechat_kf(settings):
+        built.append(adapter)
     return built
+
+
+def wechat_kf(settings: Settings) -> "WechatKfAdapter | None":
+    corp_id, account = settings.wechat_kf_corp_id, settings.wechat_kf_account
+    secret, token, key = settings.wechat_kf_secret, settings.wechat_kf_token, settings.wechat_kf_aes_key
+    if not (corp_id and account and secret and token and key):
+        return None
+    from bot.adapters.wechat_kf import Config, WechatKfAdapter
+
+    host, _, port = settings.wechat_kf_listen.rpartition(":")
+    config = Config(
+        corp_id=corp_id,
+        secret=secret.get_secret_value().strip(),
+        account=account,
+        token=token.get_secret_value().strip(),
+        aes_key=key.get_secret_value().strip(),
+        host=host,
+        port=int(port),
+        api_url=settings.wechat_kf_api_url,
+    )
+    return WechatKfAdapter(config)
 
 
 def analyser(settings: Settings) -> Analyser:

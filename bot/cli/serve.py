@@ -14,12 +14,15 @@ def chat() -> None:
     from bot.adapters.terminal import TerminalAdapter
     from bot.cli.assembly import default_voice
     from bot.cli.running import run_bot
+    from bot.cli.terminal import TerminalTexts
     from bot.settings import Settings
 
     settings = Settings.load()
     set_up_logging(settings.log_level if "log_level" in settings.model_fields_set else "warning", stamped=False)
     keyboard = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
-    run_bot(settings, [TerminalAdapter(keyboard, sys.stdout, _FILES_FOLDER, default_voice(settings))], "chat")
+    terminal = TerminalAdapter(keyboard, sys.stdout, _FILES_FOLDER, TerminalTexts(default_voice(settings)))
+    run_bot(settings, [terminal], "chat")
+    sys.stdout.flush()  # after `| head` this fails here, where it ends quietly, and not as Python exits
 
 
 def serve() -> None:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """A chat."""
+    """A chat on a platform."""
 
     platform: str
     id: str
@@ -15,13 +15,17 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """Somebody who writes to the bot, or is named in a message."""
+
     id: str  # the same in every chat of one platform, and the id of their private chat
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Attachment:
-    name: str
+    """A picture or a file that has not been fetched yet."""
+
+    name: str  # read it after the download, which sets it on a platform that tells it only then
     # Called only for a message that counts, so a stranger's file is never fetched. Ends at a deadline with
     # Unavailable, and raises Unreadable(TOO_LARGE) as soon as it is known to pass MAX_FILE_BYTES.
     download: Callable[[], Awaitable[bytes]]
@@ -29,6 +33,8 @@ class Attachment:
 
 @dataclass(frozen=True, slots=True)
 class Forward:
+    """Where a forwarded message came from, as far as the platform says."""
+
     written_at: datetime | None = None
     source_id: str | None = None  # the original message's id, where the platform gives one
     author: Person | None = None
@@ -46,6 +52,8 @@ class RecordLine:
 
 @dataclass(frozen=True, slots=True)
 class Incoming:
+    """A message to the bot."""
+
     chat: Address
     message_id: str  # unique in its chat, and the same when the message is delivered again or edited
     sender: Person
@@ -64,17 +72,22 @@ class Incoming:
     mentions: tuple[Person, ...] = ()  # others than the bot; their names stay in `text`
     edited: bool = False
     more_may_follow: bool = False  # perhaps one of a burst or an album, which gets a single answer
+    from_link: bool = False  # nobody wrote it: the sender opened the bot's link, and `text` is what that asks
     thread: str | None = None  # handed back with the reply: a forum topic, or whatever else a reply must carry
 
 
 @dataclass(frozen=True, slots=True)
 class Button:
+    """A shortcut under a reply."""
+
     label: str
     command: str  # arrives as the text of an Incoming when pressed
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A file or a picture that the bot sends."""
+
     name: str
     content: bytes
     is_picture: bool = False
@@ -91,22 +104,28 @@ class Outgoing:
     in_group: bool = False
     reply_to: str | None = None  # a courtesy: the message is sent even if that one is gone
     thread: str | None = None
+    key: str | None = None  # under a reply quota: unique to this message, and the same each time it is tried
 
 
 @dataclass(frozen=True, slots=True)
 class Rate:
+    """At most so many messages within so many seconds."""
+
     messages: int
     seconds: float
 
 
 @dataclass(frozen=True, slots=True)
 class Abilities:
+    """What a platform can do, and its limits."""
+
     text_limit: int  # in bytes of `text_encoding`
     text_encoding: str = "utf-8"
     file_limit: int = 20 * 1024 * 1024
     private_rates: tuple[Rate, ...] = ()
     group_rates: tuple[Rate, ...] = ()
     overall_rates: tuple[Rate, ...] = ()
+    reply_quota: Rate | None = None  # each message from a chat allows only so many replies, for only so long
     buttons: bool = False
     slash_commands: bool = False  # replies say /summary, not 汇总; both are always understood
     has_privacy_mode: bool = False  # a setting that hides a group's mentions and forwards

@@ -19,6 +19,7 @@ class Cause(StrEnum):
     UNPACKS_TOO_LARGE = "unpacks_too_large"
     TOO_MANY_CELLS = "too_many_cells"  # usually one stray cell, far from the table
     TOO_MANY_PIXELS = "too_many_pixels"
+    WITHHELD = "withheld"  # the platform sent a notice in place of a large picture
     SHRUNK = "shrunk"
     CORRUPT = "corrupt"
     PASSWORD = "password"

@@ -213,3 +213,20 @@ async def test_no_token_and_no_text_reaches_a_log_or_an_error(rig, caplog):
     written = caplog.text + "".join(line for failure in failures for line in traceback.format_exception(failure))
     assert "cannot deliver" in written
     assert [secret for secret in (TOKEN, mistyped, words) if secret in written] == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expired"), [("@a1", "@b2", True), ("@a1", "@a1", False), ("bot", "bot", False)]
+)
+async def test_a_login_that_changes_every_id_is_reported(rig, first, second, expired):
+    bot = running(rig)
+    for account in (first, second):
+        await rig.logout()
+        await rig.login(account)
+        async with bot:
+            await rig.say("alice", account)
+            if account is second and expired:
+                assert await bot.next() == ("ids_expired",)
+            assert (await bot.next()).text == account
+        await rig.vacant()
+    await rig.logout()

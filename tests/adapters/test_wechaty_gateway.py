@@ -20,10 +20,15 @@ from tests.rigs.wechaty import FOLDER, TOKEN, make_certificate, node_modules
 
 GATEWAY = Path(__file__).parents[2] / "gateway"
 # An operator's puppet: the mock, which logs in, stores that, reports an error and hears one message.
-# On SIGUSR2 it hears another, and then forgets both.
+# On SIGUSR2 it hears another, and then forgets both. Like wechat4u, it erases its login when it is stopped.
 PUPPET = """
 import { PuppetMock } from 'wechaty-puppet-mock'
 export default class extends PuppetMock {
+  async onStop () {
+    await this.memory.delete('session')
+    await this.memory.save()
+  }
+
   async onStart () {
     await this.memory.set('session', 'scanned')
     await this.memory.save()

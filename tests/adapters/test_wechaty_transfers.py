@@ -127,3 +127,11 @@ async def test_a_group_that_removed_the_account_is_forbidden(rig, bot):
     await rig.fail("send")
     with pytest.raises(Forbidden):
         await bot.answer(hello, "收到")
+
+
+@pytest.mark.parametrize("broken", ["messageImage", "messageFile"])
+async def test_a_picture_comes_by_whichever_call_the_puppet_has(rig, broken):
+    await rig.fail(broken, times=9)
+    async with running(rig, picture_as_file=0.2) as bot:
+        await rig.send_picture("alice", b"a screenshot")
+        assert await soon((await bot.next()).attachments[0].download()) == b"a screenshot"

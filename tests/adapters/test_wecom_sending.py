@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from bot.adapters.contract import Forbidden, Rejected, Unavailable, Wait
+from bot.adapters.contract import Forbidden, Rejected, Unavailable, Wait, WindowClosed
 from bot.domain.messages import Document, Outgoing
-from tests.rigs.wecom_server import MB, NOT_IN_GROUP, TOO_OFTEN
+from tests.rigs.wecom_server import MB, NO_PUSH_HERE, NOT_IN_GROUP, TOO_OFTEN
 from tests.rigs.wecom_session import PNG, running
 from tests.rigs.wecom_session import bot as bot
 from tests.rigs.wecom_session import hello as hello
@@ -31,12 +31,35 @@ async def test_a_late_answer_is_pushed(rig):
     assert not (await rig.posted("alice")).is_reply
 
 
-async def test_an_answer_to_an_earlier_connection_is_pushed(rig, bot, hello):
+async def test_a_message_from_an_earlier_connection_can_be_answered(rig, bot, hello):
     await bot.stop()
     await bot.start()
     await bot.answer(hello, "回来了")
-    assert (await rig.seen("alice")).text == "回来了"
-    assert "aibot_respond_msg" not in rig.server.commands
+    assert (await rig.posted("alice")).is_reply
+
+
+@pytest.mark.parametrize("code", [TOO_OFTEN, NO_PUSH_HERE])
+@pytest.mark.parametrize("restarted", [False, True])
+async def test_a_refused_push_answers_the_groups_last_message(rig, bot, code, restarted):
+    rig.server.refusing, rig.server.takes_repeat_replies = {"aibot_send_msg": code}, True
+    await rig.say("alice", "汇总", in_group=True, mention=True)
+    message = await bot.next()
+    await bot.answer(message, "一")
+    if restarted:
+        await bot.stop()
+        bot.adapter = rig.adapter()
+        await bot.start()
+        await asyncio.sleep(0)
+    await bot.adapter.send(Outgoing(message.chat, "食品安全投诉", in_group=True))
+    assert [(await rig.seen("group")).text for _ in range(2)] == ["一", "食品安全投诉"]
+
+
+@pytest.mark.parametrize(("code", "error"), [(TOO_OFTEN, Wait), (NO_PUSH_HERE, WindowClosed)])
+async def test_an_alert_that_cannot_go_either_way_is_kept(rig, bot, hello, code, error):
+    rig.server.refusing = {"aibot_send_msg": code}
+    rig.server.open_callbacks.clear()
+    with pytest.raises(error):
+        await bot.adapter.send(Outgoing(hello.chat, "食品安全投诉"))
 
 
 async def test_a_refused_reply_is_pushed(rig, bot, hello):

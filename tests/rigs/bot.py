@@ -18,6 +18,7 @@ class Bot:
         self.adapter = adapter
         self.holding, self.release = asyncio.Event(), asyncio.Event()
         self.listening = None
+        self.state = {}
         self._received = asyncio.Queue()
 
     async def __aenter__(self):
@@ -51,6 +52,18 @@ class Bot:
 
     async def recalled(self, chat, message_id):
         self._received.put_nowait(("recalled", chat, message_id))
+
+    async def undelivered(self, chat, key, failure):
+        self._received.put_nowait(("undelivered", chat, key, type(failure)))
+
+    async def ids_expired(self):
+        self._received.put_nowait(("ids_expired",))
+
+    async def load_state(self, name):
+        return self.state.get(name)
+
+    async def save_state(self, name, value):
+        self.state[name] = value
 
     async def next(self):
         return await soon(self._received.get())

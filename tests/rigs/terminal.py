@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.adapters.terminal import TerminalAdapter
 from bot.chat.replies.voice import Language, Voice
+from bot.cli.terminal import TerminalTexts
 from tests.harness import SHANGHAI
 from tests.rigs.rig import Seen
 
@@ -26,7 +27,8 @@ class TerminalRig:
         self._scratch.cleanup()
 
     def adapter(self):
-        return TerminalAdapter(self._keyboard, self, self._folder / "saved", Voice(Language.CHINESE, SHANGHAI))
+        texts = TerminalTexts(Voice(Language.CHINESE, SHANGHAI))
+        return TerminalAdapter(self._keyboard, self, self._folder / "saved", texts)
 
     async def listening(self):
         """A pipe keeps what is typed."""

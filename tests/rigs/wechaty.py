@@ -192,8 +192,8 @@ class WechatyRig:
     async def show_login_code(self, code, status=2):
         await self._order("scan", code=code, status=status)
 
-    async def login(self):
-        await self._order("login")
+    async def login(self, account="bot"):
+        await self._order("login", account=account)
 
     async def logout(self):
         await self._order("logout")
@@ -206,7 +206,7 @@ class WechatyRig:
         await self._order("mend")
 
     async def fail(self, method, times=1):
-        """The puppet fails its next calls of "messagePayload", "contactPayload" or "send".
+        """Fails the next calls of "messagePayload", "contactPayload", "messageFile", "messageImage" or "send".
 
         With "confirm" it sends a text, and never says so.
         """

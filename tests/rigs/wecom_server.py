@@ -19,6 +19,7 @@ GROUP_ID = "wr-the-group"
 MB = 1024 * 1024
 
 INVALID = 40058
+NO_PUSH_HERE = 600039
 NOT_IN_GROUP = 93008
 UNKNOWN_REQ_ID = 846605
 TOO_OFTEN = 846607
@@ -58,6 +59,7 @@ class WecomServer:
         self.stumbling = []  # commands that are refused once for each time that they stand here
         self.ignoring = set()  # commands that get no answer
         self.open_callbacks = {}  # by req_id: the chat
+        self.takes_repeat_replies = False  # WeCom's manual leaves it open, so the default is the strict reading
         self._runner = None
         self._subscriber = None
         self._transports = set()
@@ -126,7 +128,6 @@ class WecomServer:
     def _unsubscribe(self):
         socket, self._subscriber = self._subscriber, None
         self.subscribed.clear()
-        self.open_callbacks.clear()
         return socket
 
     async def _serve(self, request):
@@ -182,7 +183,8 @@ class WecomServer:
             case "aibot_respond_msg":
                 require(req_id in self.open_callbacks, UNKNOWN_REQ_ID)
                 self._post(self.open_callbacks[req_id], body, is_reply=True)
-                del self.open_callbacks[req_id]  # the strictest reading: one reply to a message
+                if not self.takes_repeat_replies:
+                    del self.open_callbacks[req_id]
             case "aibot_send_msg":
                 chat = body["chatid"]
                 require(chat in self._chats, NOT_IN_GROUP if body.get("chat_type") == 2 else TOO_OFTEN)

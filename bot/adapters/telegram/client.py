@@ -1,7 +1,6 @@
 """Calls to the Bot API: each within a deadline, failing only with the contract's errors, and never logged."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from telegram import Bot, Document, PhotoSize, Update, User
 from telegram.request import HTTPXRequest
 
 from bot.adapters.contract import Misconfigured, Moved, Unavailable, Wait
+from bot.adapters.http import is_loopback, mute_http_loggers
 from bot.adapters.telegram.failures import REFUSALS, translate
 from bot.adapters.telegram.route import Route
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
@@ -23,17 +23,6 @@ DOWNLOAD_PAUSES = (1, 4)  # seconds between tries: Telegram calls a file "tempor
 
 # Other messages inside a message. They may be of any kind, also one that the library cannot parse yet.
 EMBEDDED = ("reply_to_message", "external_reply")
-
-# These print URLs, which hold the token, whole requests and answers, and the proxy's password.
-LEAKING_LOGGERS = (
-    "telegram.Bot",
-    "telegram.request.BaseRequest",
-    "httpx",
-    "httpcore.connection",
-    "httpcore.http11",
-    "httpcore.proxy",
-    "httpcore.socks",
-)
 
 Result = TypeVar("Result")
 RawUpdate = dict[str, Any]
@@ -61,8 +50,7 @@ class Client:
     def __init__(self, route: Route) -> None:
         self._route = route
         self._bot: _Bot | None = None
-        for name in LEAKING_LOGGERS:
-            logging.getLogger(name).addFilter(_never)  # unlike a level, a filter survives later configuration
+        mute_http_loggers("telegram.Bot", "telegram.request.BaseRequest")
 
     async def open(self) -> User:
         await self.close()
@@ -149,7 +137,7 @@ class Client:
                 write_timeout=None,
                 media_write_timeout=None,
                 pool_timeout=None,
-                httpx_kwargs={"trust_env": not self._route.is_loopback},  # HTTPS_PROXY is for other machines
+                httpx_kwargs={"trust_env": not is_loopback(self._route.api_url)},  # HTTPS_PROXY is for others
             )
         except OSError:
             problem = "the certificates that SSL_CERT_FILE or SSL_CERT_DIR names cannot be read"
@@ -164,10 +152,6 @@ def without_embedded(part: dict[str, Any]) -> dict[str, Any]:
         for name, value in part.items()
         if name not in EMBEDDED
     }
-
-
-def _never(_: logging.LogRecord) -> bool:
-    return False
 
 
 def _check_size(size: int | None) -> None:

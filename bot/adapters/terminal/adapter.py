@@ -11,17 +11,32 @@ from concurrent.futures import Future
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, Protocol, TextIO
 
-from bot.adapters.contract import Inbox, Rejected
-from bot.chat.replies.unreadable import explain
-from bot.chat.replies.voice import Voice, printable
+from bot.adapters.contract import Forbidden, Inbox, Rejected
 from bot.domain.messages import Abilities, Address, Attachment, Document, Incoming, Outgoing, Person
-from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
-from bot.intake.sheets.text import decode
+from bot.domain.unreadable import MAX_FILE_BYTES
 
 CHAT = Address("terminal", "local")
 _USER = Person("local", "terminal")
+
+
+class Texts(Protocol):
+    """The words and the decoding that the terminal needs from the rest of the bot."""
+
+    def welcome(self) -> str: ...
+
+    def saved(self, path: Path) -> str: ...
+
+    def no_file(self, path: str) -> str: ...
+
+    def unknown_encoding(self) -> str: ...
+
+    def decode(self, typed: bytes) -> str | None:
+        """Returns the text, or None if its encoding cannot be told."""
+
+    def printable(self, text: str) -> str:
+        """Returns the text without the control characters that a terminal would obey."""
 
 
 class TerminalAdapter:
@@ -31,38 +46,41 @@ class TerminalAdapter:
     )
     sees_group_forwards = False
 
-    def __init__(self, keyboard: BinaryIO, screen: TextIO, folder: Path, voice: Voice) -> None:
+    def __init__(self, keyboard: BinaryIO, screen: TextIO, folder: Path, texts: Texts) -> None:
         """`keyboard` must be unbuffered: Python cannot exit while a thread waits inside a buffered read."""
         self._keyboard, self._screen = keyboard, screen
         self._folder = folder
-        self._voice = voice
+        self._texts = texts
         self._lines = self._read_lines()
+        self._screen_closed = False  # as by `| head`
+
+    def join_link(self, code: str) -> None:
+        return None
 
     async def connect(self) -> None:
         if self._keyboard.isatty():
-            self._show(self._voice.say("terminal.welcome"))
+            self._show(self._texts.welcome())
 
     async def listen(self, inbox: Inbox) -> None:
         while True:
             await inbox.settled(CHAT)
             if self._keyboard.isatty():
-                print("> ", end="", file=self._screen, flush=True)
-            if (line := await self._next_line()) is None:
+                self._show("> ", end="")
+            if self._screen_closed or (line := await self._next_line()) is None:
                 return
             if line.strip() and (message := self._message(line.strip())):
                 await inbox.receive(message)
 
     async def send(self, message: Outgoing) -> None:
-        text = (
-            self._voice.say("terminal.saved", path=self._save(message.document)) if message.document else message.text
-        )
-        self._show(text)
+        self._show(self._texts.saved(self._save(message.document)) if message.document else message.text)
+        if self._screen_closed:
+            raise Forbidden("nobody reads the output any more")
 
     async def disconnect(self) -> None:
-        """A terminal has nothing to close."""
+        """Does nothing: a terminal has no connection."""
 
     async def _next_line(self) -> str | None:
-        """In a thread of its own: the executor's threads are waited for at exit, and this one may never return."""
+        """Reads in a thread of its own: the executor's threads are waited for at exit, and this may never return."""
         line: Future[str | None] = Future()
 
         def read() -> None:
@@ -73,13 +91,13 @@ class TerminalAdapter:
         return await asyncio.wrap_future(line)
 
     def _read_lines(self) -> Iterator[str]:
-        """A redirected file is decoded whole, as any other file would be."""
+        """Yields what is typed. A redirected file is decoded whole, as any other file would be."""
         is_file = self._keyboard.seekable() and not self._keyboard.isatty()
         for chunk in [self._keyboard.read()] if is_file else iter(self._keyboard.readline, b""):
-            try:
-                yield from decode(chunk).replace("\r", "\n").split("\n") if is_file else [decode(chunk)]
-            except Unreadable:
-                self._show(explain(self._voice, Cause.UNKNOWN_ENCODING))
+            if (text := self._texts.decode(chunk)) is None:
+                self._show(self._texts.unknown_encoding())
+            else:
+                yield from text.replace("\r", "\n").split("\n") if is_file else [text]
 
     def _message(self, line: str) -> Incoming | None:
         message = partial(Incoming, CHAT, uuid.uuid4().hex, _USER, datetime.now(UTC))
@@ -91,7 +109,7 @@ class TerminalAdapter:
             with path.open("rb") as file:
                 content = file.read(MAX_FILE_BYTES + 1)
         except (OSError, ValueError):
-            self._show(self._voice.say("terminal.no_file", path=rest.strip()))
+            self._show(self._texts.no_file(rest.strip()))
             return None
         return message(caption, attachments=(Attachment(path.name, lambda: asyncio.sleep(0, content)),))
 
@@ -106,12 +124,15 @@ class TerminalAdapter:
             raise Rejected(f"cannot write to {self._folder}") from error
         return path
 
-    def _show(self, text: str) -> None:
-        print(printable(text), end="\n\n", file=self._screen, flush=True)
+    def _show(self, text: str, end: str = "\n\n") -> None:
+        try:
+            print(self._texts.printable(text), end=end, file=self._screen, flush=True)
+        except BrokenPipeError:
+            self._screen_closed = True
 
 
 def _path_and_caption(words: str) -> tuple[Path, str]:
-    """The longest opening that names a file, typed plainly or as a terminal quotes a dropped one."""
+    """Splits off the longest opening that names a file, typed plainly or as a terminal quotes a dropped one."""
     ends = [len(words), *(at for at in range(len(words) - 1, 0, -1) if words[at] == " ")]
     for end in ends:
         for name in (words[:end], words[:end].strip("'\"").replace("\\ ", " ")):

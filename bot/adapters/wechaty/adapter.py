@@ -13,12 +13,13 @@ from bot.adapters.wechaty.gateway import Gateway, Refused
 from bot.adapters.wechaty.messages import Translator, recalled_id
 from bot.adapters.wechaty.people import People
 from bot.adapters.wechaty.refusals import Refusals
-from bot.adapters.wechaty.wire import PLATFORM, Kind, Message, Patience
+from bot.adapters.wechaty.wire import PLATFORM, WEB_ID_PREFIX, Kind, Message, Patience
 from bot.domain.messages import Abilities, Address, Outgoing, Rate
 
 log = logging.getLogger(__name__)
 
 FETCH_TRIES = 3
+_ACCOUNT_STATE = "account"
 _UNSORTED = None  # the lane of messages known only by id, and not yet by chat
 
 # WeChat publishes no limits for personal accounts, and bans those that act like machines. So: a person's pace.
@@ -46,6 +47,9 @@ class WechatyAdapter:
         self._refusals = Refusals(self._patience.refusal)
         self._events: Events | None = None
 
+    def join_link(self, code: str) -> None:
+        return None
+
     async def connect(self) -> None:
         await self.disconnect()
         self._refusals.clear()  # time spent offline says nothing about a message
@@ -54,6 +58,7 @@ class WechatyAdapter:
         await self._events.log_in()
 
     async def listen(self, inbox: Inbox) -> None:
+        await self._notice_new_ids(inbox)
         self._backlog.deliver_to(inbox)
         try:
             raise await self._connection.lost()
@@ -91,6 +96,14 @@ class WechatyAdapter:
         if self._events is None or not self._events.account_id:
             raise Unavailable("not logged in to WeChat")
         return self._events
+
+    async def _notice_new_ids(self, inbox: Inbox) -> None:
+        """Tells the inbox if a login has replaced every id. The account's own id changes with the rest."""
+        current, earlier = self._connection.account_id, await inbox.load_state(_ACCOUNT_STATE)
+        if current != earlier:
+            if earlier and (earlier.startswith(WEB_ID_PREFIX) or current.startswith(WEB_ID_PREFIX)):
+                await inbox.ids_expired()
+            await inbox.save_state(_ACCOUNT_STATE, current)
 
     async def _check_connection(self) -> None:
         await self._connection.check()

@@ -102,7 +102,10 @@ class Events:
                 if scan.get("qrcode") and scan.get("status") not in _SPENT_SCANS:
                     self._show(scan["qrcode"])
             case EventType.EVENT_TYPE_LOGIN:
-                self.account_id = str(json.loads(payload)["contactId"])
+                account_id = str(json.loads(payload)["contactId"])
+                if self.account_id not in ("", account_id):
+                    self._lose(Unavailable("the WeChat account has logged in again under another id"))
+                self.account_id = account_id
                 self._logged_in.set()
             case EventType.EVENT_TYPE_LOGOUT if self.account_id:
                 self._lose(Unavailable("the WeChat account was logged out"))

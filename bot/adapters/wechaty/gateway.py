@@ -116,7 +116,8 @@ class Gateway:
 
     async def download(self, message: Message) -> bytes:
         # The deadline is the only sign of failure: when its puppet cannot fetch a file, a gateway says nothing.
-        return await self._call(self._download(message), self._patience.transfer)
+        fetch = self._download_picture if message.kind is Kind.PICTURE else self._download_file
+        return await self._call(fetch(message.id), self._patience.transfer)
 
     async def _upload(self, chat_id: str, document: Document) -> None:
         request, response = puppet.MessageSendFileStreamRequest, puppet.MessageSendFileStreamResponse
@@ -129,13 +130,31 @@ class Gateway:
             await stream.end()
             await stream.recv_message()
 
-    async def _download(self, message: Message) -> bytes:
-        if message.kind is Kind.PICTURE:
-            method, response = "MessageImageStream", puppet.MessageImageStreamResponse
-            request = puppet.MessageImageStreamRequest(id=message.id, type=puppet.ImageType.IMAGE_TYPE_ARTWORK)
-        else:
-            method, response = "MessageFileStream", puppet.MessageFileStreamResponse
-            request = puppet.MessageFileStreamRequest(id=message.id)
+    async def _download_picture(self, message_id: str) -> bytes:
+        """Asks for a picture as a file, which is all that wechat4u can give, and then also as an image."""
+        image = puppet.MessageImageStreamRequest(id=message_id, type=puppet.ImageType.IMAGE_TYPE_ARTWORK)
+        as_file = asyncio.create_task(self._download_file(message_id))
+        attempts = [as_file]
+        try:
+            await asyncio.wait(attempts, timeout=self._patience.picture_as_file)
+            if not as_file.done() or isinstance(as_file.exception(), GRPCError):
+                attempts.append(
+                    asyncio.create_task(self._read("MessageImageStream", image, puppet.MessageImageStreamResponse))
+                )
+            for attempt in asyncio.as_completed(attempts):
+                with suppress(GRPCError):
+                    return await attempt
+            return as_file.result()
+        finally:
+            for task in attempts:
+                task.cancel()
+            await asyncio.gather(*attempts, return_exceptions=True)
+
+    async def _download_file(self, message_id: str) -> bytes:
+        request = puppet.MessageFileStreamRequest(id=message_id)
+        return await self._read("MessageFileStream", request, puppet.MessageFileStreamResponse)
+
+    async def _read(self, method: str, request: object, response: type) -> bytes:
         content = bytearray()
         async with self._stream(method, type(request), response) as stream:
             await stream.send_message(request, end=True)

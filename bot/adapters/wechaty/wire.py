@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import IntEnum
 
 PLATFORM = "wechaty"
+WEB_ID_PREFIX = "@"  # of ids from a puppet that drives web WeChat, which last for one login
 
 
 class Kind(IntEnum):
@@ -59,6 +60,7 @@ class Patience:
 
     call: float = 20  # longer than the 15 that a gateway gives its puppet to start
     transfer: float = 90  # a file, either way
+    picture_as_file: float = 3  # before the picture is also asked for as an image
     between_checks: float = 30
     between_tries: float = 1
     refusal: float = 600  # for a puppet to take a message that it keeps refusing

@@ -1,13 +1,14 @@
-"""The four verbs, for WeCom."""
+"""The adapter for WeCom's intelligent bot: how it connects, listens and sends."""
 
 import asyncio
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 from uuid import uuid4
 
 from bot.adapters.backlog import Backlog
-from bot.adapters.contract import Forbidden, Inbox, Rejected, Unavailable, Wait
+from bot.adapters.contract import Forbidden, Inbox, Rejected, Unavailable, Wait, WindowClosed
 from bot.adapters.wecom.callbacks import CallbackReader
 from bot.adapters.wecom.connection import Connection, Evicted
 from bot.adapters.wecom.markdown import GROWTH, OWN_MARK, as_markdown
@@ -22,7 +23,7 @@ from bot.adapters.wecom.protocol import (
     Json,
     Timing,
 )
-from bot.domain.messages import Abilities, Address, Outgoing
+from bot.domain.messages import Abilities, Address, Incoming, Outgoing
 
 log = logging.getLogger(__name__)
 
@@ -48,11 +49,15 @@ class WecomAdapter:
         self._backlog = Backlog()
         self._connection: Connection | None = None
         self._unanswered: dict[tuple[Address, str | None], float] = {}  # by chat and req_id: until when
+        self._latest: dict[Address, str] = {}  # each chat's last req_id
+        self._inbox: Inbox | None = None
         self._evicted_at: float | None = None
+
+    def join_link(self, code: str) -> None:
+        return None
 
     async def connect(self) -> None:
         await self.disconnect()
-        self._unanswered.clear()
         connection = await Connection.open(self._url, self._on_message, self._timing)
         try:
             await connection.request(Command.SUBSCRIBE, self._credentials)
@@ -62,6 +67,7 @@ class WecomAdapter:
         self._connection = connection
 
     async def listen(self, inbox: Inbox) -> None:
+        self._inbox = inbox
         self._backlog.deliver_to(inbox)
         try:
             # The backlog runs on after this, so a slow delivery does not put off the next connection.
@@ -92,7 +98,15 @@ class WecomAdapter:
                 return
         chat = message.chat.id.removeprefix(GROUP_PREFIX)
         kind = _PRIVATE_CHAT if chat == message.chat.id else _GROUP_CHAT
-        await connection.request(Command.PUSH, {"chatid": chat, "chat_type": kind} | pushed)
+        try:
+            await connection.request(Command.PUSH, {"chatid": chat, "chat_type": kind} | pushed)
+        except (Wait, WindowClosed) as refusal:
+            # Some chats take no push. Their last message can be answered for a day; after that the outbox waits.
+            if req_id := await self._last_req_id(message.chat):
+                with suppress(Rejected, Forbidden):
+                    await connection.request(Command.REPLY, reply, req_id=req_id)
+                    return
+            raise refusal from None
 
     async def disconnect(self) -> None:
         connection, self._connection = self._connection, None
@@ -103,6 +117,11 @@ class WecomAdapter:
         if self._connection is None:
             raise Unavailable("there is no connection to WeCom")
         return self._connection
+
+    async def _last_req_id(self, chat: Address) -> str | None:
+        if chat in self._latest or self._inbox is None:
+            return self._latest.get(chat)
+        return await self._inbox.load_state(_req_id_state(chat))
 
     def _text_bodies(self, text: str) -> tuple[Json, Json]:
         """The text as a reply, which is a stream that ends at once, and as a pushed message."""
@@ -124,4 +143,15 @@ class WecomAdapter:
         self._unanswered = {key: until for key, until in self._unanswered.items() if until > now}
         if req_id:
             self._unanswered[message.chat, req_id] = now + self._timing.reply_window
-        self._backlog.add(message.chat, lambda inbox: inbox.receive(message))
+            self._latest[message.chat] = req_id
+        self._backlog.add(message.chat, partial(_deliver, message))
+
+
+async def _deliver(message: Incoming, inbox: Inbox) -> None:
+    await inbox.receive(message)
+    if message.in_group and message.thread:  # it is groups that refuse pushes, and alerts come after restarts too
+        await inbox.save_state(_req_id_state(message.chat), message.thread)
+
+
+def _req_id_state(chat: Address) -> str:
+    return f"req_id:{chat.id}"

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 import httpx
-from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-from cryptography.hazmat.primitives.padding import PKCS7
 
 from bot.adapters.contract import Rejected, Unavailable
+from bot.adapters.http import mute_http_loggers, read_body
+from bot.adapters.tencent_aes import PADDING_BYTES, decrypt
 from bot.adapters.wecom.connection import Connection
 from bot.adapters.wecom.protocol import (
     CHUNK_BYTES,
@@ -25,14 +25,13 @@ from bot.domain.messages import Document
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
 _CHUNK_TRIES = 3  # as Tencent's client gives a chunk, whatever the error
-_PADDED_TO = 32  # bytes: twice AES's own block
 _PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 
 
 async def download(url: str, key: str | None, seconds: float) -> bytes:
     try:
         async with asyncio.timeout(seconds):
-            content = await _fetch(url, MAX_FILE_BYTES + _PADDED_TO)
+            content = await _fetch(url, MAX_FILE_BYTES + PADDING_BYTES)
     except (TimeoutError, httpx.HTTPError, httpx.InvalidURL) as error:
         raise Unavailable(f"a download from WeCom failed ({type(error).__name__})") from None
     if key:
@@ -43,24 +42,16 @@ async def download(url: str, key: str | None, seconds: float) -> bytes:
 
 
 async def _fetch(url: str, limit: int) -> bytes:
+    mute_http_loggers()
     async with httpx.AsyncClient(timeout=None, follow_redirects=True) as client, client.stream("GET", url) as response:
         response.raise_for_status()
-        if int(response.headers.get("Content-Length", 0)) > limit:
-            raise Unreadable(Cause.TOO_LARGE)
-        content = bytearray()
-        async for piece in response.aiter_bytes():
-            content += piece
-            if len(content) > limit:
-                raise Unreadable(Cause.TOO_LARGE)
-        return bytes(content)
+        return await read_body(response, limit)
 
 
 def _decrypt(content: bytes, key: str) -> bytes:
     try:
         secret = base64.urlsafe_b64decode(key + "==")  # takes either alphabet; WeCom may leave the padding off
-        cipher = Cipher(algorithms.AES256(secret), modes.CBC(secret[:16])).decryptor()
-        padding = PKCS7(_PADDED_TO * 8).unpadder()
-        return padding.update(cipher.update(content) + cipher.finalize()) + padding.finalize()
+        return decrypt(content, secret)
     except ValueError:
         raise Unreadable(Cause.CORRUPT) from None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from bot.adapters.contract import Forbidden, Misconfigured, Rejected, Unavailable, Wait
+from bot.adapters.contract import Forbidden, Misconfigured, Rejected, Unavailable, Wait, WindowClosed
 from bot.domain.messages import Rate
 
 PLATFORM = "wecom"
@@ -43,14 +43,15 @@ class Timing:
     heartbeat: float = 30
     answer: float = 15  # long enough for a chunk to leave over a slow line
     download: float = 60
-    reply_window: float = 300  # the shortest that WeCom has allowed a streamed reply is six minutes
+    reply_window: float = 86_400  # for which a message's req_id can be answered
     eviction: float = 300  # coming back evicts the other copy in turn
     farewell: float = 5  # for the messages in hand when the bot stops
 
 
 BUSY = -1
 NOT_SUBSCRIBED = 846609
-_TOO_OFTEN = {45009, 45033, 846607}
+_TOO_OFTEN = {45009, 45033, 846607}  # the last also means that the chat cannot be pushed to
+_NO_PUSH_HERE = 600039
 _NOT_IN_CHAT = {93001, 93006, 93008}
 _WRONG_SETTINGS = {
     853000: "WeCom refuses TINGKE_WECOM_BOT_ID with this TINGKE_WECOM_SECRET",
@@ -64,6 +65,8 @@ def refusal(command: Command, code: int) -> Exception:
     reason = f"WeCom answered {command} with error {code}"
     if code in _TOO_OFTEN:
         return Wait(CHAT_RATES[0].seconds, reason)
+    if command is Command.PUSH and code == _NO_PUSH_HERE:
+        return WindowClosed(reason)
     if command is Command.SUBSCRIBE and code in _WRONG_SETTINGS:
         return Misconfigured(_WRONG_SETTINGS[code])
     if command in (Command.SUBSCRIBE, Command.PING) or code in (BUSY, NOT_SUBSCRIBED):

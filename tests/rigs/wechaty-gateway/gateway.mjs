@@ -45,12 +45,13 @@ class ScriptedPuppet extends PuppetMock {
     return { id, avatar: '', name: mocker.contactPayload(id).name, roomAlias: aliases.get(id) }
   }
 
-  async messageFile (id) {
+  async messageFile (id) { failIfTold('messageFile'); return this.fileBox(id) }
+  async messageImage (id) { failIfTold('messageImage'); return this.fileBox(id) }
+
+  fileBox (id) {
     if (!files.has(id)) throw new Error('the download failed') // the server then leaves the call hanging
     return FileBox.fromBuffer(files.get(id), mocker.messagePayload(id).filename || 'picture.jpg')
   }
-
-  async messageImage (id) { return this.messageFile(id) }
 
   async messageSendText (to, text) {
     failIfTold('send')
@@ -121,7 +122,8 @@ const orders = {
   scan ({ code, status }) {
     puppet.emit('scan', { qrcode: code, status })
   },
-  login () {
+  login ({ account }) {
+    settings.account = account
     if (!puppet.isLoggedIn) puppet.login(settings.account)
   },
   logout: () => puppet.logout('kicked out'),
