@@ -22,7 +22,7 @@ class Backlog:
     def __init__(self) -> None:
         self._inbox: Inbox | None = None
         self._lanes: dict[Hashable, deque[Step]] = {}
-        self._couriers: dict[Hashable, asyncio.Task[None]] = {}
+        self._workers: dict[Hashable, asyncio.Task[None]] = {}
 
     def add(self, lane: Hashable, step: Step) -> None:
         self._lanes.setdefault(lane, deque()).append(step)
@@ -34,24 +34,24 @@ class Backlog:
             self._dispatch(lane)
 
     async def pause(self, seconds: float) -> None:
-        """First hands over what it can in that time."""
+        """Stops delivering, after handing over what it can within these seconds."""
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
-                    while self._couriers:  # a step may add to another lane
-                        await asyncio.wait(self._couriers.values())
+                    while self._workers:  # a step may add to another lane
+                        await asyncio.wait(self._workers.values())
         finally:
             self._inbox = None
-            couriers, self._couriers = self._couriers.values(), {}
-            for courier in couriers:
-                courier.cancel()
-            await asyncio.gather(*couriers, return_exceptions=True)
+            workers, self._workers = self._workers.values(), {}
+            for worker in workers:
+                worker.cancel()
+            await asyncio.gather(*workers, return_exceptions=True)
 
     def _dispatch(self, lane: Hashable) -> None:
-        if self._inbox is not None and lane not in self._couriers:
-            self._couriers[lane] = asyncio.create_task(self._empty(lane, self._inbox))
+        if self._inbox is not None and lane not in self._workers:
+            self._workers[lane] = asyncio.create_task(self._drain(lane, self._inbox))
 
-    async def _empty(self, lane: Hashable, inbox: Inbox) -> None:
+    async def _drain(self, lane: Hashable, inbox: Inbox) -> None:
         steps = self._lanes[lane]
         while steps:
             try:
@@ -63,4 +63,4 @@ class Backlog:
             steps.popleft()
         if not steps:
             del self._lanes[lane]
-        self._couriers.pop(lane, None)
+        self._workers.pop(lane, None)

@@ -84,7 +84,7 @@ async def test_nothing_is_sent_without_a_connection(rig):
 
 async def test_no_task_outlives_the_adapter(rig):
     before = asyncio.all_tasks()
-    async with running(rig, parting=0.01) as bot:
+    async with running(rig, shutdown=0.01) as bot:
         await rig.say("alice", HOLD)
         await soon(bot.holding.wait())
     assert asyncio.all_tasks() <= before

@@ -127,7 +127,7 @@ async def test_a_message_that_arrives_before_listening_is_kept(rig):
 
 
 async def test_what_was_announced_outlives_the_connection(rig):
-    async with running(rig, parting=0.01) as bot:
+    async with running(rig, shutdown=0.01) as bot:
         await rig.say("alice", HOLD)
         await rig.say("alice", "第二条")
         await rig.say("bob", "第三条")
@@ -142,7 +142,7 @@ async def test_what_was_announced_outlives_the_connection(rig):
 
 
 async def test_stopping_waits_for_the_messages_in_hand(rig):
-    async with running(rig, parting=30) as bot:
+    async with running(rig, shutdown=30) as bot:
         await rig.say("alice", HOLD)
         await rig.say("alice", "第二条")
         await rig.say("bob", "第三条")

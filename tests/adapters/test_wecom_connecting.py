@@ -9,7 +9,7 @@ import pytest
 
 from bot.adapters.contract import Misconfigured, Rejected, Unavailable, Wait
 from bot.adapters.wecom import WecomAdapter
-from bot.adapters.wecom.protocol import Timing
+from bot.adapters.wecom.protocol import Timeouts
 from bot.domain.messages import Address, Outgoing
 from tests.rigs.bot import HOLD, soon
 from tests.rigs.wecom import text_of
@@ -43,7 +43,7 @@ async def test_other_refusals_are_worth_another_try(rig, code, error):
 async def test_an_unanswered_subscription_ends_at_the_deadline(rig):
     rig.server.ignoring.add("aibot_subscribe")
     with pytest.raises(Unavailable):
-        await soon(rig.adapter(timing=Timing(answer=0.3)).connect())
+        await soon(rig.adapter(timeouts=Timeouts(answer=0.3)).connect())
 
 
 async def test_a_socks_proxy_that_cannot_be_used_is_named(rig, monkeypatch):
@@ -62,7 +62,7 @@ async def test_nothing_is_sent_without_a_connection(rig):
 
 async def test_no_task_outlives_the_adapter(rig):
     before = asyncio.all_tasks()
-    async with running(rig, farewell=0) as bot:
+    async with running(rig, shutdown=0) as bot:
         await rig.say("alice", HOLD)
         await soon(bot.holding.wait())
     await rig.go_down()

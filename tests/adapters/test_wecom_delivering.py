@@ -28,7 +28,7 @@ async def test_a_busy_chat_keeps_its_order_and_holds_up_nothing_else(rig):
 
 
 async def test_what_was_received_is_delivered_while_wecom_is_down_and_delays_no_reconnecting(rig):
-    async with running(rig, farewell=60) as bot:
+    async with running(rig, shutdown=60) as bot:
         await rig.say("alice", HOLD)
         await rig.say("alice", "第二条")
         await rig.go_down()
@@ -40,7 +40,7 @@ async def test_what_was_received_is_delivered_while_wecom_is_down_and_delays_no_
 
 
 async def test_stopping_waits_for_the_messages_in_hand(rig):
-    async with running(rig, farewell=30) as bot:
+    async with running(rig, shutdown=30) as bot:
         await rig.say("alice", HOLD)
         await rig.say("alice", "第二条")
         await soon(bot.holding.wait())
@@ -52,7 +52,7 @@ async def test_stopping_waits_for_the_messages_in_hand(rig):
 
 
 async def test_a_delivery_that_was_cut_short_is_made_at_the_next_listen(rig):
-    async with running(rig, farewell=0) as bot:
+    async with running(rig, shutdown=0) as bot:
         await rig.say("alice", HOLD)
         await soon(bot.holding.wait())
         await bot.stop()

@@ -18,6 +18,11 @@ def _api():
         return None
 
 
+def require_spec():
+    """Skips the test where the description is absent, and with it every check in this module."""
+    reference("telegram/api.json")
+
+
 def request_faults(method, arguments):
     if not _api():
         return []

@@ -3,15 +3,15 @@
 import pytest
 import pytest_asyncio
 
-from bot.adapters.wechaty.wire import Patience
+from bot.adapters.wechaty.wire import Timeouts
 from tests.rigs.bot import Bot
 from tests.rigs.wechaty import WechatyRig
 
 on_one_loop = pytest.mark.asyncio(loop_scope="module")
 
 
-def running(rig, **patience):
-    return Bot(rig.adapter(patience=Patience(**{"between_tries": 0.01} | patience)))
+def running(rig, **timeouts):
+    return Bot(rig.adapter(timeouts=Timeouts(**{"between_tries": 0.01} | timeouts)))
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

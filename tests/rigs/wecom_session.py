@@ -2,15 +2,15 @@
 
 import pytest
 
-from bot.adapters.wecom.protocol import Timing
+from bot.adapters.wecom.protocol import Timeouts
 from tests.rigs.bot import Bot
 from tests.rigs.wecom import WecomRig
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(40)
 
 
-def running(rig, name="", **timing):
-    return Bot(rig.adapter(name=name, timing=Timing(**timing)))
+def running(rig, name="", **timeouts):
+    return Bot(rig.adapter(name=name, timeouts=Timeouts(**timeouts)))
 
 
 @pytest.fixture

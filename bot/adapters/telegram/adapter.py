@@ -1,4 +1,4 @@
-"""The four verbs, and what Telegram can do."""
+"""The adapter for Telegram: what the platform can do, and how it connects, listens and sends."""
 
 import logging
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ class TelegramAdapter:
 
     @property
     def sees_group_forwards(self) -> bool:
-        """False in privacy mode, which hides mentions too, except in a group that makes the bot an admin."""
+        """Whether privacy mode is off. It hides mentions too, except in a group that makes the bot an admin."""
         return bool(self._me and self._me.can_read_all_group_messages)
 
     def join_link(self, code: str) -> str | None:

@@ -11,18 +11,18 @@ COMMAND = re.compile(r"(/[^\W\d_][^\s@/]*)(?:@([A-Za-z0-9_]+))?")
 
 
 @dataclass(frozen=True, slots=True)
-class Speech:
+class ParsedText:
     text: str
     to_me: bool = False
     to_another_bot: bool = False
     mentioned: tuple[User, ...] = ()  # an @username comes without its user, so only those picked by name
 
 
-def hear(message: Message, me: User) -> Speech:
+def parse_text(message: Message, me: User) -> ParsedText:
     written = (message.text or message.caption or "").encode(UTF16, "replace")
     whole = written.decode(UTF16)
     if message.forward_origin:  # somebody else's words: they call nobody, and stay as they are
-        return Speech(whole)
+        return ParsedText(whole)
 
     links = [entity for entity in message.entities or message.caption_entities if entity.user]
     mentioned = tuple(link.user for link in links if link.user and link.user.id != me.id)
@@ -36,9 +36,9 @@ def hear(message: Message, me: User) -> Speech:
     if command := COMMAND.match(text):  # nor does it mark "/汇总" as a command
         name, addressee = command.groups()
         if addressee and addressee.lower() != str(me.username).lower():
-            return Speech(text, to_another_bot=True, mentioned=mentioned)
-        return Speech(name + text[command.end() :], to_me=True, mentioned=mentioned)
-    return Speech(text, to_me, mentioned=mentioned)
+            return ParsedText(text, to_another_bot=True, mentioned=mentioned)
+        return ParsedText(name + text[command.end() :], to_me=True, mentioned=mentioned)
+    return ParsedText(text, to_me, mentioned=mentioned)
 
 
 def _without(written: bytes, entities: list[MessageEntity]) -> str:

@@ -18,7 +18,7 @@ class Albums:
         self._for_me: deque[AlbumId] = deque(maxlen=REMEMBERED)  # for a part that comes late
 
     def join(self, album: AlbumId, parts: Sequence[Incoming]) -> list[Incoming]:
-        """A mention in the caption speaks for every part, and their files come at the same moment."""
+        """Returns an album's parts as one: a mention in the caption covers all, and their files download together."""
         if any(part.meant_for_me for part in parts):
             self._for_me.append(album)
         files = iter(_fetched_together([file for part in parts for file in part.attachments]))
@@ -29,7 +29,7 @@ class Albums:
 
 
 def _fetched_together(files: Sequence[Attachment]) -> list[Attachment]:
-    """One after another, a slow download would look like the album's end, and part the rest from its caption."""
+    """Makes files download together. One by one, a slow download would look like the album's end."""
     fetch_all = cache(lambda: asyncio.gather(*(file.download() for file in files), return_exceptions=True))
 
     async def download(place: int) -> bytes:

@@ -32,20 +32,20 @@ class _Bot(Bot):
     __slots__ = ()
 
     async def get_raw_updates(self, offset: int | None) -> list[RawUpdate]:
-        """`get_updates` parses all or nothing, so one update that it cannot read would come back for ever."""
+        """Returns updates unparsed. `get_updates` parses all or none, so a bad one would come back for ever."""
         # Without `allowed_updates`, Telegram keeps whatever the token's last user asked for.
         wanted = [Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.CHAT_MEMBER]
         updates = await self._post("getUpdates", {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": wanted})
         return [update for update in updates if isinstance(update, dict) and isinstance(update.get("update_id"), int)]
 
     async def _post(self, *arguments: Any, **options: Any) -> Any:
-        """A reply that was sent must not seem to fail, and go again, over the message that it answers."""
+        """Posts a request, and drops the messages embedded in its result: failing to parse one would repeat a send."""
         result = await super()._post(*arguments, **options)
         return without_embedded(result) if isinstance(result, dict) else result
 
 
 class Client:
-    """Outlives its connections, so an attachment can still be fetched after a reconnect."""
+    """A Bot API client. It outlives its connections, so an attachment can still be fetched after a reconnect."""
 
     def __init__(self, route: Route) -> None:
         self._route = route
@@ -119,16 +119,17 @@ class Client:
         return bytes(content)
 
     def _check_place(self, place: str) -> None:
-        """A Bot API server in local mode names a file on this disk, in a folder called after the token.
+        """Refuses a file path that is not the server's own.
 
-        The library would read any path, and so let a relay choose among our files.
+        A Bot API server in local mode names a file on this disk, in a folder called after the token. The library
+        would read any path, and so let a relay choose among our files.
         """
         is_url = place.startswith(f"{self._route.api_url}/file/")
         if not is_url and self._route.token not in Path(place).resolve().parts:
             raise Unavailable("the Bot API server named a file outside its own folder")
 
     def _request(self) -> HTTPXRequest:
-        """One pool for polls and all else, so that the proxy serves both. `call` sets the deadlines."""
+        """Builds one pool for polls and all else, so that the proxy serves both. `call` sets the deadlines."""
         try:
             return HTTPXRequest(
                 proxy=self._route.proxy,

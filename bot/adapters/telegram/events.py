@@ -56,7 +56,7 @@ class EventReader:
         self._albums = Albums()
 
     def read(self, updates: list[RawUpdate]) -> dict[int, Event | None]:
-        """By update id, with None for an update that asks nothing."""
+        """Returns each update's event by update id, with None for an update that asks nothing."""
         events = {update["update_id"]: self._read_or_skip(update) for update in updates}
         albums: dict[AlbumId, dict[int, Incoming]] = defaultdict(dict)
         for number, event in events.items():
@@ -115,7 +115,7 @@ def _is_gone(member: ChatMember) -> bool:
 
 
 def _is_automatic(message: Message) -> bool:
-    """Another bot's, or a channel's post as Telegram copies it to the linked group."""
+    """Whether the message is another bot's, or a channel's post that Telegram copied to the linked group."""
     if message.sender_chat:
         return bool(message.is_automatic_forward)
     return bool(message.from_user and message.from_user.is_bot)

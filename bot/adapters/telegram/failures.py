@@ -14,11 +14,11 @@ REFUSALS = (Forbidden, Moved, Rejected)  # Telegram was reached, and said no
 
 
 class WrongToken(Unavailable):
-    """Ends a poll or a send like any outage; it is for `connect` to give up."""
+    """Telegram refuses the token. A poll or a send ends as in any outage; it is for `connect` to give up."""
 
 
 class WrongAddress(Unavailable):
-    """Something answers there, and has no Bot API."""
+    """Something answers at the API's address, and it is no Bot API."""
 
 
 def translate(error: Exception, route: Route) -> Exception:

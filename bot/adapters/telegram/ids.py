@@ -19,6 +19,6 @@ def press_id(query_id: str) -> str:
 
 
 def message_number(chat: Address, message_id: str) -> int | None:
-    """None for a press, and for a message from before the chat moved."""
+    """Returns Telegram's number for a message: None for a press, and for a message from before the chat moved."""
     chat_id, _, number = message_id.partition(":")
     return int(number) if chat_id == chat.id else None

@@ -8,40 +8,40 @@ import telegram
 from telegram import CallbackQuery, Chat, Message, MessageOrigin, User
 
 from bot.adapters.telegram import ids
-from bot.adapters.telegram.addressing import Speech, hear
+from bot.adapters.telegram.addressing import ParsedText, parse_text
 from bot.adapters.telegram.client import Client
 from bot.domain.messages import Attachment, Forward, Incoming, Person
 
 
 def from_message(message: Message, me: User, client: Client) -> Incoming | None:
-    """None for a service message: a member joined, a topic was made, a message was pinned …"""
+    """Converts a message. Returns None for a service message, such as that a member joined."""
     sender = message.sender_chat or message.from_user  # beside a `sender_chat`, `from` is a placeholder
     in_group = message.chat.type != Chat.PRIVATE
-    speech, attachments = hear(message, me), _attachments(message, client)
+    parsed, attachments = parse_text(message, me), _attachments(message, client)
     unsupported = not attachments and _has_media(message)
     if _is_my_answer(message, me):
         if in_group:
             return None
-        speech, attachments, unsupported = Speech(""), (), True
+        parsed, attachments, unsupported = ParsedText(""), (), True
     if sender is None or not (message.text or attachments or unsupported):
         return None
 
-    quoted, answered = _quoted(message, speech, me), message.reply_to_message
+    quoted, answered = _quoted(message, parsed, me), message.reply_to_message
     return Incoming(
         chat=ids.address(message.chat_id),
         message_id=ids.message_id(message.chat_id, message.message_id),
         sender=_person(sender),
         sent_at=message.date,
-        text=speech.text,
+        text=parsed.text,
         in_group=in_group,
-        meant_for_me=speech.to_me if in_group else not speech.to_another_bot,
+        meant_for_me=parsed.to_me if in_group else not parsed.to_another_bot,
         sender_runs_group=_runs_group(message.chat, sender, client),
         forward=_forward(message.forward_origin) if message.forward_origin else None,
         attachments=attachments,
         unsupported=unsupported,
         quoted=from_message(quoted, me, client) if quoted else None,
         answers=(answered.text or "") if answered and answered.from_user == me else "",
-        mentions=tuple(map(_person, speech.mentioned)),
+        mentions=tuple(map(_person, parsed.mentioned)),
         more_may_follow=bool(message.forward_origin or message.media_group_id),
         thread=_thread(message),
     )
@@ -64,17 +64,17 @@ def from_press(press: CallbackQuery, client: Client) -> Incoming | None:
 
 
 def _is_my_answer(message: Message, me: User) -> bool:
-    """Passed on, a verdict or a chart quotes reviews that are counted already. An export may be imported."""
+    """Whether this is a forward of our own answer, which quotes counted reviews. An export may be imported."""
     origin = message.forward_origin
     return isinstance(origin, telegram.MessageOriginUser) and origin.sender_user == me and not message.document
 
 
-def _quoted(message: Message, speech: Speech, me: User) -> Message | None:
-    """A message that answers nothing replies to its thread's root: a topic's service message, or a channel's post."""
+def _quoted(message: Message, parsed: ParsedText, me: User) -> Message | None:
+    """Returns the message that this one hands in. Telegram also makes each message a reply to its thread's root."""
     quoted = message.reply_to_message
     if quoted is None or quoted.from_user == me:
         return None
-    brings_its_own_words = len(speech.text.split()) > 1  # as the comment "/review 太酸" does
+    brings_its_own_words = len(parsed.text.split()) > 1  # as the comment "/review 太酸" does
     return None if quoted.is_automatic_forward and brings_its_own_words else quoted
 
 

@@ -49,7 +49,7 @@ class Poller:
         return [update for update in updates if update["update_id"] not in self._unconfirmed]
 
     def _next_offset(self) -> int | None:
-        """None where there is nothing new to confirm: after a quiet week, ids start anew below any old offset."""
+        """Returns the offset that confirms what was delivered, or None: after a quiet week, ids start anew."""
         offset = None
         for update_id, delivery in list(self._unconfirmed.items()):
             if not delivery.done():
@@ -77,12 +77,12 @@ class Poller:
         elif isinstance(event, Departure):
             await self._inbox.left(self._moves.get(event.chat, event.chat), event.person_id)
         elif event:
-            await self._hand_in(event.message)
+            await self._receive(event.message)
             if event.query_id:
                 await self._stop_spinner(event.query_id)
 
-    async def _hand_in(self, message: Incoming) -> None:
-        """A reply may discover a move while the old chat's messages still wait, or download. They follow it."""
+    async def _receive(self, message: Incoming) -> None:
+        """Delivers a message, and again under the chat's new id if a reply has meanwhile found that it moved."""
         if message.chat not in self._moves:
             await self._inbox.receive(message)
         if new := self._moves.get(message.chat):

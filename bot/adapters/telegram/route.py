@@ -25,7 +25,7 @@ class Route:
 
     @property
     def advice(self) -> str:
-        """What to look at when nothing answers."""
+        """The settings to check when nothing answers."""
         if self.proxy:
             return "check TINGKE_TELEGRAM_PROXY and TINGKE_TELEGRAM_API_URL"
         return "check the network and TINGKE_TELEGRAM_API_URL, or set TINGKE_TELEGRAM_PROXY"

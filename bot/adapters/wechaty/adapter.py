@@ -1,4 +1,4 @@
-"""Connect, listen, send and disconnect."""
+"""The adapter for Wechaty: what a personal account can do, and how it connects, listens and sends."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from bot.adapters.wechaty.gateway import Gateway, Refused
 from bot.adapters.wechaty.messages import Translator, recalled_id
 from bot.adapters.wechaty.people import People
 from bot.adapters.wechaty.refusals import Refusals
-from bot.adapters.wechaty.wire import PLATFORM, WEB_ID_PREFIX, Kind, Message, Patience
+from bot.adapters.wechaty.wire import PLATFORM, WEB_ID_PREFIX, Kind, Message, Timeouts
 from bot.domain.messages import Abilities, Address, Outgoing, Rate
 
 log = logging.getLogger(__name__)
@@ -38,13 +38,13 @@ class WechatyAdapter:
     sees_group_forwards = True
 
     def __init__(
-        self, endpoint: str, token: str, *, tls: bool, ca: Path | None, patience: Patience | None = None
+        self, endpoint: str, token: str, *, tls: bool, ca: Path | None, timeouts: Timeouts | None = None
     ) -> None:
-        self._patience = patience or Patience()
-        self._gateway = Gateway(endpoint, token, tls, ca, self._patience)
+        self._timeouts = timeouts or Timeouts()
+        self._gateway = Gateway(endpoint, token, tls, ca, self._timeouts)
         self._translator = Translator(self._gateway, People(self._gateway, self._check_connection))
         self._backlog = Backlog()
-        self._refusals = Refusals(self._patience.refusal)
+        self._refusals = Refusals(self._timeouts.refusal)
         self._events: Events | None = None
 
     def join_link(self, code: str) -> None:
@@ -54,7 +54,7 @@ class WechatyAdapter:
         await self.disconnect()
         self._refusals.clear()  # time spent offline says nothing about a message
         self._gateway.open()
-        self._events = Events(self._gateway, self._on_message, self._on_leave, self._patience)
+        self._events = Events(self._gateway, self._on_message, self._on_leave, self._timeouts)
         await self._events.log_in()
 
     async def listen(self, inbox: Inbox) -> None:
@@ -63,7 +63,7 @@ class WechatyAdapter:
         try:
             raise await self._connection.lost()
         finally:
-            await self._backlog.pause(self._patience.parting)
+            await self._backlog.pause(self._timeouts.shutdown)
 
     async def send(self, message: Outgoing) -> None:
         self._connection.raise_if_lost()
@@ -77,7 +77,7 @@ class WechatyAdapter:
                 await self._check_connection()  # if that is sound, the puppet hangs on this one message
             if message.in_group and await self._removed_from(message.chat.id):
                 raise Forbidden("the WeChat account is no longer in the group") from None
-            if self._refusals.is_hopeless(message):
+            if self._refusals.should_give_up(message):
                 raise Rejected("the Wechaty puppet keeps refusing this message") from None
             raise
         self._refusals.forget(message.chat)
@@ -125,7 +125,7 @@ class WechatyAdapter:
                 self._backlog.add(message.chat_id, partial(self._deliver, message))
                 return
             await self._check_connection()
-            await asyncio.sleep(self._patience.between_tries)
+            await asyncio.sleep(self._timeouts.between_tries)
         log.error("The Wechaty gateway announced message %s, but cannot deliver it", message_id)
 
     async def _deliver(self, message: Message, inbox: Inbox) -> None:

@@ -12,7 +12,7 @@ from wechaty_grpc.wechaty.puppet import EventType
 
 from bot.adapters.contract import Unavailable
 from bot.adapters.wechaty.gateway import Gateway, Refused
-from bot.adapters.wechaty.wire import Patience
+from bot.adapters.wechaty.wire import Timeouts
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +27,10 @@ class Events:
         gateway: Gateway,
         on_message: Callable[[str], None],
         on_leave: Callable[[str, str], None],
-        patience: Patience,
+        timeouts: Timeouts,
     ) -> None:
         """`on_message` is given a message's id, and `on_leave` those of a room and of the person who left it."""
-        self._gateway, self._patience = gateway, patience
+        self._gateway, self._timeouts = gateway, timeouts
         self._on_message, self._on_leave = on_message, on_leave
         self.account_id = ""
         self._login_code = ""
@@ -40,7 +40,7 @@ class Events:
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._watch())]
 
     async def log_in(self) -> None:
-        await self._until(self._attached, self._patience.call)
+        await self._until(self._attached, self._timeouts.call)
         await self._gateway.start()  # only now: what a puppet says before somebody listens is gone
         await self._until(self._logged_in, None)
 
@@ -58,7 +58,7 @@ class Events:
         try:
             await self._gateway.ding()
             if self.account_id:
-                await self._until(self._sign_of_life, self._patience.call)
+                await self._until(self._sign_of_life, self._timeouts.call)
         except Unavailable as failure:
             if self.account_id or not isinstance(failure, Refused):  # little is asked of a puppet before login
                 self._lose(failure)
@@ -79,9 +79,9 @@ class Events:
     async def _watch(self) -> None:
         with suppress(Unavailable):
             while True:
-                await asyncio.sleep(self._patience.between_tries)
+                await asyncio.sleep(self._timeouts.between_tries)
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(self._patience.between_checks):
+                    async with asyncio.timeout(self._timeouts.between_checks):
                         await self._in_doubt.wait()
                 self._in_doubt.clear()
                 await self.check()
@@ -115,7 +115,7 @@ class Events:
                 self._in_doubt.set()
 
     def _show(self, code: str) -> None:
-        """Whoever scans the code first becomes the bot, so it goes to a terminal or nowhere."""
+        """Draws the login code on a terminal, and nowhere else: whoever scans it first becomes the bot."""
         if sys.stderr.isatty() and code != self._login_code:
             picture = qrcode.QRCode()
             picture.add_data(code)

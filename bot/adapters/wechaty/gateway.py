@@ -19,7 +19,7 @@ from h2.exceptions import H2Error
 from wechaty_grpc.wechaty import PuppetStub, puppet
 
 from bot.adapters.contract import Misconfigured, Unavailable
-from bot.adapters.wechaty.wire import Contact, Kind, Message, Patience, Room
+from bot.adapters.wechaty.wire import Contact, Kind, Message, Room, Timeouts
 from bot.domain.messages import Document
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
@@ -34,8 +34,8 @@ class Refused(Unavailable):
     """The gateway is there, but its puppet failed. Puppets do not say whether trying again can help."""
 
 
-class _MendingCodec(ProtoCodec):
-    """Node writes half an emoji, as a name or a quote that was cut short may hold, in bytes that are not UTF-8."""
+class _LenientCodec(ProtoCodec):
+    """A codec that survives half an emoji, which Node writes in bytes that are not UTF-8."""
 
     def decode(self, data: bytes, message_type: type[Any]) -> Any:
         try:
@@ -45,9 +45,9 @@ class _MendingCodec(ProtoCodec):
 
 
 class Gateway:
-    def __init__(self, endpoint: str, token: str, tls: bool, ca: Path | None, patience: Patience) -> None:
+    def __init__(self, endpoint: str, token: str, tls: bool, ca: Path | None, timeouts: Timeouts) -> None:
         self._endpoint, self._token, self._tls, self._ca = endpoint, token, tls, ca
-        self._patience = patience
+        self._timeouts = timeouts
         self._stub: PuppetStub | None = None
 
     def open(self) -> None:
@@ -55,7 +55,7 @@ class Gateway:
             raise Misconfigured("TINGKE_WECHATY_TOKEN must be one line of ASCII characters")
         logging.getLogger("hpack").setLevel(logging.INFO)  # at DEBUG it logs every header, the token's too
         host, port = _host_and_port(self._endpoint)
-        channel = Channel(host, port, ssl=_trusting(self._ca) if self._tls else None, codec=_MendingCodec())
+        channel = Channel(host, port, ssl=_trusting(self._ca) if self._tls else None, codec=_LenientCodec())
         self._stub = PuppetStub(channel, metadata={"authorization": f"Wechaty {self._token}"})
 
     def close(self) -> None:
@@ -102,7 +102,7 @@ class Gateway:
         return payload.name, payload.room_alias
 
     async def room(self, room_id: str) -> Room:
-        """A puppet keeps a room for ten days, whoever joins, leaves or takes it over, unless it is told to forget."""
+        """Returns a room as it is now. A puppet caches it for ten days unless it is told to forget."""
         with suppress(Refused):
             await self._call(self._puppet.dirty_payload(type=puppet.PayloadType.PAYLOAD_TYPE_ROOM, id=room_id))
         payload = await self._call(self._puppet.room_payload(id=room_id))
@@ -112,12 +112,12 @@ class Gateway:
         await self._call(self._puppet.message_send_text(conversation_id=chat_id, text=text))
 
     async def send_file(self, chat_id: str, document: Document) -> None:
-        await self._call(self._upload(chat_id, document), self._patience.transfer)
+        await self._call(self._upload(chat_id, document), self._timeouts.transfer)
 
     async def download(self, message: Message) -> bytes:
         # The deadline is the only sign of failure: when its puppet cannot fetch a file, a gateway says nothing.
         fetch = self._download_picture if message.kind is Kind.PICTURE else self._download_file
-        return await self._call(fetch(message.id), self._patience.transfer)
+        return await self._call(fetch(message.id), self._timeouts.transfer)
 
     async def _upload(self, chat_id: str, document: Document) -> None:
         request, response = puppet.MessageSendFileStreamRequest, puppet.MessageSendFileStreamResponse
@@ -136,7 +136,7 @@ class Gateway:
         as_file = asyncio.create_task(self._download_file(message_id))
         attempts = [as_file]
         try:
-            await asyncio.wait(attempts, timeout=self._patience.picture_as_file)
+            await asyncio.wait(attempts, timeout=self._timeouts.picture_as_file)
             if not as_file.done() or isinstance(as_file.exception(), GRPCError):
                 attempts.append(
                     asyncio.create_task(self._read("MessageImageStream", image, puppet.MessageImageStreamResponse))
@@ -173,14 +173,14 @@ class Gateway:
     def _stream(
         self, method: str, request: type, response: type, cardinality: Cardinality = Cardinality.UNARY_STREAM
     ) -> Stream[Any, Any]:
-        """The generated stub cannot upload a stream, nor reliably close one that we leave early."""
+        """Opens a raw stream. The generated stub cannot upload one, nor reliably close one that we leave early."""
         channel: Channel = self._puppet.channel
         route = f"/wechaty.Puppet/{method}"
         return channel.request(route, cardinality, request, response, metadata=self._puppet.metadata)
 
     async def _call(self, call: Awaitable[T], seconds: float | None = None) -> T:
         try:
-            async with asyncio.timeout(seconds or self._patience.call):
+            async with asyncio.timeout(seconds or self._timeouts.call):
                 return await call
         except _FAILURES as error:
             failure = _unavailable(error)
@@ -238,6 +238,6 @@ def _trusting(ca: Path | None) -> ssl.SSLContext:
 
 
 def _moment(timestamp: int) -> datetime:
-    """Puppets count in seconds or in milliseconds, and some not at all."""
+    """Converts a timestamp. Puppets count in seconds or in milliseconds, and some give none."""
     seconds = timestamp if timestamp < 10**11 else timestamp / 1000
     return datetime.fromtimestamp(seconds, UTC) if 0 < seconds < 10**11 else datetime.now(UTC)

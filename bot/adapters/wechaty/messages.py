@@ -40,7 +40,7 @@ class Translator:
         self._quotable: OrderedDict[str, deque[Message]] = OrderedDict()
 
     async def incoming(self, message: Message, account_id: str) -> Incoming | None:
-        """None for what no person wrote to us."""
+        """Converts a message. Returns None for what no person wrote to us."""
         if message.sender_id in ("", account_id, message.room_id):
             return None
         if _WITHHELD.fullmatch(message.text.strip()):
@@ -120,7 +120,7 @@ class Translator:
         return replace(incoming, text=words, meant_for_me=True, mentions=tuple(other.person for other in others))
 
     async def _named_in(self, words: str, room_id: str, me: Member) -> list[Member]:
-        """A name that two members share names neither: `/admin` must not be won by copying a name."""
+        """Returns the members whom the words mention. A shared name counts for nobody, or a copy could win `/admin`."""
         members = await self._people.members(room_id) if "@" in words else []
         named = []
         for name in sorted({name for member in members for name in member.names}, key=len, reverse=True):
@@ -166,13 +166,13 @@ class Translator:
 
 
 def recalled_id(recall: Message) -> str:
-    """The id of the message that was taken back. Puppets give it bare, or pass on WeChat's XML."""
+    """Returns the id of the message that was taken back. Puppets give it bare, or pass on WeChat's XML."""
     found = re.search(r"<msgid>(\w+)</msgid>", text.unescape(recall.text))
     return found[1] if found else recall.text.strip()
 
 
 def _label(message: Message) -> str | None:
-    """What a quote of the message would show, if it is one that we can read."""
+    """Returns what a quote of the message would show, if it is one that we can read."""
     match message.kind:
         case Kind.PICTURE:
             return _PICTURE

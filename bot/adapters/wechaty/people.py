@@ -30,7 +30,7 @@ class People:
         self._answers: OrderedDict[tuple[object, ...], Any] = OrderedDict()
 
     async def sender(self, contact_id: str) -> Person | None:
-        """None for an official account or one of WeChat's own."""
+        """Returns the person, or None for an official account or one of WeChat's own."""
         if contact_id in _SYSTEM_IDS or contact_id.startswith("gh_"):
             return None
         contact = await self._contact(contact_id)
@@ -48,7 +48,7 @@ class People:
         return [await self.member(room_id, member_id) for member_id in room.member_ids]
 
     async def runs(self, room_id: str, contact_id: str) -> bool:
-        """Never from memory: a former admin must not get by while the gateway is away."""
+        """Whether the person owns or administers the room. It is never cached, so a former admin cannot get by."""
         try:
             return contact_id in (await self._gateway.room(room_id)).leader_ids
         except Unavailable:

@@ -24,7 +24,7 @@ _CONTROL_CHARACTERS = re.compile(
 
 
 def read_lines(xml: str) -> tuple[RecordLine, ...]:
-    """Empty where the content is missing or cannot be read."""
+    """Returns a merged record's lines, or none if its content is missing or cannot be read."""
     message = _parse(xml) if len(xml) <= MAX_CHARACTERS else None
     holder = None if message is None else message.find("appmsg/recorditem")
     return tuple(_lines(_items(holder), count(), depth=1))
@@ -42,7 +42,7 @@ def _lines(items: list[Element], conversations: Iterator[int], depth: int) -> It
 
 
 def _items(holder: Element | None) -> list[Element]:
-    """A record stands in its holder as elements, or as text: CDATA or escaped."""
+    """Returns a record's items. Its holder has it as elements, or as text: CDATA or escaped."""
     if holder is None:
         return []
     record = holder.find("recordinfo") if len(holder) else _parse(holder.text or "")

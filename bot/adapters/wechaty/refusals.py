@@ -4,7 +4,7 @@ import time
 
 from bot.domain.messages import Address, Outgoing
 
-FEWEST_TRIES = 3
+MIN_TRIES = 3
 
 
 class Refusals:
@@ -12,12 +12,12 @@ class Refusals:
         self._seconds = seconds
         self._by_chat: dict[Address, tuple[int, float, int]] = {}  # the message's hash, its first refusal, their number
 
-    def is_hopeless(self, refused: Outgoing) -> bool:
+    def should_give_up(self, refused: Outgoing) -> bool:
         """Counts one refusal. A chat's replies leave in order, so one that never can would hold up all the rest."""
         now = time.monotonic()
         earlier = self._by_chat.pop(refused.chat, None)
         since, tries = earlier[1:] if earlier and earlier[0] == hash(refused) else (now, 0)
-        if tries + 1 >= FEWEST_TRIES and now - since >= self._seconds:
+        if tries + 1 >= MIN_TRIES and now - since >= self._seconds:
             return True
         self._by_chat[refused.chat] = hash(refused), since, tries + 1
         return False

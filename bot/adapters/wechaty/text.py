@@ -18,12 +18,12 @@ EVERYONE = ("所有人", "All", "all")
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """`name：words`, kept whole because both may hold a colon."""
+    """A quoted `name：words`, kept whole because both may hold a colon."""
 
     line: str
 
     def words_of(self, names: Collection[str]) -> str | None:
-        """What was said, if it was said under one of these names."""
+        """Returns what was said, if it was said under one of these names."""
         for name in sorted(names, key=len, reverse=True):
             if found := re.match(rf" ?{re.escape(name)}(?:：|: )", self.line):
                 return self.line[found.end() :].strip()
@@ -35,7 +35,7 @@ class Quote:
 
 
 def unescape(text: str) -> str:
-    """Puppets built on WeChat's web client hand over its HTML."""
+    """Turns HTML into text. Puppets built on WeChat's web client hand it over as it is."""
     text = _FACE.sub(r"\1", _LINE_BREAK.sub("\n", text))
     text = _EMOJI.sub(lambda found: chr(int(found[1], 16)), text)
     return saxutils.unescape(text, _ENTITIES)
@@ -57,7 +57,7 @@ def without_mention(text: str, names: Collection[str]) -> str:
 
 
 def without_unknown_mention(text: str, known: Collection[str]) -> str:
-    """For a name that changed after the puppet learnt it: drops the one mention that is nobody else's."""
+    """Drops the one mention that is nobody else's: the bot's name changed after the puppet learnt it."""
     unknown = [mention for mention in _PICKED_MENTION.findall(text) if mention[1:-1] not in known]
     return text.replace(unknown[0], "") if len(unknown) == 1 else text
 

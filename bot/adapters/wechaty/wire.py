@@ -9,7 +9,7 @@ WEB_ID_PREFIX = "@"  # of ids from a puppet that drives web WeChat, which last f
 
 
 class Kind(IntEnum):
-    """wechaty-puppet's numbers, which gateways send as they are. The enum in wechaty-grpc disagrees with them."""
+    """A message's type, by wechaty-puppet's numbers. The enum in wechaty-grpc disagrees with them."""
 
     FILE = 1
     VOICE = 2
@@ -55,8 +55,8 @@ class Room:
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
-    """In seconds."""
+class Timeouts:
+    """How long the adapter waits, in seconds."""
 
     call: float = 20  # longer than the 15 that a gateway gives its puppet to start
     transfer: float = 90  # a file, either way
@@ -64,4 +64,4 @@ class Patience:
     between_checks: float = 30
     between_tries: float = 1
     refusal: float = 600  # for a puppet to take a message that it keeps refusing
-    parting: float = 5  # for handing over the last messages, once listening has ended
+    shutdown: float = 5  # for handing over the last messages, once listening has ended

@@ -21,7 +21,7 @@ from bot.adapters.wecom.protocol import (
     PLATFORM,
     Command,
     Json,
-    Timing,
+    Timeouts,
 )
 from bot.domain.messages import Abilities, Address, Incoming, Outgoing
 
@@ -40,12 +40,12 @@ class WecomAdapter:
     )
     sees_group_forwards = False
 
-    def __init__(self, bot_id: str, secret: str, *, url: str, name: str = "", timing: Timing | None = None) -> None:
+    def __init__(self, bot_id: str, secret: str, *, url: str, name: str = "", timeouts: Timeouts | None = None) -> None:
         """`name` is the bot's as people see it. Without it, where a mention ends has to be guessed."""
         self._credentials = {"bot_id": bot_id, "secret": secret}
         self._url = url
-        self._timing = timing or Timing()
-        self._callbacks = CallbackReader(name, self._timing.download)
+        self._timeouts = timeouts or Timeouts()
+        self._callbacks = CallbackReader(name, self._timeouts.download)
         self._backlog = Backlog()
         self._connection: Connection | None = None
         self._unanswered: dict[tuple[Address, str | None], float] = {}  # by chat and req_id: until when
@@ -58,7 +58,7 @@ class WecomAdapter:
 
     async def connect(self) -> None:
         await self.disconnect()
-        connection = await Connection.open(self._url, self._on_message, self._timing)
+        connection = await Connection.open(self._url, self._on_message, self._timeouts)
         try:
             await connection.request(Command.SUBSCRIBE, self._credentials)
         except BaseException:
@@ -75,14 +75,14 @@ class WecomAdapter:
         except Evicted as eviction:
             # One eviction may be a check that has already gone. Only a second shows a rival that stays.
             earlier, self._evicted_at = self._evicted_at, time.monotonic()
-            if earlier is not None and self._evicted_at - earlier < 3 * self._timing.eviction:
-                raise Wait(self._timing.eviction, str(eviction)) from None
+            if earlier is not None and self._evicted_at - earlier < 3 * self._timeouts.eviction:
+                raise Wait(self._timeouts.eviction, str(eviction)) from None
             raise
         except asyncio.CancelledError:
             try:
                 await self.disconnect()
             finally:
-                await self._backlog.pause(self._timing.farewell)
+                await self._backlog.pause(self._timeouts.shutdown)
             raise
 
     async def send(self, message: Outgoing) -> None:
@@ -124,7 +124,7 @@ class WecomAdapter:
         return await self._inbox.load_state(_req_id_state(chat))
 
     def _text_bodies(self, text: str) -> tuple[Json, Json]:
-        """The text as a reply, which is a stream that ends at once, and as a pushed message."""
+        """Returns the text's two bodies: as a reply, which is a stream that ends at once, and as a push."""
         content = OWN_MARK + as_markdown(text)
         if not text.strip() or len(content.encode()) > MAX_MARKDOWN_BYTES:
             raise Rejected("the text is empty, or longer than WeCom takes")
@@ -142,7 +142,7 @@ class WecomAdapter:
         now = time.monotonic()
         self._unanswered = {key: until for key, until in self._unanswered.items() if until > now}
         if req_id:
-            self._unanswered[message.chat, req_id] = now + self._timing.reply_window
+            self._unanswered[message.chat, req_id] = now + self._timeouts.reply_window
             self._latest[message.chat] = req_id
         self._backlog.add(message.chat, partial(_deliver, message))
 

@@ -42,11 +42,11 @@ class CallbackReader:
         self._own_texts: deque[int] = deque(maxlen=_OWN_TEXTS_REMEMBERED)
 
     def note_own(self, markdown: str) -> None:
-        """A quote names no author. The bot knows its own words by their mark or, should WeCom drop that, by heart."""
+        """Remembers a text of ours, to know a quote of it even if WeCom drops our mark. A quote names no author."""
         self._own_texts.append(fingerprint(markdown))
 
     def read(self, req_id: str, body: Json) -> Incoming | None:
-        """None where the callback does not say who wrote it, or where."""
+        """Converts a callback. Returns None if it does not say who wrote it, or where."""
         try:
             envelope = _Envelope.model_validate(body)
         except ValidationError:
@@ -71,7 +71,7 @@ class CallbackReader:
         return self._with_quote(message, self._filled(blank, quote)) if (quote := body.get("quote")) else message
 
     def _with_quote(self, message: Incoming, quoted: Incoming) -> Incoming:
-        """A quote has no id, author or time of its own. A day's equal quotes get one id, so that they count once."""
+        """Adds the quoted message. It has no id of its own, so a day's equal quotes get one, and count once."""
         if OWN_MARK in quoted.text or fingerprint(quoted.text) in self._own_texts:
             return replace(message, answers=quoted.text)
         text = without_name(quoted.text, self._bot_name) or quoted.text

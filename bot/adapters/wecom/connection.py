@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketExcepti
 from websockets.uri import parse_uri
 
 from bot.adapters.contract import Misconfigured, Unavailable
-from bot.adapters.wecom.protocol import NOT_SUBSCRIBED, Command, Json, Timing, refusal
+from bot.adapters.wecom.protocol import NOT_SUBSCRIBED, Command, Json, Timeouts, refusal
 
 log = logging.getLogger(__name__)
 
@@ -44,16 +44,16 @@ class _Frame(BaseModel):
 
 
 class Connection:
-    def __init__(self, socket: ClientConnection, on_message: OnMessage, timing: Timing) -> None:
+    def __init__(self, socket: ClientConnection, on_message: OnMessage, timeouts: Timeouts) -> None:
         self._socket = socket
         self._on_message = on_message
-        self._timing = timing
+        self._timeouts = timeouts
         self._awaited: dict[str, asyncio.Future[_Frame | None]] = {}
         self._ending = asyncio.Future[Unavailable]()
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._beat())]
 
     @classmethod
-    async def open(cls, url: str, on_message: OnMessage, timing: Timing) -> Self:
+    async def open(cls, url: str, on_message: OnMessage, timeouts: Timeouts) -> Self:
         try:
             parse_uri(url)
         except (InvalidURI, ValueError):
@@ -62,7 +62,7 @@ class Connection:
             socket = await connect(
                 url,
                 ping_interval=None,  # WeCom's heartbeat is a frame of its own
-                open_timeout=timing.answer,
+                open_timeout=timeouts.answer,
                 close_timeout=_CLOSE_SECONDS,
                 logger=_MUTED,
             )
@@ -70,7 +70,7 @@ class Connection:
             raise Misconfigured("the environment names a SOCKS proxy: install python-socks, or set NO_PROXY") from None
         except (OSError, WebSocketException) as error:
             raise Unavailable(f"WeCom cannot be reached ({type(error).__name__})") from None
-        return cls(socket, on_message, timing)
+        return cls(socket, on_message, timeouts)
 
     async def request(self, command: Command, body: Json | None = None, *, req_id: str | None = None) -> Json:
         """Returns the body of the acknowledgement, or raises what its error code means."""
@@ -105,7 +105,7 @@ class Connection:
     async def _exchange(self, command: Command, req_id: str, frame: str) -> _Frame | None:
         answer = self._awaited[req_id] = asyncio.Future[_Frame | None]()
         try:
-            async with asyncio.timeout(self._timing.answer):
+            async with asyncio.timeout(self._timeouts.answer):
                 await self._socket.send(frame)
                 return await answer
         except TimeoutError:
@@ -146,7 +146,7 @@ class Connection:
     async def _beat(self) -> None:
         missed = 0
         while missed < _MISSED_HEARTBEATS:
-            await asyncio.sleep(self._timing.heartbeat)
+            await asyncio.sleep(self._timeouts.heartbeat)
             try:
                 await self.request(Command.PING)
                 missed = 0

@@ -26,5 +26,5 @@ def as_markdown(text: str) -> str:
 
 
 def fingerprint(shown: str) -> int:
-    """The same for a text of ours and for WeCom's quote of it, whatever became of its spaces."""
+    """Returns a hash that ignores spaces, so that a text of ours matches WeCom's quote of it."""
     return hash(re.sub(rf"[\s{_BREAK}{OWN_MARK}]", "", shown))

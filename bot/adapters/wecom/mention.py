@@ -15,7 +15,7 @@ _ANYWHERE = re.compile(rf"{_MENTION}[^\S\n]?")
 
 
 def without_name(text: str, name: str) -> str | None:
-    """The text without the mention of `name`, or None if there is none."""
+    """Returns the text without the mention of `name`, or None if there is none."""
     if not name.strip():
         return None
     mention = "@" + r"\s".join(map(re.escape, name.split()))
@@ -28,7 +28,7 @@ def without_name(text: str, name: str) -> str | None:
 
 
 def without_mention(text: str, name: str) -> str:
-    """Failing `name`, the bot is among those whom the text opens with, or else the last whom it mentions."""
+    """Removes the bot's mention: `name`, or else the mentions that open the text, or else the last one."""
     if (rest := without_name(text, name)) is not None:
         return rest
     if addressees := _ADDRESSEES.match(text):

@@ -37,15 +37,15 @@ class Command(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Timing:
-    """In seconds."""
+class Timeouts:
+    """How long the adapter waits, in seconds."""
 
     heartbeat: float = 30
     answer: float = 15  # long enough for a chunk to leave over a slow line
     download: float = 60
     reply_window: float = 86_400  # for which a message's req_id can be answered
     eviction: float = 300  # coming back evicts the other copy in turn
-    farewell: float = 5  # for the messages in hand when the bot stops
+    shutdown: float = 5  # for the messages in hand when the bot stops
 
 
 BUSY = -1
@@ -61,7 +61,7 @@ _WRONG_SETTINGS = {
 
 
 def refusal(command: Command, code: int) -> Exception:
-    """What an error code asks of the caller. WeCom's own wording is left out, as it can echo the request."""
+    """Returns the error that a code stands for. WeCom's own wording is left out, as it can echo the request."""
     reason = f"WeCom answered {command} with error {code}"
     if code in _TOO_OFTEN:
         return Wait(CHAT_RATES[0].seconds, reason)
