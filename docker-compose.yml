@@ -51,6 +51,9 @@ services:
       TINGKE_REDIS_URL: *redis-url
       TINGKE_SEGMENTER: ${TINGKE_SEGMENTER:-rjieba}
       TINGKE_MONITOR: ${TINGKE_MONITOR:-127.0.0.1:9642}
+      TINGKE_WECHAT_KF_LISTEN: 0.0.0.0:9643
+    # The callback of 微信客服, for a reverse proxy on this machine. Without 微信客服, it takes any free port.
+    ports: ["127.0.0.1:${TINGKE_WECHAT_KF_ACCOUNT:+9643}:9643"]
     volumes: ["ledger:/home/tingke/ledger", *local]
     depends_on:
       redis: {condition: service_healthy}

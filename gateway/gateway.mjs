@@ -1,4 +1,4 @@
-// Serves one Wechaty puppet to tingke. The settings are in docs/wechat.md.
+// Serves one Wechaty puppet to tingke. The settings are in docs/wechaty.md.
 import { X509Certificate, createPrivateKey } from 'node:crypto'
 import { mkdirSync, readFileSync } from 'node:fs'
 import { isIPv6 } from 'node:net'

@@ -50,7 +50,8 @@ def test_no_service_is_exposed_and_only_the_bot_has_the_platforms_secrets(tmp_pa
     secrets = {"TINGKE_TELEGRAM_TOKEN": "for-telegram", "TINGKE_WECHATY_TOKEN": "for-wechaty"}
     every = services(tmp_path, "--profile", "*", HF_ENDPOINT="http://mirror", WECHATY_PUPPET="a-puppet", **secrets)
     for name, service in every.items():
-        assert not service.keys() & {"ports", "container_name", "privileged"}
+        assert not service.keys() & {"container_name", "privileged"}
+        assert [port["host_ip"] for port in service.get("ports", ())] == ["127.0.0.1"] * (name == "bot")
         assert service["restart"] == ("no" if name == "fetch" else "unless-stopped")
         assert ("for-telegram" in str(service)) == (name == "bot")
         assert ("for-wechaty" in str(service)) == (name in ("bot", "gateway"))
@@ -62,6 +63,13 @@ def test_no_service_is_exposed_and_only_the_bot_has_the_platforms_secrets(tmp_pa
     assert f" AS {on_gpu['build']['target']}\n" in (ROOT / "Dockerfile").read_text()
     assert on_gpu["deploy"]["resources"]["reservations"]["devices"][0]["capabilities"] == ["gpu"]
     assert all(on_gpu[key] == on_cpu[key] for key in ("command", "environment", "healthcheck", "volumes"))
+
+
+def test_the_callback_of_wechat_kf_takes_its_port_only_when_it_is_used(tmp_path):
+    assert "published" not in services(tmp_path)["bot"]["ports"][0]
+    bot = services(tmp_path, TINGKE_WECHAT_KF_ACCOUNT="wk1")["bot"]
+    (port,) = bot["ports"]
+    assert (port["published"], f"0.0.0.0:{port['target']}") == ("9643", bot["environment"]["TINGKE_WECHAT_KF_LISTEN"])
 
 
 async def test_the_services_answer_a_review_and_their_health_checks_tell_the_truth(machine, shipped):
