@@ -77,6 +77,18 @@ class Watched:
     async def settled(self, chat):
         await self.inbox.settled(chat)
 
+    async def undelivered(self, chat, key, failure):
+        await self.inbox.undelivered(chat, key, failure)
+
+    async def ids_expired(self):
+        await self.inbox.ids_expired()
+
+    async def load_state(self, name):
+        return await self.inbox.load_state(name)
+
+    async def save_state(self, name, value):
+        await self.inbox.save_state(name, value)
+
 
 class Desk:
     """One platform of a running bot."""

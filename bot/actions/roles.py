@@ -8,7 +8,7 @@ from bot.domain.messages import Address
 from bot.domain.notices import RoleChange, RoleChanged
 from bot.domain.refusals import Reason, Refused
 from bot.domain.shops import Actor, Member, Role
-from bot.ledger import acts, invites, members, shops
+from bot.ledger import acts, invites, members, outbox, shops
 from bot.ledger.database import Tx
 
 
@@ -70,4 +70,5 @@ def grant_role(tx: Tx, actor: Actor, member: Member, *, as_owner: bool = False) 
 
 def _end_role(tx: Tx, shop_id: int, member: Member) -> None:
     members.remove_admin(tx, member.id)
+    outbox.drop_held(tx, Address(member.platform, member.address))  # alerts that waited for their private chat
     invites.void_for_members(tx, shop_id)  # they may hold one

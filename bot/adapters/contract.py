@@ -123,4 +123,4 @@ class Checkable(Protocol):
         """A set-up mistake that shows only while the adapter runs, and does not stop it."""
 
     async def check(self) -> None:
-        """Raises Unavailable or Misconfigured, with what to mend. Afterwards `join_link` works."""
+        """Raises Unavailable or Misconfigured, with what to mend."""

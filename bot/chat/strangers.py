@@ -1,6 +1,7 @@
 """What happens in a chat that belongs to no shop. None of its text is kept."""
 
 from bot.actions.joining import CodeChecker, Newcomer, RecentEvents, join_with_code, let_in
+from bot.actions.returning import return_with_code
 from bot.adapters.contract import Adapter
 from bot.chat.commands import join, start
 from bot.chat.commands.registry import parse_command
@@ -11,10 +12,11 @@ from bot.domain.messages import Incoming
 from bot.domain.refusals import Reason, Refused
 from bot.domain.replies import Destination, Reply
 from bot.domain.shops import Actor, Invite, Role
-from bot.ledger import members, outbox, shops
+from bot.ledger import members, outbox, return_codes, shops
 from bot.ledger.database import Ledger, Tx
 
 _SAYS_AGAIN_AFTER = 60
+_HINTS_AGAIN_AFTER = 3600
 
 
 class Strangers:
@@ -29,6 +31,7 @@ class Strangers:
         self._codes = codes
         self._is_open = platform.abilities.trusted or (open_access and not platform.abilities.personal_account)
         self._said = RecentEvents(_SAYS_AGAIN_AFTER)
+        self._hinted = RecentEvents(_HINTS_AGAIN_AFTER)
 
     def receive(self, message: Incoming) -> bool:
         """Lets the chat in or turns it away. Returns True where the message has yet to be routed, as a shop's."""
@@ -37,6 +40,7 @@ class Strangers:
         code = None if message.forward else join.code_in(asked.words if asked else split_words(message.text))
         is_joining = asked is not None and (asked.command is join.COMMAND or asked.slashed)
         if self._platform.abilities.personal_account and not (code or is_joining):
+            self._hint_at_return(message)
             return False
         with self._ledger.write(durable=True) as tx:
             if shops.find_chat(tx, message.chat):
@@ -62,8 +66,22 @@ class Strangers:
         except Refused as refused:
             if refused.reason is Reason.TOO_MANY_CODES:
                 self._say_once(tx, message, refusal(self._voice, refused))
+            elif not message.in_group and (actor := return_with_code(tx, message.chat, message.sender, code)):
+                shops.note_delivery(tx, actor.chat, message.message_id, message.text)
+                self._say(tx, message, self._voice.say("returning.welcome"))
             elif not self._platform.abilities.personal_account:
                 self._say(tx, message, refusal(self._voice, refused))
+
+    def _hint_at_return(self, message: Incoming) -> None:
+        """Breaks a personal account's silence for the name of somebody who was cut off. A name gives no access."""
+        with self._ledger.read() as tx:
+            name = message.sender.name
+            is_missed = name and return_codes.is_name_cut_off(tx, message.chat.platform, name)
+            if not is_missed or self._hinted.count(message.chat, tx.now):
+                return
+        with self._ledger.write() as tx:
+            self._hinted.note(message.chat, tx.now)
+            self._say(tx, message, self._voice.say("returning.hint"))
 
     def _newcomer(self, message: Incoming) -> Newcomer:
         slash_commands = self._platform.abilities.slash_commands

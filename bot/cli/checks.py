@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,7 +14,7 @@ from typing import Any
 
 from redis import RedisError
 
-from bot.adapters.contract import Adapter, Misconfigured, Unavailable
+from bot.adapters.contract import Adapter, Checkable, Misconfigured, Unavailable
 from bot.cli import assembly, lock
 from bot.errors import OperatorError
 from bot.ledger import jobs
@@ -169,8 +169,13 @@ def _as_served(settings: Settings, platforms: Sequence[Adapter], patience: float
         yield Finding(State.OK, "serve", "It is running.")
     else:
         yield Finding(State.FAILED, "serve", "It cannot write to TINGKE_HOME. Its log says why.")
-    for name in (platform.name for platform in platforms):
-        if connected.get(name):
+    for platform in platforms:
+        name = platform.name
+        if problem := health.get("problems", {}).get(name):
+            yield Finding(State.FAILED, name, problem)
+        elif isinstance(platform, Checkable) and (failure := asyncio.run(_try(name, platform.check(), patience))):
+            yield failure
+        elif connected.get(name):
             yield Finding(State.OK, name, "`tingke serve` is connected.")
         elif name in connected:
             yield Finding(State.FAILED, name, "`tingke serve` is not connected. Its log says why.")
@@ -185,14 +190,26 @@ def _health(address: str, patience: float) -> Any:
 
 
 async def _as_reached(platform: Adapter, patience: float) -> Finding:
+    async def reach() -> None:
+        if isinstance(platform, Checkable):
+            await platform.check()
+        await platform.connect()
+
     try:
-        async with asyncio.timeout(patience):
-            await platform.connect()
-    except (Misconfigured, Unavailable) as failure:
-        return Finding(State.FAILED, platform.name, f"{str(failure).rstrip('.')}.")
-    except TimeoutError:
-        advice = "Check its address. If it awaits a login, run `tingke serve` in a terminal."
-        return Finding(State.FAILED, platform.name, f"Not connected after {patience:g} s. {advice}")
+        failure = await _try(platform.name, reach(), patience)
     finally:
         await platform.disconnect()
-    return Finding(State.OK, platform.name, "It takes these settings.")
+    return failure or Finding(State.OK, platform.name, "It takes these settings.")
+
+
+async def _try(name: str, attempt: Awaitable[None], patience: float) -> Finding | None:
+    """Return what went wrong with an attempt to reach a platform, if anything did."""
+    try:
+        async with asyncio.timeout(patience):
+            await attempt
+    except (Misconfigured, Unavailable) as failure:
+        return Finding(State.FAILED, name, f"{str(failure).rstrip('.')}.")
+    except TimeoutError:
+        advice = "Check its address. If it awaits a login, run `tingke serve` in a terminal."
+        return Finding(State.FAILED, name, f"Not connected after {patience:g} s. {advice}")
+    return None

@@ -63,6 +63,7 @@ def invite(
     owner: Annotated[bool, typer.Option("--owner", help="Its sender becomes that shop's owner.")] = False,
 ) -> None:
     """Print a one-use code. The chat that sends /join CODE becomes a new shop, or joins the one named."""
+    from bot.cli.join_link import show_join_link
     from bot.ledger import invites, shops
 
     settings = _settings()
@@ -75,6 +76,7 @@ def invite(
         typer.echo(
             f"The ledger in TINGKE_HOME ({settings.home}) is new. The code suits only a bot that uses it.", err=True
         )
+    show_join_link(settings, code)
     print(code)
 
 

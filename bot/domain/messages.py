@@ -72,6 +72,7 @@ class Incoming:
     mentions: tuple[Person, ...] = ()  # others than the bot; their names stay in `text`
     edited: bool = False
     more_may_follow: bool = False  # perhaps one of a burst or an album, which gets a single answer
+    temporary_ids: bool = False  # the chat's and the sender's ids last only until the bot logs in again
     from_link: bool = False  # nobody wrote it: the sender opened the bot's link, and `text` is what that asks
     thread: str | None = None  # handed back with the reply: a forum topic, or whatever else a reply must carry
 

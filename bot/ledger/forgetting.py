@@ -7,7 +7,9 @@ from sqlalchemy import ColumnElement, delete, func, select, update
 from bot.ledger import facets
 from bot.ledger.columns import listed
 from bot.ledger.database import Tx
+from bot.ledger.outbox import drop_held
 from bot.ledger.schema import orders, parts, reviews, shops
+from bot.ledger.shops import chats_of
 
 _DAY = 86_400
 _BLANK = {"text": "", "follow_up": "", "seller_reply": "", "order_number": None, "facets": "{}", "stars": None}
@@ -29,6 +31,8 @@ def forget_expired(tx: Tx) -> int:
     total = 0
     limits = select(shops.c.id, shops.c.keep_days).where(shops.c.keep_days.is_not(None))
     for shop_id, days in tx.sql.execute(limits).all():
+        for chat in chats_of(tx, shop_id):  # what has waited for it so long may quote them
+            drop_held(tx, chat.address, older_than=tx.now - days * _DAY)
         expired = parts.c.review_id.in_(select(reviews.c.id).where(_older(tx, shop_id, days)))
         their_orders = orders.c.order_key.in_(select(parts.c.order_key).where(expired))
         tx.sql.execute(delete(orders).where(orders.c.shop_id == shop_id, their_orders))

@@ -24,7 +24,7 @@ def create(
     makes_admin: bool = False,
     makes_owner: bool = False,
 ) -> str:
-    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+    code = new_code()
     tx.sql.execute(delete(invites).where(invites.c.expires_at <= tx.now))
     terms = {
         "shop_id": shop_id,
@@ -32,23 +32,27 @@ def create(
         "makes_admin": makes_admin or makes_owner,
         "makes_owner": makes_owner,
     }
-    tx.sql.execute(insert(invites).values(digest=_digest(code), **terms))
+    tx.sql.execute(insert(invites).values(digest=digest_of(code), **terms))
     return code
 
 
 def find(tx: Tx, code: str) -> Invite | None:
-    valid = (invites.c.digest == _digest(code)) & (invites.c.expires_at > tx.now)
+    valid = (invites.c.digest == digest_of(code)) & (invites.c.expires_at > tx.now)
     row = tx.sql.execute(select(invites).where(valid)).first()
     return Invite(row.shop_id, row.makes_admin or row.shop_id is None, row.makes_owner) if row else None
 
 
 def use(tx: Tx, code: str) -> None:
-    tx.sql.execute(delete(invites).where(invites.c.digest == _digest(code)))
+    tx.sql.execute(delete(invites).where(invites.c.digest == digest_of(code)))
 
 
 def void_for_members(tx: Tx, shop_id: int) -> None:
     tx.sql.execute(delete(invites).where(invites.c.shop_id == shop_id, ~invites.c.makes_admin))
 
 
-def _digest(code: str) -> str:
+def new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+
+
+def digest_of(code: str) -> str:
     return hashlib.sha256(code.upper().encode()).hexdigest()

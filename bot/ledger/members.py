@@ -24,9 +24,17 @@ def meet(tx: Tx, chat: Chat, person: Person) -> Member:
         tx.sql.execute(insert(people).values(**fields, name=person.name, chat_id=chat.id))
         return meet(tx, chat, person)
     reached_in = member.chat_id if chat.is_group and member.chat_id else chat.id
-    if (member.name, member.chat_id) != (person.name, reached_in):
-        tx.sql.execute(update(people).where(people.c.id == member.id).values(name=person.name, chat_id=reached_in))
-    return replace(member, name=person.name, chat_id=reached_in)
+    name = person.name or member.name  # a platform may fail to give it
+    if (member.name, member.chat_id) != (name, reached_in):
+        tx.sql.execute(update(people).where(people.c.id == member.id).values(name=name, chat_id=reached_in))
+    return replace(member, name=name, chat_id=reached_in)
+
+
+def change_id(tx: Tx, shop_id: int, platform: str, old: str, new: str) -> None:
+    """Gives a member a new id. If the shop has already met them under it, that second record gives the id up."""
+    ours = update(people).where(people.c.shop_id == shop_id, people.c.platform == platform)
+    tx.sql.execute(ours.where(people.c.address == new).values(address=f"{new}:replaced"))
+    tx.sql.execute(ours.where(people.c.address == old).values(address=new))
 
 
 def by_id(tx: Tx, member_id: int) -> Member:

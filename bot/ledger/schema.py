@@ -342,8 +342,42 @@ outbox = Table(
     _required("is_picture", Boolean, False),
     _required("after_scrub", Boolean, False),  # says that text is gone, so it waits until that is true
     Column("document", LargeBinary),
+    _required("urgency", Text, "answer"),
+    _required("state", Text, "waiting"),
+    _required("state_since", Float, 0),  # when it was held, or staged
+    _required("carried_over", Boolean, False),  # it was held until the chat's latest message
+    _required("may_reroute", Boolean, False),
+    _required("offers_rest", Boolean, False),
+    Column("rest_of", Integer),  # the row from which this text was cut
+    Column("key", Text),  # by which the platform knows a repeat
     Index("outbox_by_chat", "platform", "address"),
     sqlite_autoincrement=True,
+)
+
+reply_windows = Table(
+    "reply_windows",
+    metadata,
+    Column("platform", Text, primary_key=True),
+    Column("address", Text, primary_key=True),
+    _required("opened_at", Float),
+    _required("closes_at", Float),
+    _required("replies_left", Integer),
+)
+
+adapter_state = Table(
+    "adapter_state",
+    metadata,
+    Column("platform", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    _required("value", Text),
+)
+
+return_codes = Table(
+    "return_codes",
+    metadata,
+    _owner("chat_id", "chats", primary_key=True),
+    Column("digest", Text),  # none: the chat was cut off before it had a code
+    _required("cut_off", Boolean),  # its id has expired, so its code works
 )
 
 terms = Table(

@@ -1,4 +1,4 @@
-"""Keeps one platform connected, and owns up to the gaps in which it was not."""
+"""Keeps one platform connected, and tells its chats of gaps in which their messages may have been lost."""
 
 import asyncio
 import logging
@@ -7,11 +7,11 @@ import time
 from contextlib import suppress
 
 from bot.adapters.contract import Adapter, Misconfigured, Unavailable, Wait
-from bot.domain.replies import Reply
-from bot.ledger import outbox, presence, shops
+from bot.domain.replies import Reply, Urgency
+from bot.ledger import outbox, presence, reply_windows, shops
 from bot.ledger.database import LedgerBusy
 from bot.service.context import Context
-from bot.service.inbox import Reception
+from bot.service.platform_inbox import PlatformInbox
 from bot.service.sender import Sender
 
 log = logging.getLogger(__name__)
@@ -29,14 +29,14 @@ class Connection:
         self.platform = platform
         self.sender = Sender(context, platform)
         self._context = context
-        self._reception = Reception(context, platform, self.sender.sent)
+        self._inbox = PlatformInbox(context, platform, self.sender)
 
     @property
     def is_up(self) -> bool:
         return self.sender.connected.is_set()
 
     async def run(self) -> None:
-        """Returns if the platform has no more to say, as a terminal at its end. Raises Misconfigured."""
+        """Runs until the platform has no more messages, as a terminal at its end. Raises Misconfigured."""
         sending = asyncio.create_task(self.sender.run())
         try:
             await self._stay_connected()
@@ -72,7 +72,7 @@ class Connection:
             self.sender.connected.set()
             pulse = asyncio.create_task(self._pulse())
             try:
-                await self.platform.listen(self._reception)
+                await self.platform.listen(self._inbox)
             finally:
                 self.sender.connected.clear()
                 pulse.cancel()
@@ -84,6 +84,13 @@ class Connection:
         while True:
             await asyncio.sleep(_PULSE_SECONDS)
             await asyncio.to_thread(self._note_online, returning=False)
+            await asyncio.to_thread(self._prune)
+
+    def _prune(self) -> None:
+        """Deletes what the outbox no longer needs. It runs only while connected, so late failures are heard first."""
+        with suppress(LedgerBusy), self._context.ledger.write() as tx:
+            outbox.prune(tx, self.platform.name)
+            reply_windows.prune(tx)
 
     def _note_online(self, *, returning: bool) -> None:
         abilities = self.platform.abilities
@@ -96,4 +103,5 @@ class Connection:
             for chat in shops.active_chats(tx, self.platform.name, since - lately):
                 voice = self._context.voice(chat)
                 left, back = (voice.say("period.moment", at=voice.local(at)) for at in lost)
-                outbox.post(tx, chat.destination(), Reply(voice.say("notice.offline", since=left, until=back)))
+                notice = Reply(voice.say("notice.offline", since=left, until=back), urgency=Urgency.NOTICE)
+                outbox.post(tx, chat.destination(), notice, may_reroute=False)

@@ -22,6 +22,7 @@ from bot.domain.shops import Actor, Chat, Role
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 from bot.ledger import batches, members, notices, outbox, requests, shops
 from bot.ledger.database import LedgerBusy, Tx
+from bot.service.committing import commit
 from bot.service.context import Context
 
 log = logging.getLogger(__name__)
@@ -126,14 +127,7 @@ class Reception:
             route(call, message, parsed, downloads, self._context.attachments)
 
     async def _change(self, change: Callable[[Tx], None]) -> None:
-        def commit() -> None:
-            with self._ledger.write(durable=True) as tx:
-                change(tx)
-
-        while True:
-            with suppress(LedgerBusy):
-                return await asyncio.to_thread(commit)
-            await asyncio.sleep(_RETRY_SECONDS)
+        await commit(self._ledger, change, durable=True)
 
     def _apologise(self, message: Incoming) -> None:
         with self._ledger.write() as tx:

@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from bot.adapters.contract import Checkable
 from bot.ledger import jobs, outbox
 from bot.ledger.database import LedgerBusy
 from bot.service.service import Service
@@ -51,6 +52,9 @@ def _health(service: Service) -> tuple[HTTPStatus, str, bytes]:
     writable, workers = service.context.ledger.is_writable, service.runner.workers(Queue.LIVE)
     healthy = writable and workers > 0 and any(platforms.values())
     report = {"healthy": healthy, "ledger_writable": writable, "workers": workers, "platforms": platforms}
+    adapters = service.context.platforms.items()
+    if problems := {name: one.problem for name, one in adapters if isinstance(one, Checkable) and one.problem}:
+        report["problems"] = problems
     status = HTTPStatus.OK if healthy else HTTPStatus.SERVICE_UNAVAILABLE
     return status, "application/json", json.dumps(report).encode() + b"\n"
 

@@ -9,8 +9,8 @@ from bot.chat.commands.registry import COMMANDS
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import Language, Voice, catalogue
 from bot.domain.messages import Abilities
+from bot.domain.quota import split_text
 from bot.domain.unreadable import Cause
-from bot.service.limits import first_piece
 from tests.harness import SHANGHAI
 
 CHINESE, ENGLISH = catalogue(Language.CHINESE), catalogue(Language.ENGLISH)
@@ -48,7 +48,7 @@ def test_a_long_reply_is_split_within_the_limit_and_loses_nothing(abilities):
     text = rest = "\n".join(["😀烂" * 20] * 40) + "好" * 900
     pieces = []
     while rest:
-        piece, rest = first_piece(rest, abilities)
+        piece, rest = split_text(rest, abilities.text_limit, abilities.text_encoding)
         pieces.append(piece)
     assert max(len(piece.encode(abilities.text_encoding)) for piece in pieces) <= abilities.text_limit
     assert "".join(pieces).replace("\n", "") == text.replace("\n", "")

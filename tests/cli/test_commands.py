@@ -95,3 +95,15 @@ def test_help_loads_no_model(tingke):
     packages = {line.rpartition("|")[2].strip() for line in imported.splitlines()}
     assert "typer" in packages
     assert packages.isdisjoint({"torch", "onnxruntime", "matplotlib", "sqlalchemy", "celery", "scipy"})
+
+
+def test_chat_ends_quietly_when_its_reader_does(tingke, tmp_path):
+    environment = os.environ | {"TINGKE_HOME": str(tmp_path / "home")}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([TINGKE, "chat"], env=environment, cwd=tmp_path, **pipes) as chat:
+        chat.stdout.close()
+        chat.stdin.write("帮助\n帮助\n".encode())
+        chat.stdin.flush()
+        chat.wait(120)  # though its input is still open
+        assert chat.stderr.read() == b""
+    assert tingke("chat").stdout == ""  # nothing was left over for the next run

@@ -1,4 +1,4 @@
-"""The same conversations, over all four adapters."""
+"""The same conversations, over every adapter."""
 
 import unicodedata
 
@@ -8,14 +8,16 @@ from tests.harness import csv_of, running, sheet, words
 from tests.intake.pages import screenshot_of
 from tests.rigs.telegram import TelegramRig
 from tests.rigs.terminal import TerminalRig
+from tests.rigs.wechat_kf import WechatKfRig
 from tests.rigs.wechaty import WechatyRig
 from tests.rigs.wecom import WecomRig
 
 ROTTEN = "发货倒是快，打开一看橘子烂了一小半"
-CHAT_PLATFORMS = {"telegram": lambda: TelegramRig(flood_limits=False), "wechaty": WechatyRig, "wecom": WecomRig}
+WITH_GROUPS = {"telegram": lambda: TelegramRig(flood_limits=False), "wechaty": WechatyRig, "wecom": WecomRig}
+EVERY_PLATFORM = WITH_GROUPS | {"wechat-kf": WechatKfRig, "terminal": TerminalRig}
 
 
-@pytest.mark.parametrize("make_rig", [*CHAT_PLATFORMS.values(), TerminalRig], ids=[*CHAT_PLATFORMS, "terminal"])
+@pytest.mark.parametrize("make_rig", EVERY_PLATFORM.values(), ids=EVERY_PLATFORM)
 async def test_a_merchants_first_day(tmp_path, shipped, make_rig):
     async with make_rig() as rig, running(tmp_path, shipped, rig) as bot:
         summary = "/summary" if bot.platform.abilities.slash_commands else "汇总"
@@ -39,7 +41,7 @@ async def test_a_merchants_first_day(tmp_path, shipped, make_rig):
         assert [row[6] for row in sheet(book.content)[1:]] == ["差评", "好评", "差评"]
 
 
-@pytest.mark.parametrize("make_rig", CHAT_PLATFORMS.values(), ids=CHAT_PLATFORMS)
+@pytest.mark.parametrize("make_rig", [*WITH_GROUPS.values(), WechatKfRig], ids=[*WITH_GROUPS, "wechat-kf"])
 async def test_strangers_bursts_and_a_group(tmp_path, shipped, make_rig):
     async with make_rig() as rig, running(tmp_path, shipped, rig) as bot:
         to_stranger = await bot.ask("carol", "陌生人发来的荔枝不甜")
@@ -52,6 +54,9 @@ async def test_strangers_bursts_and_a_group(tmp_path, shipped, make_rig):
         await bot.settle(8)
         (digest,) = await bot.unread("bob")
         assert "读到 8 条评价" in digest.text
+        if make_rig is WechatKfRig:  # which has no groups
+            assert "荔枝".encode() not in bot.on_disk()
+            return
 
         assert "已加入店铺" in await bot.bring_in("bob", "carol", in_group=True)
         await rig.say("carol", "群里闲聊的荔枝不甜", in_group=True)

@@ -51,8 +51,8 @@ class TelegramAdapter:
         """Whether privacy mode is off. It hides mentions too, except in a group that makes the bot an admin."""
         return bool(self._me and self._me.can_read_all_group_messages)
 
-    def join_link(self, code: str) -> str | None:
-        return f"https://t.me/{self._me.username}?start={code}" if self._me else None
+    def join_link(self, code: str) -> None:
+        return None
 
     async def connect(self) -> None:
         try:

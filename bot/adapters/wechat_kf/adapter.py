@@ -54,6 +54,13 @@ class WechatKfAdapter:
             return None
         return f"{self._chat_url}{'&' if '?' in self._chat_url else '?'}{urlencode({'scene_param': code})}"
 
+    async def fetch_link(self) -> None:
+        """Makes `join_link` work, without connecting. Raises Unavailable or Misconfigured."""
+        try:
+            await self._open()
+        finally:
+            await self._client.close()
+
     async def check(self) -> None:
         try:
             await self._open()

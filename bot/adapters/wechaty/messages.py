@@ -13,7 +13,7 @@ from bot.adapters.wechaty import records, text
 from bot.adapters.wechaty.gateway import Gateway
 from bot.adapters.wechaty.people import Member, People
 from bot.adapters.wechaty.text import Quote
-from bot.adapters.wechaty.wire import PLATFORM, Kind, Message
+from bot.adapters.wechaty.wire import PLATFORM, WEB_ID_PREFIX, Kind, Message
 from bot.domain.messages import Address, Attachment, Incoming, Person
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
@@ -65,6 +65,7 @@ class Translator:
             in_group=in_group,
             meant_for_me=not in_group,
             sender_runs_group=partial(self._people.runs, message.room_id, sender.id) if in_group else None,
+            temporary_ids=message.chat_id.startswith(WEB_ID_PREFIX),
             # Nothing marks a forward, so any of these may be the first of several that were forwarded one by one.
             more_may_follow=not in_group and message.kind in (Kind.TEXT, Kind.PICTURE),
         )

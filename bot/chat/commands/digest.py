@@ -6,7 +6,7 @@ from functools import partial
 from bot.actions import scheduling
 from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import OFF
-from bot.chat.replies.guidance import usage
+from bot.chat.replies.guidance import quota_note, usage
 from bot.chat.replies.voice import Voice, lines
 from bot.domain.numerals import with_digits
 from bot.domain.replies import Reply
@@ -59,7 +59,8 @@ def _minute_of_day(phrase: str) -> int:
 def _start(call: Call, weekday: int | None, minute: int) -> Reply:
     earlier = scheduling.get_digest(call.tx, call.actor)
     digest = scheduling.schedule_digest(call.tx, call.actor, call.origin.thread, weekday, minute)
-    return Reply(lines(_described(call.voice, digest), call.voice.say("digest.replaces") if earlier else None))
+    replaces = call.voice.say("digest.replaces") if earlier else None
+    return Reply(lines(_described(call.voice, digest), replaces, quota_note(call.voice, call.platform)))
 
 
 def _stop(call: Call) -> Reply:

@@ -32,3 +32,9 @@ def refusal(voice: Voice, refused: Refused) -> str:
     """Why an action cannot be done. A detail named `words` is somebody's own, and is quoted."""
     details = {name: voice.quote(str(value)) if name == "words" else value for name, value in refused.details.items()}
     return voice.say(f"refused.{refused.reason}", **details)
+
+
+def quota_note(voice: Voice, platform: Adapter) -> str | None:
+    """Returns a warning for whoever sets a schedule, if the platform lets the bot write only after they have."""
+    quota = platform.abilities.reply_quota
+    return voice.say("quota.schedule", hours=round(quota.seconds / 3600), messages=quota.messages) if quota else None

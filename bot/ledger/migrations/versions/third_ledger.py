@@ -1,6 +1,6 @@
 """The third format: a review is kept as facts. Each step below is a module of bot.ledger.migrations.third."""
 
-from bot.ledger.migrations.third import exclusions, people, reviews
+from bot.ledger.migrations.third import delivery, exclusions, people, reviews
 
 revision = "3"
 down_revision = "2"
@@ -10,3 +10,4 @@ def upgrade() -> None:
     people.upgrade()
     reviews.upgrade()
     exclusions.upgrade()
+    delivery.upgrade()
