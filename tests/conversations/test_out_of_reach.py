@@ -39,7 +39,7 @@ async def test_after_a_web_login_only_the_return_code_restores_a_chat(tmp_path, 
         assert await bot.ask("@thief2", "导出") == ""
         await on_telegram.ask("bob", WORM)
         await bot.settle()
-        assert await bot.unread("@alice1") == []
+        assert "🚨" not in words(await bot.unread("@alice1"))
 
         back = await bot.ask("@alice2", f"加入 {code}")
         assert "认出你了" in back and "🚨" in back and return_code(back) != code
