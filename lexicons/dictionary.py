@@ -97,6 +97,7 @@ class Scorer:
     def __init__(self, dictionary: Dictionary, segmenter_name: SegmenterName, pkuseg_model: Path | None = None) -> None:
         self._weights = dictionary.weights
         self._reader = dictionary.reader(segmenter_name, pkuseg_model)
+        self.segmenter = self._reader.segmenter
 
     def explain(self, text: str) -> list[Hit]:
         return [

@@ -1,5 +1,7 @@
 """The project's own word lists, in lexicons/words."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
@@ -17,3 +19,8 @@ def shipped_entries(name: str) -> list[tuple[str, str]]:
 @cache
 def shipped_words(name: str) -> frozenset[str]:
     return frozenset(word for line in shipped_lines(name) for word in line.split())
+
+
+def any_of(words: Iterable[str]) -> re.Pattern[str]:
+    """Compile a pattern that finds any of the words, and the longest where several start at one place."""
+    return re.compile("|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))))

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat
 
@@ -39,6 +39,7 @@ class Shape(BaseModel):
     rank: int = 32
     state_size: int = 200
     steps: int = 3
+    attributes: tuple[Attribute, ...] = tuple(Attribute)  # the tagger's outputs: complaints of each, then praise
     faults: tuple[Fault, ...] = ()  # the fault head's outputs, in order; a model without any has no such head
     exit_block: int | None = None  # the early-exit head reads the output of this many blocks
     head_size: int = 384  # of the hidden layer in each of those two heads
@@ -58,6 +59,8 @@ class ExitRule(BaseModel):
 
 
 class Card(BaseModel):
+    """The contents of model.json: the network's shape and labels, and what was calibrated on dev."""
+
     model_config = ConfigDict(frozen=True)
 
     format: int = FORMAT
@@ -68,6 +71,8 @@ class Card(BaseModel):
     biases: dict[Sentiment, float] = {}
     ratio_threshold: float = 1.2
     complaint_thresholds: dict[Attribute, float] = {}
+    fault_threshold: float = 0.5
+    maybe_unsafe_threshold: float | None = None  # the chance of a safety complaint above which a person should look
     exit_rule: ExitRule | None = None  # without one, every window runs through all blocks
 
     def threshold(self, attribute: Attribute, polarity: Polarity) -> float:
@@ -79,10 +84,20 @@ class Card(BaseModel):
             fields = json.loads((folder / CARD_FILE).read_bytes())
             if fields["format"] > FORMAT:
                 raise ModelError(f"The model in {folder} was made by a newer tingke. Upgrade tingke to use it.")
+            _check_labels(fields["shape"], folder)
             return cls.model_validate(fields)
-        except (OSError, ValueError, LookupError, TypeError) as error:
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelError(f"{folder} holds no model made by `tingke train`: cannot read {CARD_FILE}.") from error
 
     def save(self, folder: Path) -> None:
         fields = self.model_dump_json(indent=2) + "\n"
         write_whole(folder / CARD_FILE, lambda draft: draft.write_text(fields, encoding="utf-8"))
+
+
+def _check_labels(shape: dict[str, Any], folder: Path) -> None:
+    """Refuse a model whose outputs would be read under the wrong names. Format 1 stated none, and had these."""
+    attributes = shape.get("attributes", list(Attribute))
+    if unknown := sorted({*attributes, *shape.get("faults", ())} - {*Attribute, *Fault}):
+        raise ModelError(f"The model in {folder} has labels that this tingke does not know: {', '.join(unknown)}.")
+    if attributes != list(Attribute):
+        raise ModelError(f"The model in {folder} must list these attributes, in this order: {', '.join(Attribute)}.")

@@ -1,15 +1,15 @@
 """From the network's logits for a review's windows to its probabilities and opinions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lexicons.labels import SERIOUS, Opinion, Polarity, Sentiment
-from models.card import SENTIMENTS, TAGS, Card
+from lexicons.labels import SERIOUS, Fault, Opinion, Polarity, Sentiment
+from models.card import SAFETY_TAG, SENTIMENTS, TAGS, Card
 from models.engines.engine import Engine, Floats, Scores
 from models.quotes import best_quote
-from models.tokens import Tokeniser, Window
+from models.tokens import Window
 
 _SERIOUS_TAGS = [TAGS.index((attribute, Polarity.COMPLAINT)) for attribute in sorted(SERIOUS)]
 _LONG_PRAISE = 40  # characters before the fault
@@ -27,7 +27,7 @@ class Scored:
     second_look: Scores | None = None  # at the text from an overlooked fault onwards
 
     def sentiment_logits(self) -> Floats:
-        """A window that tells of a serious fault decides. Otherwise each counts as far as it leans."""
+        """Combine the windows. One that tells of a serious fault decides; otherwise each counts as far as it leans."""
         if self.second_look and softmax(self.second_look.sentiment)[_NEGATIVE] > _DAMNING:
             return self.second_look.sentiment
         logits = np.stack([scores.sentiment for scores in self.scores])
@@ -43,20 +43,34 @@ class Scored:
         return {name: round(float(share), 4) for name, share in zip(SENTIMENTS, shares, strict=True)}
 
     def presence(self) -> Floats:
-        """For each window and tag, the chance that the window holds that opinion."""
-        logits = np.stack([scores.presence for scores in self.scores])
-        return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), dtype=np.float32)
+        """Return, for each window and tag, the chance that the window holds that opinion."""
+        return _sigmoid(np.stack([scores.presence for scores in self.scores]))
+
+    def safety_chance(self) -> float:
+        return float(self.presence()[:, SAFETY_TAG].max())
+
+    def fault_chances(self, card: Card, tag: int) -> dict[Fault, float]:
+        """Return the chance of each fault of a complaint, from the windows that hold the complaint."""
+        attribute, polarity = TAGS[tag]
+        holding = self.presence()[:, tag] > card.threshold(attribute, polarity)
+        logits = [one.faults for one, holds in zip(self.scores, holding, strict=True) if holds and one.faults.size]
+        if polarity is not Polarity.COMPLAINT or not logits:
+            return {}
+        chances = zip(card.shape.faults, _sigmoid(np.max(logits, axis=0)).tolist(), strict=True)
+        return {fault: chance for fault, chance in chances if fault.attribute is attribute}
 
     def opinions(self, card: Card) -> tuple[Opinion, ...]:
         presence = self.presence()
         opinions = []
         for tag, (chance, surest) in enumerate(zip(presence.max(0), presence.argmax(0), strict=True)):
             if chance > card.threshold(*TAGS[tag]):
-                opinions.append(Opinion(*TAGS[tag], *self._quote(surest, tag)))
+                chances = self.fault_chances(card, tag)
+                faults = tuple(fault for fault in chances if chances[fault] > card.fault_threshold)
+                opinions.append(Opinion(*TAGS[tag], *self._quote(surest, tag), faults))
         return tuple(sorted(opinions, key=lambda opinion: opinion.start))
 
     def overlooked_fault(self) -> int | None:
-        """Where a serious fault is told of, if the review is not judged negative all the same."""
+        """Return the offset of a serious fault, if the review is not judged negative in spite of it."""
         serious = self.presence()[:, _SERIOUS_TAGS]
         if serious.max() <= 0.5 or self.sentiment_logits().argmax() == _NEGATIVE:
             return None
@@ -69,23 +83,35 @@ class Scored:
         return spans[first][0], spans[last][1]
 
 
-def score(texts: Sequence[str], tokeniser: Tokeniser, engine: Engine) -> list[Scored]:
-    by_review = [tokeniser.windows(text) for text in texts]
+def score(texts: Sequence[str], split: Callable[[str], list[Window]], engine: Engine) -> list[Scored]:
+    """Run the network on each text's windows, and once more on a late fault that it may have overlooked."""
+    by_review = list(map(split, texts))
     scores = iter(engine.run([window for windows in by_review for window in windows]))
     scored = [Scored(windows, [next(scores) for _ in windows]) for windows in by_review]
 
-    # Long praise drowns a fault that follows it. Read from the fault on, the buyer's last word on it still counts.
     tails = {place: tail for place, text in enumerate(texts) if (tail := _from_late_fault(text, scored[place]))}
-    looks = engine.run([tokeniser.windows(tail)[0] for tail in tails.values()]) if tails else []
+    looks = engine.run([replace(split(tail)[0], may_exit=False) for tail in tails.values()]) if tails else []
     for place, look in zip(tails, looks, strict=True):
         scored[place] = replace(scored[place], second_look=look)
     return scored
 
 
 def _from_late_fault(text: str, scored: Scored) -> str | None:
-    fault = scored.overlooked_fault() if len(text) > _LONG_PRAISE else None
-    clause = max(text.rfind(pause, 0, fault) for pause in _PAUSES) + 1 if fault else 0
-    return text[clause:] if clause >= _LONG_PRAISE else None
+    """Return the text from a serious fault onwards, if it comes after long praise or in a follow-up.
+
+    Earlier praise drowns such a fault. The rest of the text is kept, so the buyer's last word on it still counts.
+    """
+    fault = scored.overlooked_fault()
+    if not fault:
+        return None
+    clause = max(text.rfind(pause, 0, fault) for pause in _PAUSES) + 1
+    line = text.rfind("\n", 0, fault) + 1  # a follow-up is joined to its review on a new line
+    start = clause if clause >= _LONG_PRAISE else line
+    return text[start:] if start else None
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), dtype=np.float32)
 
 
 def softmax(logits: Floats) -> Floats:

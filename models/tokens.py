@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tokenizers import BertWordPieceTokenizer
 
-from lexicons.normalise import normalise
+from lexicons.normalise import Normalised, normalise
 
 WINDOW = 200  # tokens; almost every review fits one, and training sees few that are longer
 _PAUSES = frozenset("。！？；，.!?;,~～")
@@ -25,8 +25,8 @@ class Tokeniser:
         self._wordpiece = BertWordPieceTokenizer(str(base / "vocab.txt"), lowercase=True)
         self._first, self._last, self.blank = map(self._wordpiece.token_to_id, ("[CLS]", "[SEP]", "[MASK]"))
 
-    def windows(self, text: str, size: int = WINDOW) -> list[Window]:
-        normalised = normalise(text)
+    def windows(self, text: str | Normalised, size: int = WINDOW) -> list[Window]:
+        normalised = normalise(text) if isinstance(text, str) else text
         encoding = self._wordpiece.encode(normalised.text, add_special_tokens=False)
         ids, tokens = encoding.ids, encoding.tokens
         spans = [normalised.original_span(start, end) for start, end in encoding.offsets]

@@ -7,15 +7,17 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
-from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+from lexicons.labels import Attribute, Fault, Opinion, Polarity, Sentiment
 from models.card import DICTIONARY_FILE, Card, Shape
 from models.training.examples import Example
 from models.training.recipe import Recipe
 
 PRAISE = {Attribute.TASTE: "又香又甜", Attribute.DELIVERY: "物流挺快", Attribute.PRICE: "价格实惠"}
 COMPLAINTS = {Attribute.FRESHNESS: "烂了三个", Attribute.SERVICE: "客服不理人", Attribute.SAFETY: "吃出虫子"}
+FAULTS = {"烂了三个": (Fault.ROTTEN,), "客服不理人": (Fault.NO_REPLY,), "吃出虫子": (Fault.INSECTS,)}
 PLAIN = ("昨天收到", "给妈妈买的", "一箱橙子", "还没打开", "放在冰箱里", "这是第二单", "同事推荐", "周末下午")
 SHAPE = {"blocks": 2, "adapted": 1, "rank": 4, "state_size": 16, "steps": 2}
+HEADS = {"faults": tuple(Fault), "exit_block": 1, "head_size": 32}
 RECIPE = Recipe(epochs=3, batch_size=16, learning_rate=0.02)
 
 
@@ -52,11 +54,11 @@ def make_model(folder, base):
     from models.training.batches import encode
     from models.training.trainer import fit
 
-    shape, tokeniser, examples = Shape(base=str(base), **SHAPE), Tokeniser(base), make_examples(400)
+    shape, tokeniser, examples = Shape(base=str(base), **SHAPE, **HEADS), Tokeniser(base), make_examples(400)
     torch.manual_seed(0)
     network = Network(shape, base, "eager")
     with tempfile.TemporaryDirectory() as scratch:
-        encoded = [encode(example, tokeniser, RECIPE.max_tokens) for example in examples]
+        encoded = [encode(example, tokeniser, RECIPE.max_tokens, shape.faults) for example in examples]
         fit(network, encoded, tokeniser.blank, RECIPE, Path(scratch, "checkpoint.pt"), lambda *_: None)
     folder.mkdir(parents=True, exist_ok=True)
     network.save(folder)
@@ -81,8 +83,11 @@ def _example(chance):
         said += [(Polarity.PRAISE, *pair) for pair in chance.sample(list(PRAISE.items()), chance.randint(not said, 2))]
     clauses = [clause for *_, clause in said] + chance.sample(PLAIN, chance.randint(not said, 3))
     text = "，".join(chance.sample(clauses, len(clauses)))
-    opinions = (Opinion(about, side, text.index(words), text.index(words) + len(words)) for side, about, words in said)
-    return Example(text, sentiment, tuple(sorted(opinions, key=lambda opinion: opinion.start)))
+    opinions = (
+        Opinion(about, side, text.index(words), text.index(words) + len(words), FAULTS.get(words, ()))
+        for side, about, words in said
+    )
+    return Example(text, sentiment, tuple(sorted(opinions, key=lambda opinion: opinion.start)), faults_labelled=True)
 
 
 def write_examples(path, examples):

@@ -9,7 +9,7 @@ from xlsxwriter import Workbook
 
 from lexicons.labels import Polarity
 from models.errors import ModelError
-from models.evaluation.metrics import OpinionFigures, Tally
+from models.evaluation.metrics import FaultFigures, OpinionFigures, Tally
 from models.evaluation.pictures import confusion_matrix, threshold_picture
 from models.evaluation.report import Report
 
@@ -41,6 +41,8 @@ def _figures(report: Report) -> dict[str, object]:
         "by_sentiment": {name: _tally(tally) for name, tally in report.by_sentiment.items()},
         "tagger": _opinions(report.tagger),
         "rules": _opinions(report.rules),
+        "faults": report.faults and _faults(report.faults),
+        "safety": report.safety and asdict(report.safety),
         "curve": list(map(asdict, report.curve)),
     }
 
@@ -54,6 +56,11 @@ def _opinions(by_polarity: dict[Polarity, OpinionFigures]) -> dict[Polarity, obj
         }
         for polarity, figures in by_polarity.items()
     }
+
+
+def _faults(figures: FaultFigures) -> dict[str, object]:
+    by_fault = {name: _tally(tally) for name, tally in figures.by_fault.items()}
+    return {**_tally(figures.overall), "macro_f1": figures.macro_f1, "by_fault": by_fault}
 
 
 def _tally(tally: Tally) -> dict[str, float]:

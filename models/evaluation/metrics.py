@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
 
-from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+from lexicons.labels import Attribute, Fault, Opinion, Polarity, Sentiment
 
 Probabilities = Mapping[Sentiment, float]
 Opinions = Sequence[Sequence[Opinion]]  # for each review
 
 _CONFIDENCE_RANGES = 10
+COMMON_FAULT = 10  # labelled cases; the F1 of a rarer fault is mostly chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class Tally:
 
 
 def sentiment_tallies(labels: Sequence[Sentiment], said: Sequence[Sentiment | None]) -> dict[Sentiment, Tally]:
-    """For each class that the labels hold."""
+    """Return a tally for each class that the labels hold."""
 
     def places(name: Sentiment, sentiments: Sequence[Sentiment | None]) -> set[int]:
         return {at for at, sentiment in enumerate(sentiments) if sentiment is name}
@@ -91,6 +92,40 @@ class OpinionFigures:
             {name: tally for name, tally in tallies.items() if tally.labelled or tally.found},
             fmean(overlaps or [0.0]),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class FaultFigures:
+    """A fault is right when the review has it."""
+
+    overall: Tally
+    by_fault: dict[Fault, Tally]
+
+    @classmethod
+    def of(cls, labelled: Opinions, found: Opinions) -> Self:
+        wanted, given = (
+            {(at, fault) for at, opinions in enumerate(side) for opinion in opinions for fault in opinion.faults}
+            for side in (labelled, found)
+        )
+        tallies = {
+            name: Tally.of(*({key for key in side if key[1] is name} for side in (wanted, given))) for name in Fault
+        }
+        return cls(Tally.of(wanted, given), {name: one for name, one in tallies.items() if one.labelled or one.found})
+
+    @property
+    def macro_f1(self) -> float | None:
+        """The mean F1 of the common faults, if any is."""
+        common = [tally.f1 for tally in self.by_fault.values() if tally.labelled >= COMMON_FAULT]
+        return fmean(common) if common else None
+
+
+@dataclass(frozen=True, slots=True)
+class SafetyFigures:
+    """How many safety complaints reach a person, by an alert or by `maybe_unsafe`."""
+
+    labelled: int
+    seen: int
+    maybe_unsafe_share: float  # of all reviews
 
 
 def _quotes(reviews: Opinions, polarity: Polarity) -> dict[tuple[int, Attribute], set[int]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
 from lexicons.rules import find_opinions
@@ -10,8 +11,10 @@ from models.cascade import Cascade
 from models.errors import ModelError
 from models.evaluation.curve import Point, threshold_curve
 from models.evaluation.metrics import (
+    FaultFigures,
     OpinionFigures,
     Opinions,
+    SafetyFigures,
     Tally,
     accuracy,
     calibration_error,
@@ -48,6 +51,8 @@ class Report:
     curve: list[Point]
     tagger: dict[Polarity, OpinionFigures]  # empty where the model has none, or the file no opinions
     rules: dict[Polarity, OpinionFigures]
+    faults: FaultFigures | None  # None where the model or the file has no faults
+    safety: SafetyFigures | None  # None where the file labels no safety complaint
     mistakes: list[Mistake]  # the worst first
 
 
@@ -80,6 +85,8 @@ def judge(cascade: Cascade, examples: Sequence[Example]) -> Report:
         curve=threshold_curve(cascade, judged, [analysis.probabilities for analysis in analyses]),
         tagger=_opinion_figures(tagged, by_tagger) if cascade.card.tags_opinions else {},
         rules=_opinion_figures(tagged, by_rules),
+        faults=_fault_figures(tagged, by_tagger) if cascade.card.shape.faults else None,
+        safety=_safety_figures(judged, analyses),
         mistakes=_mistakes(judged, analyses, classes),
     )
 
@@ -89,8 +96,28 @@ def _opinion_figures(tagged: Sequence[Example], found: Opinions) -> dict[Polarit
     return {polarity: OpinionFigures.of(labelled, found, polarity) for polarity in Polarity} if tagged else {}
 
 
+def _fault_figures(tagged: Sequence[Example], found: Opinions) -> FaultFigures | None:
+    """Count the reviews whose faults are labelled, and those with no complaint, which can have none."""
+    pairs = [
+        (example.opinions or (), opinions)
+        for example, opinions in zip(tagged, found, strict=True)
+        if example.faults_labelled or not _complaints(example.opinions or ())
+    ]
+    figures = FaultFigures.of([labelled for labelled, _ in pairs], [opinions for _, opinions in pairs])
+    return figures if figures.overall.labelled else None
+
+
+def _safety_figures(examples: Sequence[Example], analyses: Sequence[Analysis]) -> SafetyFigures | None:
+    seen = [
+        analysis.maybe_unsafe or Attribute.SAFETY in _complaints(analysis.opinions)
+        for example, analysis in zip(examples, analyses, strict=True)
+        if Attribute.SAFETY in _complaints(example.opinions or ())
+    ]
+    return SafetyFigures(len(seen), sum(seen), fmean(one.maybe_unsafe for one in analyses)) if seen else None
+
+
 def _mistakes(examples: Sequence[Example], analyses: Sequence[Analysis], classes: set[Sentiment]) -> list[Mistake]:
-    """Wrong sentiments, the surest first; then right ones, by how many complaints are wrong."""
+    """List wrong sentiments, the surest first; then right ones, by how many complaints are wrong."""
     sentiments, complaints = [], []
     for example, analysis in zip(examples, analyses, strict=True):
         found = _complaints(analysis.opinions)

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from lexicons.labels import Attribute, Polarity
-from models.evaluation.metrics import OpinionFigures, Tally
+from models.evaluation.metrics import COMMON_FAULT, FaultFigures, OpinionFigures, Tally
 from models.evaluation.report import Mistake, Report
 
 _WORST = 10
@@ -28,6 +28,13 @@ def tables(report: Report) -> Iterator[RenderableType]:
     for polarity in report.rules:
         finders = {"tagger": report.tagger, "rules": report.rules}
         yield _opinions(polarity, {name: figures[polarity] for name, figures in finders.items() if figures})
+    if report.faults:
+        yield _faults(report.faults)
+    if safety := report.safety:
+        yield (
+            f"{safety.seen:,} of {safety.labelled:,} safety complaints reach a person, "
+            f"with maybe_unsafe on {safety.maybe_unsafe_share:.1%} of reviews."
+        )
     if report.mistakes:
         yield _worst(report.mistakes[:_WORST])
 
@@ -55,6 +62,15 @@ def _opinions(polarity: Polarity, finders: dict[str, OpinionFigures]) -> Table:
     add("all", [figures.overall for figures in finders.values()])
     overlaps = (cell for figures in finders.values() for cell in ("", "", f"{figures.quote_overlap:.3f}"))
     table.add_row("quote overlap", "", *overlaps)
+    return table
+
+
+def _faults(figures: FaultFigures) -> Table:
+    table = _table("fault", "labelled", "precision", "recall", "F1")
+    for name, tally in (*figures.by_fault.items(), ("all", figures.overall)):
+        table.add_row(name, f"{tally.labelled:,}", *_cells(tally))
+    if figures.macro_f1 is not None:
+        table.add_row(f"mean of those with {COMMON_FAULT} or more", "", "", "", f"{figures.macro_f1:.3f}")
     return table
 
 

@@ -20,7 +20,9 @@ from models.training.examples import Example
 
 FEWEST_REVIEWS = 30
 _LOWEST_RATIO, _HIGHEST_RATIO = 1.2, 3.0
-_SAFETY_PRECISION = 0.75
+_SAFETY_PRECISION, _SAFETY_RECALL = 0.85, 0.75
+_MAYBE_UNSAFE_SHARE = 0.015  # the dictionary's words of danger add about half a percent more
+_LOWEST_SUSPICION = 0.01
 _THRESHOLDS = [percent / 100 for percent in range(10, 91, 2)]
 _HALF_TRUSTED = 100  # with this many labelled complaints, a threshold moves halfway to the one that suits them best
 
@@ -39,7 +41,12 @@ def calibrate(cascade: Cascade, dev: Sequence[Example]) -> Card:
     curve = threshold_curve(replace(cascade, card=card), dev, [review.probabilities(card) for review in scored])
     allowed = (point for point in curve if _LOWEST_RATIO <= point.ratio <= _HIGHEST_RATIO)
     card = card.model_copy(update={"ratio_threshold": max(allowed, key=lambda point: point.macro_f1).ratio})
-    return _with_complaint_thresholds(card, dev, scored) if card.tags_opinions else card
+    if not card.tags_opinions:
+        return card
+    card = _with_fault_threshold(_with_complaint_thresholds(card, dev, scored), dev, scored)
+    chances = np.array([review.safety_chance() for review in scored])
+    threshold = fit_maybe_unsafe(chances, card.threshold(Attribute.SAFETY, Polarity.COMPLAINT))
+    return card.model_copy(update={"maybe_unsafe_threshold": threshold})
 
 
 def fit_probabilities(card: Card, logits: Floats, labels: Sequence[Sentiment]) -> Card:
@@ -86,7 +93,7 @@ def fit_thresholds(chances: Floats, labelled: Flags) -> dict[Attribute, float]:
     common = _shrunk(chances, labelled, towards=0.5)
     columns = {attribute: (chances[:, at], labelled[:, at]) for at, attribute in enumerate(Attribute)}
     thresholds = {attribute: _shrunk(*column, towards=common) for attribute, column in columns.items()}
-    thresholds[Attribute.SAFETY] = _watchful(*columns[Attribute.SAFETY], usual=thresholds[Attribute.SAFETY])
+    thresholds[Attribute.SAFETY] = _precise(*columns[Attribute.SAFETY], usual=thresholds[Attribute.SAFETY])
     return {attribute: round(threshold, 3) for attribute, threshold in thresholds.items()}
 
 
@@ -102,12 +109,30 @@ def _shrunk(chances: Floats, labelled: Flags, towards: float) -> float:
     return towards + (best - towards) * count / (count + _HALF_TRUSTED)
 
 
-def _watchful(chances: Floats, labelled: Flags, usual: float) -> float:
-    """A missed safety complaint costs more than a false alarm: the middle of the thresholds that find the most."""
-    precise = {key: tally for key, tally in _tallies(chances, labelled).items() if tally.precision >= _SAFETY_PRECISION}
-    most = max((tally.right for tally in precise.values()), default=0)
-    finding_most = [threshold for threshold, tally in precise.items() if tally.right == most]
-    if not finding_most:
-        return usual
-    lowest, middle = finding_most[0], finding_most[(len(finding_most) - 1) // 2]
-    return min(middle, max(usual, lowest))  # stricter than usual only as far as precision demands
+def _precise(chances: Floats, labelled: Flags, usual: float) -> float:
+    """Raise the usual threshold as far as an alert's precision demands, while its recall holds."""
+    tallies = _tallies(chances, labelled)
+    allowed = [key for key, tally in tallies.items() if key >= usual and tally.recall >= _SAFETY_RECALL]
+    return next((key for key in allowed if tallies[key].precision >= _SAFETY_PRECISION), usual)
+
+
+def fit_maybe_unsafe(chances: Floats, alert_threshold: float) -> float:
+    """Return the lowest chance of a safety complaint that sends no more than the set share of reviews to a person."""
+    below = np.sort(chances[chances <= alert_threshold])[::-1]
+    budget = int(_MAYBE_UNSAFE_SHARE * len(chances))
+    return round(max(float(below[budget]) if budget < len(below) else 0.0, _LOWEST_SUSPICION), 4)
+
+
+def _with_fault_threshold(card: Card, dev: Sequence[Example], scored: Sequence[Scored]) -> Card:
+    """One threshold serves all faults, since most have too few cases in dev for one of their own."""
+    pairs = [
+        (chance, any(fault in opinion.faults for opinion in example.opinions or ()))
+        for example, review in zip(dev, scored, strict=True)
+        if example.faults_labelled
+        for tag in range(len(TAGS))
+        for fault, chance in review.fault_chances(card, tag).items()
+    ]
+    if not any(labelled for _, labelled in pairs):
+        return card
+    chances, labelled = map(np.array, zip(*pairs, strict=True))
+    return card.model_copy(update={"fault_threshold": round(_shrunk(chances, labelled, towards=0.5), 3)})

@@ -25,7 +25,7 @@ class Preparation:
 
 
 def held_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
-    """Training and dev. A text's hash decides, so its copies stay together, and it stays put as a file grows."""
+    """Split into training and dev by each text's hash, so that copies stay together and stay put as a file grows."""
     share = min(_DEV_SHARE, _LARGEST_DEV / max(len(examples), 1))
     training: list[Example] = []
     dev: list[Example] = []
@@ -41,7 +41,7 @@ def unseen(dev: Sequence[Example], training: Sequence[Example]) -> list[Example]
 
 
 def _gist(text: str) -> str:
-    """The same for texts that differ only in script, punctuation or mechanical repeats."""
+    """Return a key that is equal for texts that differ only in script, punctuation or mechanical repeats."""
     return _REPEAT.sub(r"\1\1", "".join(filter(str.isalnum, fold(text))))
 
 
@@ -57,11 +57,11 @@ def compressed(example: Example) -> Example:
             start, stop = opinion.start - back, max(min(opinion.end - back, cut), opinion.end - (end - cut))
             moved.append(replace(opinion, start=start, end=stop))
         opinions = opinions and tuple(moved)
-    return Example(text, example.sentiment, opinions)
+    return replace(example, text=text, opinions=opinions)
 
 
 def deduplicated(examples: Sequence[Example]) -> list[Example]:
-    """The first copy stays, with its label."""
+    """Keep the first of equal texts, with its label."""
     first: dict[str, Example] = {}
     for example in examples:
         first.setdefault("".join(fold(example.text).split()), example)
@@ -69,7 +69,7 @@ def deduplicated(examples: Sequence[Example]) -> list[Example]:
 
 
 def shortfall(examples: Sequence[Example], seed: int) -> list[Example]:
-    """The repeats that would make each class as large as the largest. No review recurs before all of its class have."""
+    """Return the repeats that would make each class as large as the largest, spread evenly over its reviews."""
     counts = Counter(example.sentiment for example in examples)
     chance = random.Random(seed)
     repeats = []

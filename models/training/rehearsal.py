@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lexicons.labels import Attribute, Fault, Opinion, Polarity
 from models.cascade import Cascade
 from models.results import refusal
 from models.training.examples import Example
@@ -15,14 +16,40 @@ _SURE = 0.6
 
 
 def with_opinions(examples: Sequence[Example], teacher: Cascade) -> list[Example]:
-    """The encoder would drift away from a tagger that nothing trained, so the tagger relearns its own answers."""
-    texts = list(dict.fromkeys(example.text for example in examples if example.opinions is None))
+    """Fill in the opinions and faults that nobody labelled with the teacher's.
+
+    The encoder would drift away from a head that nothing trained, so each head relearns its own answers.
+    """
+    knows_faults = bool(teacher.card.shape.faults)
+
+    def is_incomplete(example: Example) -> bool:
+        lacks_faults = not example.faults_labelled and bool(_complaints(example.opinions or ()))
+        return example.opinions is None or (knows_faults and lacks_faults)
+
+    texts = list(dict.fromkeys(example.text for example in examples if is_incomplete(example)))
     found = {text: analysis.opinions for text, analysis in zip(texts, teacher.analyse(texts), strict=True)}
-    return [replace(one, opinions=found[one.text]) if one.opinions is None else one for one in examples]
+    return [_completed(one, found[one.text], knows_faults) if is_incomplete(one) else one for one in examples]
+
+
+def _completed(example: Example, taught: tuple[Opinion, ...], knows_faults: bool) -> Example:
+    if example.opinions is None:
+        return replace(example, opinions=taught, faults_labelled=knows_faults)
+    faults = _complaints(taught)
+    if not _complaints(example.opinions).keys() <= faults.keys():  # it cannot name the faults of what it missed
+        return example
+    opinions = tuple(
+        replace(one, faults=one.faults or faults[one.attribute]) if one.polarity is Polarity.COMPLAINT else one
+        for one in example.opinions
+    )
+    return replace(example, opinions=opinions, faults_labelled=True)
+
+
+def _complaints(opinions: Sequence[Opinion]) -> dict[Attribute, tuple[Fault, ...]]:
+    return {opinion.attribute: opinion.faults for opinion in opinions if opinion.polarity is Polarity.COMPLAINT}
 
 
 def missing_classes(examples: Sequence[Example], teacher: Cascade, seed: int) -> list[Example]:
-    """Even in a file of praise and blame, many single clauses are neutral. Learning them changes no label."""
+    """Return examples of a class that the files lack, from their single clauses, many of which are neutral."""
     missing = set(teacher.card.sentiments) - {example.sentiment for example in examples}
     if not missing:
         return []

@@ -1,14 +1,16 @@
 """One run of `tingke train`, from labelled reviews to a folder that can be served."""
 
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from lexicons.dictionary import Dictionary
+from lexicons.labels import Fault
 from lexicons.wordlists import WordLists
 from models.base import locate_base
-from models.card import DICTIONARY_FILE, SENTIMENTS, Card, Shape
+from models.card import DICTIONARY_FILE, FORMAT, SENTIMENTS, Card, Shape
 from models.errors import ModelError
 from models.loading import ModelSource
 from models.tokens import Tokeniser
@@ -23,7 +25,7 @@ CHECKPOINT_FILE = "checkpoint.pt"
 
 
 def run(job: Job, source: ModelSource, watcher: Watcher) -> Card:
-    """`source` says how the model will be served: its base's folder and its segmenter."""
+    """Train, calibrate and save a model. `source` says how it will be served: its base's folder and its segmenter."""
     if isinstance(job.start, Path) and job.start.resolve() == job.folder.resolve():
         raise ModelError("--from and -o name the same folder. Train into a new one, so that the old model is safe.")
     if not job.overwrite:
@@ -46,13 +48,13 @@ def run(job: Job, source: ModelSource, watcher: Watcher) -> Card:
         if len(dev) < FEWEST_REVIEWS:
             watcher.note(f"Dev has {len(dev)} reviews, under the {FEWEST_REVIEWS} that calibration needs.")
 
-        card = _having_learned(card, training)
+        card = _having_learned(card, training, base)
         _check_shape(card.shape, work)
         card.save(work)
         _fit(job, card.shape, base, training, work, watcher)
         if len(dev) >= FEWEST_REVIEWS:
             watcher.note(f"Calibrating on {len(dev):,} reviews.")
-            card = calibrate(replace(source, folder=work).load(), dev)
+            card = _calibrated(replace(source, folder=work), base, dev)
             card.save(work)
     return card
 
@@ -69,17 +71,36 @@ def build_dictionary(training: Sequence[Example], source: ModelSource, start: Sh
     return Dictionary({**old.weights, **weights}, *lists)
 
 
-def _having_learned(card: Card, training: Sequence[Example]) -> Card:
+def _having_learned(card: Card, training: Sequence[Example], base: Path) -> Card:
+    """Return the card with the classes and the heads that these reviews can teach."""
     known = {*card.sentiments, *(example.sentiment for example in training)}
+    opinions = [opinion for example in training for opinion in example.opinions or ()]
+    blocks = min(card.shape.blocks, json.loads((base / "config.json").read_bytes())["num_hidden_layers"])
+    heads = {
+        "faults": card.shape.faults or (tuple(Fault) if any(opinion.faults for opinion in opinions) else ()),
+        "exit_block": card.shape.exit_block or (blocks // 2 if opinions else 0) or None,
+    }
     learned = {
+        "format": FORMAT,
+        "shape": card.shape.model_copy(update=heads),
+        "exit_rule": None,  # it held for the weights that training now changes
         "sentiments": tuple(name for name in SENTIMENTS if name in known),
-        "tags_opinions": card.tags_opinions or any(example.opinions for example in training),
+        "tags_opinions": card.tags_opinions or bool(opinions),
     }
     return card.model_copy(update=learned)
 
 
+def _calibrated(source: ModelSource, base: Path, dev: Sequence[Example]) -> Card:
+    from models.training.early_exit import fit_exit_rule
+
+    cascade = source.load()
+    card = calibrate(cascade, dev)
+    rule = fit_exit_rule(replace(cascade, card=card), source.folder, base, [example.text for example in dev])
+    return card.model_copy(update={"exit_rule": rule})
+
+
 def _check_shape(shape: Shape, work: Path) -> None:
-    """The checkpoint knows its data and its first weights, but not their base."""
+    """Refuse to resume a run of another shape. Its checkpoint knows its data and first weights, but not their base."""
     if (work / CHECKPOINT_FILE).exists() and Card.load(work).shape != shape:
         raise ModelError(f"{work} holds a run with another base or shape. Repeat its command, or delete that folder.")
 
