@@ -17,7 +17,7 @@ COMPLAINTS = {Attribute.FRESHNESS: "烂了三个", Attribute.SERVICE: "客服不
 FAULTS = {"烂了三个": (Fault.ROTTEN,), "客服不理人": (Fault.NO_REPLY,), "吃出虫子": (Fault.INSECTS,)}
 PLAIN = ("昨天收到", "给妈妈买的", "一箱橙子", "还没打开", "放在冰箱里", "这是第二单", "同事推荐", "周末下午")
 SHAPE = {"blocks": 2, "adapted": 1, "rank": 4, "state_size": 16, "steps": 2}
-HEADS = {"faults": tuple(Fault), "exit_block": 1, "head_size": 32}
+HEADS = {"faults": tuple(Fault), "exit_block": 1}
 RECIPE = Recipe(epochs=3, batch_size=16, learning_rate=0.02)
 
 

@@ -41,7 +41,8 @@ def fit_exit_rule(cascade: Cascade, folder: Path, base: Path, texts: Sequence[st
     pairs = list(zip(analyses, complaints, strict=True))
     unsafe = [analysis.maybe_unsafe or Attribute.SAFETY in found for analysis, found in pairs]
     changed = [analysis.sentiment is not Sentiment.POSITIVE or bool(found) for analysis, found in pairs]
-    return choose_rule(*map(np.array, (gates, safety, changed, unsafe)), budget=int(_CHANGED_SHARE * len(texts)))
+    budget = int(_CHANGED_SHARE * len(texts))
+    return choose_rule(np.array(gates), np.array(safety), np.array(changed), np.array(unsafe), budget)
 
 
 def choose_rule(gates: Floats, safety: Floats, changed: Flags, unsafe: Flags, budget: int) -> ExitRule:

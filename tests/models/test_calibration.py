@@ -5,9 +5,10 @@ import pytest
 from scipy.special import softmax
 
 from lexicons.labels import Attribute, Sentiment
-from models.card import SENTIMENTS, Card, Shape
+from models.card import SENTIMENTS, TAGS, Card, Shape
 from models.evaluation.metrics import calibration_error, macro_f1
-from models.training.calibration import calibrate, fit_probabilities, fit_thresholds
+from models.training.calibration import calibrate, fit_maybe_unsafe, fit_probabilities, fit_thresholds
+from models.training.early_exit import choose_rule
 from tests import tiny
 
 POSITIVE, NEUTRAL, NEGATIVE = Sentiment
@@ -66,11 +67,24 @@ def test_a_threshold_moves_as_far_as_its_evidence_goes():
     assert 0.49 < fitted["weight"] < fitted["damage"] == fitted["taste"] == 0.5
 
 
-def test_safety_favours_recall_while_precision_holds():
-    fitted = thresholds(safety=[(0.9, True, 8), (0.35, False, 3), (0.31, True, 1), (0.2, False, 9), (0.15, True, 1)])
-    assert 0.2 <= fitted["safety"] < 0.31
-    assert thresholds(safety=[(0.95, True, 2), (0.55, False, 2)])["safety"] == 0.56
-    assert thresholds(safety=[(0.95, True, 2), (0.3, False, 2)])["safety"] == 0.5
+def test_the_safety_threshold_rises_until_alerts_are_precise_but_not_at_the_cost_of_their_recall():
+    assert thresholds(safety=[(0.95, True, 9), (0.65, False, 3), (0.55, True, 1)])["safety"] == 0.66
+    assert thresholds(safety=[(0.95, True, 5), (0.65, False, 3), (0.55, True, 5)])["safety"] == 0.5
+
+
+def test_maybe_unsafe_takes_the_likeliest_reviews_that_do_not_alert():
+    chances = np.linspace(0, 1, 1_000)
+    threshold = fit_maybe_unsafe(chances, alert_threshold=0.5)
+    assert ((threshold + 1e-4 < chances) & (chances <= 0.5)).sum() == 15
+    assert fit_maybe_unsafe(chances / 1_000, alert_threshold=0.5) == 0.01
+
+
+def test_the_exit_rule_lets_out_few_changed_answers_and_nothing_unsafe():
+    gates, safety = np.array([9.0, 8, 7, 6, 5, 0]), np.array([-9.0, -6, -9, -9, -9, -9])
+    changed, unsafe = np.array([0, 0, 1, 0, 1, 1], dtype=bool), np.array([0, 1, 0, 0, 0, 1], dtype=bool)
+    rule = choose_rule(gates, safety, changed, unsafe, budget=1)
+    allowed = [rule.allows(gate, np.full(len(TAGS), logit)) for gate, logit in zip(gates, safety, strict=True)]
+    assert allowed == [True, False, True, True, False, False]
 
 
 def test_calibration_runs_the_network_once_and_sharpens_a_model_that_is_always_right(cascade):

@@ -3,6 +3,7 @@ import math
 import pytest
 import torch
 
+from lexicons.labels import Attribute, Fault, Opinion, Polarity, Sentiment
 from models.card import TAGS
 from models.engines.torch_engine import merged_network
 from models.networks.network import Outputs
@@ -60,7 +61,7 @@ def test_the_slstm_follows_the_equations_whatever_the_padding(steps):
 
 
 def batch_of(examples, base):
-    return collate([encode(example, Tokeniser(base), 160) for example in examples], torch.device("cpu"))
+    return collate([encode(example, Tokeniser(base), 160, tuple(Fault)) for example in examples], torch.device("cpu"))
 
 
 @pytest.mark.parametrize("attention", ["eager", "sdpa"])
@@ -68,14 +69,14 @@ def test_padding_changes_neither_an_answer_nor_a_loss(model, base, attention):
     network = merged_network(model, base, attention)
     short, *_, long = sorted((one for one in tiny.make_examples(40) if one.opinions), key=lambda one: len(one.text))
     alone, padded = batch_of([short], base), batch_of([short, long], base)
-    first, second = network(alone.ids, alone.mask), network(padded.ids, padded.mask)
+    (first, early), (second, padded_early) = (network.forward_with_exit(one.ids, one.mask) for one in (alone, padded))
     length = int(alone.mask.sum())
     assert padded.ids.shape[1] > 2 * length
     for name, one, other in zip(Outputs._fields, first, second, strict=True):
         real = slice(length if name in ("inside", "edges") else None)
         torch.testing.assert_close(one[0, real], other[0, real], atol=1e-4, rtol=1e-4)
     torch.testing.assert_close(
-        total_loss(first, None, alone, 2)[0], total_loss(second, None, padded, 2)[0], atol=1e-4, rtol=1e-3
+        total_loss(first, early, alone, 2)[0], total_loss(second, padded_early, padded, 2)[0], atol=1e-4, rtol=1e-3
     )
 
 
@@ -91,7 +92,20 @@ def test_a_review_whose_opinions_nobody_labelled_teaches_the_tagger_nothing(base
     batch = batch_of([Example("烂了三个", sentiment, None), Example("烂了三个", sentiment, ())], base)
     presence, tokens = torch.zeros(2, len(TAGS), requires_grad=True), batch.ids.shape[1]
     outputs = Outputs(
-        torch.zeros(2, 3), presence, torch.zeros(2, tokens, len(TAGS)), torch.zeros(2, tokens, 2), torch.zeros(2, 0)
+        torch.zeros(2, 3),
+        presence,
+        torch.zeros(2, tokens, len(TAGS)),
+        torch.zeros(2, tokens, 2),
+        torch.zeros(2, len(Fault)),
     )
     total_loss(outputs, None, batch, 2).sum().backward()
     assert presence.grad.abs().sum(1).bool().tolist() == [False, True]
+
+
+@pytest.mark.parametrize("labelled", [True, False])
+def test_a_complaint_whose_faults_nobody_labelled_teaches_nothing_of_them(base, labelled):
+    complaint = Opinion(Attribute.FRESHNESS, Polarity.COMPLAINT, 0, 4)
+    batch = batch_of([Example("烂了三个", Sentiment.NEGATIVE, (complaint,), labelled)], base)
+    weights = dict(zip(Fault, batch.fault_weights[0].tolist(), strict=True))
+    assert weights[Fault.ROTTEN] == labelled
+    assert 0 < weights[Fault.SOUR] < 1

@@ -13,7 +13,7 @@ import transformers
 from typer.testing import CliRunner
 
 from bot.intake.labelled.files import read_examples
-from lexicons.labels import Attribute, Sentiment
+from lexicons.labels import Attribute, Fault, Sentiment
 from models.card import CARD_FILE, MODEL_FILES, WEIGHTS_FILE, Card
 from models.errors import ModelError
 from models.loading import ModelSource
@@ -76,7 +76,9 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(anew, model):
     assert Path("out", WEIGHTS_FILE).read_bytes() == (model / WEIGHTS_FILE).read_bytes()
     assert {path.name for path in Path("out").iterdir()} == set(MODEL_FILES)
     assert {path.stat().st_mode for path in Path("out").iterdir()} == {Path("a.jsonl").stat().st_mode}
-    assert Card.load(Path("out")).temperature < 1
+    card = Card.load(Path("out"))
+    assert card.temperature < 1
+    assert (card.shape.faults, bool(card.exit_rule), bool(card.maybe_unsafe_threshold)) == (tuple(Fault), True, True)
 
 
 def test_two_classes_without_opinions_get_theirs_from_the_rules(anew):
@@ -92,6 +94,16 @@ def test_going_on_from_a_model_learns_new_words_and_keeps_its_tagger_and_neutral
     new, rotten, neutral = answers("糠心严重", "物流挺快，烂了三个", "昨天收到，还没打开")
     assert (new.sentiment, rotten.sentiment, neutral.sentiment) == (NEGATIVE, NEGATIVE, NEUTRAL)
     assert [(opinion.start, opinion.end) for opinion in rotten.opinions] == [(0, 4), (5, 9)]
+    assert rotten.opinions[1].faults == (Fault.ROTTEN,)
+
+
+def test_a_model_of_format_1_gains_faults_from_reviews_that_have_them(monkeypatch):
+    stored = ROOT / "tests/stored/model-1"
+    monkeypatch.setenv("TINGKE_BASE_MODEL", str(stored / "base"))
+    train(tiny.make_examples(400), "--from", stored, "--learning-rate=0.01")
+    (analysis,) = ModelSource(Path("out"), stored / "base").load().analyse(["烂了三个，客服不理人"])
+    assert [opinion.faults for opinion in analysis.opinions] == [(Fault.ROTTEN,), (Fault.NO_REPLY,)]
+    assert Card.load(Path("out")).format == 2
 
 
 def test_a_finished_model_is_replaced_only_when_asked_and_only_by_a_whole_one(anew, model, monkeypatch):
