@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -53,7 +54,12 @@ def missing_classes(examples: Sequence[Example], teacher: Cascade, seed: int) ->
     missing = set(teacher.card.sentiments) - {example.sentiment for example in examples}
     if not missing:
         return []
-    clauses = {clause for example in examples for clause in _CLAUSE.findall(example.text) if not refusal(clause)}
+    uses = defaultdict(list)
+    for example in examples:
+        for clause in set(_CLAUSE.findall(example.text)):
+            uses[clause].append(example.sentiment)
+    # A clause that recurs in one class alone may be just what the user is teaching.
+    clauses = {one for one, used in uses.items() if not refusal(one) and (len(used) == 1 or len(set(used)) > 1)}
     candidates = sorted(clauses - {example.text for example in examples})
     candidates = random.Random(seed).sample(candidates, min(len(candidates), 2 * len(examples)))
     found = [

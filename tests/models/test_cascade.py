@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lexicons.labels import Attribute, Sentiment
-from models.card import TAGS
+from lexicons.labels import Attribute, Fault, Opinion, Polarity, Sentiment
+from models.card import SAFETY_TAG, TAGS
 from models.decoding import Scored
 from models.engines.engine import Scores
-from models.quotes import best_quote
+from models.quotes import best_quote, with_informative_quote
 from models.results import MAX_CHARACTERS, Analysis, Decider
 from models.tokens import WINDOW
 from tests import tiny
@@ -85,3 +85,61 @@ def test_a_class_that_training_lacked_is_never_answered(cascade):
     two_classes = replace(cascade, card=cascade.card.model_copy(update={"sentiments": (POSITIVE, NEGATIVE)}))
     (analysis,) = two_classes.analyse(["昨天收到"])
     assert (analysis.probabilities[NEUTRAL], analysis.sentiment is NEUTRAL) == (0, False)
+
+
+def test_a_complaint_has_only_faults_of_its_own_attribute_and_praise_has_none(cascade):
+    (scored,) = cascade.score(["物流挺快，烂了三个"])
+    all_faults = replace(scored, scores=[scored.scores[0]._replace(faults=np.full(len(Fault), 9.0))])
+    praise, complaint = all_faults.opinions(cascade.card)
+    assert praise.faults == ()
+    assert complaint.faults == tuple(fault for fault in Fault if fault.attribute is Attribute.FRESHNESS)
+
+
+@pytest.mark.parametrize(
+    ("text", "safety_logit", "maybe_unsafe"),
+    [
+        ("昨天收到", -1, True),
+        ("昨天收到", -9, False),
+        ("昨天收到", 3, False),  # a complaint, which alerts
+        ("昨天收到，舌头发麻", -9, True),
+        ("昨天收到，没有打蜡", -9, False),
+    ],
+)
+def test_a_suspicion_or_a_word_of_danger_asks_a_person_to_look(cascade, text, safety_logit, maybe_unsafe):
+    cascade = replace(cascade, card=cascade.card.model_copy(update={"maybe_unsafe_threshold": 0.1}))
+    (scored,) = cascade.score(["昨天收到"])
+    scored.scores[0].presence[SAFETY_TAG] = safety_logit
+    analysis = cascade.conclude(text, scored)
+    assert analysis.maybe_unsafe is maybe_unsafe
+    assert Analysis.from_json(analysis.to_json()) == analysis
+
+
+def test_a_result_stored_before_there_were_faults_is_read():
+    analysis = Analysis.from_json('["negative",{"negative":1.0},"bert","old",[["taste","complaint",0,2]]]')
+    assert (analysis.opinions, analysis.maybe_unsafe) == ((Opinion(Attribute.TASTE, Polarity.COMPLAINT, 0, 2),), False)
+
+
+@pytest.mark.parametrize(
+    ("text", "may_exit"), [("又香又甜", True), ("又香又甜，没有打蜡", False), ("很甜，" * 99, False)]
+)
+def test_a_long_review_or_one_that_names_a_danger_may_not_exit_early(cascade, text, may_exit):
+    assert {window.may_exit for window in cascade.windows(text)} == {may_exit}
+
+
+def test_the_network_is_given_plain_words_for_slang(cascade):
+    assert cascade.windows("吃完就窜稀")[0].ids == cascade.windows("吃完就拉肚子")[0].ids
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "wanted"),
+    [
+        ("还行，价格比别家高，不买了", "价格", "价格比别家高"),
+        ("还行，价格，有点高，不买了", "价格", "价格，有点高"),
+        ("还行，就是有点贵", "贵", "就是有点贵"),
+        ("贵，不买了", "贵", "贵"),
+        ("还行，就是太贵了", "太贵", "太贵"),
+    ],
+)
+def test_a_quote_that_says_nothing_is_widened(text, quote, wanted):
+    opinion = Opinion(Attribute.PRICE, Polarity.COMPLAINT, text.index(quote), text.index(quote) + len(quote))
+    assert with_informative_quote(text, opinion).quote(text) == wanted

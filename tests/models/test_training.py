@@ -89,9 +89,9 @@ def test_two_classes_without_opinions_get_theirs_from_the_rules(anew):
 
 
 def test_going_on_from_a_model_learns_new_words_and_keeps_its_tagger_and_neutral(model):
-    taught = [Example(f"{clause}，{other}，糠心严重", NEGATIVE) for clause in tiny.PLAIN for other in tiny.PLAIN]
+    taught = [Example(f"{clause}，糠心严重", NEGATIVE) for clause in (*tiny.PLAIN, *tiny.PRAISE.values())] * 6
     train(plain(300) + taught, "--from", model, "--learning-rate=0.005")
-    new, rotten, neutral = answers("糠心严重", "物流挺快，烂了三个", "昨天收到，还没打开")
+    new, rotten, neutral = answers("糠心严重", "物流挺快，烂了三个", "还没打开")
     assert (new.sentiment, rotten.sentiment, neutral.sentiment) == (NEGATIVE, NEGATIVE, NEUTRAL)
     assert [(opinion.start, opinion.end) for opinion in rotten.opinions] == [(0, 4), (5, 9)]
     assert rotten.opinions[1].faults == (Fault.ROTTEN,)
