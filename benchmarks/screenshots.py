@@ -29,7 +29,8 @@ def variants(layout: Any, seed: int) -> Iterator[tuple[str, Any, list[bytes]]]:
     yield "long", long, [encoded(long.image)]
     yield "dark", dark, [encoded(dark.image)]
     yield "overlapping", overlapping, [encoded(shot) for shot in overlapping.screens()]
-    yield "JPEG", small, [compressed(shot) for shot in small.screens(overlap=0.25)]
+    width = 590 if small.on_phone else small.image.width
+    yield "JPEG", small, [compressed(shot, width) for shot in small.screens(overlap=0.25)]
 
 
 def main() -> None:

@@ -1,31 +1,51 @@
-"""Finds the lines of text in a picture with rapidocr, and notes how each one looks."""
+"""Finds the lines of text in a picture with rapidocr, and the figures between them."""
 
 import math
-import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image
 
-from models.page import MAX_PIXELS, BadPicture, Line, Page, PictureFault, open_picture
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom
-Pixels = NDArray[np.int16]
+from models.appearance import Box, Pixels, describe_line, find_figures, is_blank, is_photo, rim
+from models.page import MAX_PIXELS, Figure, Line, Page
+from models.picture import decode_picture
 
 # Lines are found at these sizes, in pixels, and then read from the picture at its own size.
 _PHONE_WIDTH = 640
 _WIDEST = 2048
-_SLICE_HEIGHT = 1600
+_SLICE_PIXELS = _PHONE_WIDTH * 1600  # the detector's memory grows with this
 _SLICE_OVERLAP = 160  # taller than any line of a review, so each is whole in some slice
 _STRIDE = 32  # the detector stretches a picture whose sides are not multiples of this
 
 _LEAST_CONFIDENCE = 0.6
-_SAME_PAPER = 5  # of 255; a seller's grey box is only about 9 away from the white around it
+
+
+@dataclass(frozen=True, slots=True)
+class _Slice:
+    """A band of the picture, scaled for the detector."""
+
+    pixels: Pixels
+    scale: float
+    area: Box
+    share: tuple[float, float]  # what has its middle between these heights is this slice's to report
+
+    def to_picture(self, box: Sequence[float]) -> Box:
+        _, start, width, end = self.area
+        left, top, right, bottom = (max(0, round(side / self.scale)) for side in box)
+        return min(left, width), min(start + top, end), min(right, width), min(start + bottom, end)
+
+    def from_picture(self, line: Line) -> Box:
+        sides = line.left, line.top - self.area[1], line.right, line.bottom - self.area[1]
+        left, top, right, bottom = (round(side * self.scale) for side in sides)
+        return left - 2, top - 2, right + 2, bottom + 2
+
+    def owns(self, box: Box) -> bool:
+        return self.share[0] <= (box[1] + box[3]) / 2 <= self.share[1]
 
 
 class Ocr:
@@ -33,9 +53,20 @@ class Ocr:
         self._threads = threads
 
     def read(self, content: bytes) -> Page:
-        picture = _decode(content)
-        lines = (self._read_line(picture, box) for box in self._find_lines(picture))
-        return Page(*picture.size, tuple(line for line in lines if line), _is_photo(picture))
+        picture = decode_picture(content)
+        lines: list[Line] = []
+        figures: list[Box] = []
+        earlier: list[Box] = []
+        for piece in _slices(picture):
+            earlier = [box for box in self._detect(piece) if piece.owns(box) and not _is_among(box, earlier)]
+            lines += filter(None, (self._read_line(picture, box) for box in earlier))
+            # An avatar may be read as a letter.
+            words = (
+                piece.from_picture(line) for line in lines if line.right - line.left > 1.5 * (line.bottom - line.top)
+            )
+            shapes = map(piece.to_picture, find_figures(piece.pixels, words))
+            figures += [box for box in shapes if piece.owns(box) and not _is_among(box, figures)]
+        return Page(*picture.size, tuple(lines), is_photo(picture), tuple(Figure(*box) for box in figures))
 
     @cached_property
     def _engine(self) -> Any:
@@ -56,69 +87,41 @@ class Ocr:
             }
         )
 
-    def _find_lines(self, picture: Image.Image) -> Iterator[Box]:
-        """Slice by slice. A line belongs to the slice in which its middle is further from the cut."""
-        scale = _scale(*picture.size)
-        height, overlap = round(_SLICE_HEIGHT / scale), round(_SLICE_OVERLAP / scale)
-        earlier: list[Box] = []
-        for top in range(0, max(1, picture.height - overlap), height - overlap):
-            bottom = min(top + height, picture.height)
-            # The shares meet with some slack, since two slices never place a line exactly alike.
-            first = top + overlap * 0.4 if top else 0
-            last = bottom - overlap * 0.4 if bottom < picture.height else bottom
-            earlier = [
-                box
-                for box in self._detect(picture, top, bottom, scale)
-                if first <= (box[1] + box[3]) / 2 <= last and not any(_same_place(box, seen) for seen in earlier)
-            ]
-            yield from earlier
-
-    def _detect(self, picture: Image.Image, top: int, bottom: int, scale: float) -> Iterator[Box]:
-        size = math.ceil(picture.width * scale), math.ceil((bottom - top) * scale)
-        piece = np.asarray(picture.crop((0, top, picture.width, bottom)).resize(size, Image.Resampling.BICUBIC))
+    def _detect(self, piece: _Slice) -> Iterator[Box]:
+        height, width, _ = piece.pixels.shape
         # The detector misses text that touches an edge, as it does in a tight crop.
         margin = _STRIDE // 2
-        padded = np.empty((*(math.ceil(side / _STRIDE + 1) * _STRIDE for side in piece.shape[:2]), 3), np.uint8)
-        padded[:] = np.median(_rim(piece), axis=0)
-        padded[margin : margin + size[1], margin : margin + size[0]] = piece
+        padded = np.empty((*(math.ceil(side / _STRIDE + 1) * _STRIDE for side in (height, width)), 3), np.uint8)
+        padded[:] = np.median(rim(piece.pixels), axis=0)
+        padded[margin : margin + height, margin : margin + width] = piece.pixels
         found = self._engine(Image.fromarray(padded), use_det=True, use_cls=False, use_rec=False).boxes
-        for corners in () if found is None else found:
-            corners = np.clip((corners - margin) / scale, 0, (picture.width, bottom - top)) + np.array((0, top))
-            (left, upper), (right, lower) = corners.min(axis=0).round(), corners.max(axis=0).round()
-            if min(right - left, lower - upper) >= 4:
-                yield int(left), int(upper), int(right), int(lower)
+        for corners in () if found is None else found - margin:
+            left, top, right, bottom = piece.to_picture([*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()])
+            if min(right - left, bottom - top) >= 4:
+                yield left, top, right, bottom
 
     def _read_line(self, picture: Image.Image, box: Box) -> Line | None:
         # One at a time: in a batch, lines are padded to the longest, which is slower and changes what is read.
         found = self._engine.recognize_txt([np.asarray(picture.crop(box))[:, :, ::-1]])
         text = found.txts[0].strip()
-        return _describe(text, picture, box) if text and found.scores[0] >= _LEAST_CONFIDENCE else None
+        return describe_line(text, picture, box) if text and found.scores[0] >= _LEAST_CONFIDENCE else None
 
 
-def _decode(content: bytes) -> Image.Image:
-    """Upright, opaque and RGB."""
-    picture = open_picture(content)
-    try:
-        picture.load()
-        ImageOps.exif_transpose(picture, in_place=True)
-    except (OSError, ValueError, SyntaxError, struct.error):
-        raise BadPicture(PictureFault.CORRUPT) from None
-    if picture.mode == "I;16":  # Pillow would clip it to white
-        picture = picture.point(lambda value: value / 257).convert("L")
-    if not picture.has_transparency_data:
-        return picture if picture.mode == "RGB" else picture.convert("RGB")
-    picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
-    # Light text on nothing needs a dark backdrop.
-    shades = picture.convert("L").histogram(mask=picture.getchannel("A"))
-    backdrop = Image.new("RGB", picture.size, "black" if sum(shades[128:]) > sum(shades[:128]) else "white")
-    backdrop.paste(picture, mask=picture)
-    return backdrop
-
-
-def _is_photo(picture: Image.Image) -> bool:
-    sample = np.asarray(picture.resize((64, 64), Image.Resampling.NEAREST)).reshape(-1, 3)
-    _, counts = np.unique(sample, axis=0, return_counts=True)
-    return bool(np.sort(counts)[-2:].sum() < 0.3 * len(sample))
+def _slices(picture: Image.Image) -> Iterator[_Slice]:
+    """Overlapping slices from top to bottom, without the blank ones."""
+    scale = _scale(*picture.size)
+    width = math.ceil(picture.width * scale)
+    height, overlap = round(_SLICE_PIXELS / max(width, _PHONE_WIDTH) / scale), round(_SLICE_OVERLAP / scale)
+    for top in range(0, max(1, picture.height - overlap), height - overlap):
+        bottom = min(top + height, picture.height)
+        area = 0, top, picture.width, bottom
+        band = picture.crop(area)
+        if not is_blank(np.asarray(band)):
+            scaled = band.resize((width, math.ceil((bottom - top) * scale)), Image.Resampling.BICUBIC)
+            # The shares meet with some slack, since two slices never place a line exactly alike.
+            first = top + overlap * 0.4 if top else 0
+            last = bottom - overlap * 0.4 if bottom < picture.height else bottom
+            yield _Slice(np.asarray(scaled), scale, area, (first, last))
 
 
 def _scale(width: int, height: int) -> float:
@@ -128,57 +131,6 @@ def _scale(width: int, height: int) -> float:
     return min(wanted / width, 3, math.sqrt(MAX_PIXELS / (width * height)))
 
 
-def _same_place(one: Box, other: Box) -> bool:
-    return other[1] < (one[1] + one[3]) / 2 < other[3] and one[0] < other[2] and other[0] < one[2]
-
-
-def _describe(text: str, picture: Image.Image, box: Box) -> Line | None:
-    left, top, right, bottom = box
-    band: Pixels = np.asarray(picture.crop((0, top, picture.width, bottom)), dtype=np.int16)
-    pixels = band[:, left:right]
-    paper = np.median(_rim(pixels), axis=0)
-    contrast = np.abs(pixels - paper).max(axis=2)
-    strongest = np.percentile(contrast, 97)
-    if not strongest:
-        return None
-    strokes = contrast > strongest / 3  # low enough for grey words beside black ones
-    (upper, lower), (start, end) = _extent(strokes.any(axis=1)), _extent(strokes.any(axis=0))
-
-    # A column's median sees past JPEG noise, and past the thin strokes of a neighbouring line.
-    other = np.abs(np.median(band, axis=0) - paper).max(axis=1) > _SAME_PAPER
-    run = max(2, (lower - upper) // 3)
-    to_left, to_right = _first_run(other[: left + start][::-1], run), _first_run(other[left + end :], run)
-    return Line(
-        text,
-        left + start,
-        top + upper,
-        left + end,
-        top + lower,
-        ink=_colour(np.median(pixels[contrast >= strongest], axis=0)),
-        paper=_colour(paper),
-        paper_left=None if to_left is None else left + start - to_left,
-        paper_right=None if to_right is None else left + end + to_right,
-    )
-
-
-def _rim(pixels: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-
-
-def _extent(inked: NDArray[Any]) -> tuple[int, int]:
-    """From the first stroke to the last, leaving out a neighbour's that reach in from either end."""
-    blank = np.flatnonzero(~inked)
-    reach = min(len(inked) // 5, 6)
-    first = blank[0] if len(blank) and blank[0] <= reach else 0
-    last = blank[-1] if len(blank) and blank[-1] >= len(inked) - 1 - reach else len(inked)
-    own = np.flatnonzero(inked[first:last]) + first
-    return (int(own[0]), int(own[-1]) + 1) if len(own) else (0, len(inked))
-
-
-def _first_run(flags: NDArray[np.bool_], length: int) -> int | None:
-    found = flags.tobytes().find(b"\x01" * length)
-    return None if found < 0 else found
-
-
-def _colour(channels: NDArray[Any]) -> int:
-    return int.from_bytes(bytes(int(channel) for channel in channels))
+def _is_among(box: Box, seen: Sequence[Box]) -> bool:
+    middle = (box[1] + box[3]) / 2
+    return any(top < middle < bottom and box[0] < right and left < box[2] for left, top, right, bottom in seen)

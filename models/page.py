@@ -19,18 +19,30 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A run of text. The box is tight around its strokes, in the upright picture's pixels; colours are 0xRRGGBB."""
+    """A run of text. The box is tight around its strokes, in the page's pixels; colours are 0xRRGGBB."""
 
     text: str
     left: int
     top: int
     right: int
     bottom: int
-    ink: int = 0x000000
-    paper: int = 0xFFFFFF
-    # Where the paper's colour ends on either side: at a bubble, a button or an avatar. None: at the picture's edge.
+    ink: int = 0x000000  # the text's colour
+    paper: int = 0xFFFFFF  # the colour behind it
+    # Where the background ends on each side: at the edge of a bubble, a button or a card. None: it runs on.
     paper_left: int | None = None
     paper_right: int | None = None
+    paper_top: int | None = None  # this and the next are measured only for text that starts near its left edge
+    paper_bottom: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A picture on the page: a photo, or something small and square such as an avatar or an icon."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +51,7 @@ class Page:
     height: int
     lines: tuple[Line, ...]
     is_photo: bool = False  # it lacks the wide, flat colours of a screenshot
+    figures: tuple[Figure, ...] = ()
 
 
 class PictureFault(StrEnum):

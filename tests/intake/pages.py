@@ -58,6 +58,8 @@ class Review:
     photos: int = 0
     name: str = NICKNAMES[0]
     spec: str = SPECS[0]
+    province: str = "广东"
+    order: str = "6912004417350021"
 
 
 def some_reviews(count, seed):
@@ -71,6 +73,8 @@ def some_reviews(count, seed):
             photos=chance.choice([0, 0, 0, 2, 3]),
             name=NICKNAMES[(seed + place) % len(NICKNAMES)],
             spec=chance.choice(SPECS),
+            province=("广东", "黑龙江", "上海")[place % 3],
+            order=f"69120044{seed:04}{place:04}",
         )
         for place, text in enumerate(chance.sample(TEXTS, count))
     ]
@@ -86,8 +90,8 @@ def _font(pixels):
 class Canvas:
     """A page that grows downwards. Lengths are in points."""
 
-    def __init__(self, *, dark=False, pixels=1080, height=3000):
-        self.dark, self.scale, self.y = dark, pixels / WIDTH, TOP_BAR + 8
+    def __init__(self, *, dark=False, pixels=1080, width=WIDTH, height=3000):
+        self.dark, self.width, self.scale, self.y = dark, width, pixels / width, TOP_BAR + 8
         self.paper, self.box, self.ink, self.soft, self.faint = (
             ("#191919", "#2a2a2a", "#dcdcdc", "#a5a5a5", "#7c7c7c")
             if dark
@@ -103,9 +107,15 @@ class Canvas:
         self.pen.text((x * self.scale, y * self.scale), text, fill, _font(round(size * self.scale)), anchor)
         return x + self.measure(text, size)
 
-    def rect(self, x, y, width, height, fill, radius=0):
+    def rect(self, x, y, width, height, fill, radius=0, outline=None):
         corners = [side * self.scale for side in (x, y, x + width, y + height)]
-        self.pen.rounded_rectangle(corners, radius * self.scale, fill)
+        self.pen.rounded_rectangle(corners, radius * self.scale, fill, outline)
+
+    def hairline(self, x=0, width=None):
+        self.rect(x, self.y, width or self.width - 2 * x, 0.4, "#3a3a3a" if self.dark else "#e4e4e4")
+
+    def cropped(self):
+        return self.image.crop((0, 0, self.image.width, round(self.y * self.scale)))
 
     def wrap(self, text, size, width):
         rows = []
@@ -193,10 +203,15 @@ class Drawing:
 
     image: Image.Image
     reviews: list[Review]
-    default_texts: int
+    default_texts: int = 0
+    details: tuple[str, ...] = ()  # the fields of a review that the page shows, beside its text and day
+    on_phone: bool = True
 
     def screens(self, overlap=0.35):
         """What a person gets who scrolls and shoots: lines are cut wherever the bars happen to fall."""
+        if not self.on_phone:
+            yield self.image
+            return
         width, height = self.image.size
         screen, top, bottom = (round(length * width / WIDTH) for length in (SCREEN, TOP_BAR, BOTTOM_BAR))
         last = max(0, height - screen)
@@ -220,7 +235,7 @@ def screenshot_of(*texts, day=None, dark=False):
         c.paragraph(12, 366, text, 15, c.ink)
         c.write(378, c.y + 10, "回复", 12, c.soft, "rm")
         c.y += 32
-    return encoded(c.image.crop((0, 0, c.image.width, round(c.y * c.scale))))
+    return encoded(c.cropped())
 
 
 def encoded(image, kind="PNG", **options):
@@ -247,6 +262,21 @@ def pair_up(drawn, drafts):
         else:
             missed.append(review)
     return pairs, missed, left_over
+
+
+def wrong_details(drawing, pairs):
+    """Each detail that was read otherwise than drawn, as (name, drawn, read). One that is not shown must be empty."""
+    for review, draft in pairs:
+        read = {
+            "spec": draft.facets.get("sku", ""),
+            "province": draft.facets.get("province", ""),
+            "order": draft.order or "",
+            "reply": draft.seller_reply,
+        }
+        for name, value in read.items():
+            drawn = getattr(review, name) if name in drawing.details else ""
+            if not _alike(value, drawn):
+                yield name, drawn, value
 
 
 def _alike(read, drawn):

@@ -1,5 +1,6 @@
 """The rules, on pages laid out here without OCR. A review's text is 30 pixels tall, and a row holds 22 characters."""
 
+import math
 from dataclasses import replace
 from datetime import date, datetime
 from itertools import permutations
@@ -9,7 +10,7 @@ import pytest
 
 from bot.domain.unreadable import Cause, Unreadable
 from bot.intake.screenshots import read_screenshots
-from models.page import Line, Page
+from models.page import Figure, Line, Page
 
 ZONE, TODAY = ZoneInfo("Asia/Shanghai"), date(2025, 6, 18)  # a Wednesday
 BLACK, GREY, RED, WHITE, BACKDROP, GREEN = 0x1A1A1A, 0x999999, 0xFA2C19, 0xFFFFFF, 0xEDEDED, 0x95EC69
@@ -19,11 +20,15 @@ OTHER = "物流挺快，可是烂了三个"
 
 class Screen:
     def __init__(self):
-        self.lines, self.y = [], 200
+        self.lines, self.figures, self.y = [], [], 200
 
     def put(self, text, left=24, size=30, ink=BLACK, paper=WHITE, **edges):
         width = sum(size // 2 if character.isascii() else size for character in text)
         self.lines.append(Line(text, left, self.y, left + width, self.y + size, ink, paper, **edges))
+        return self
+
+    def figure(self, left, side):
+        self.figures.append(Figure(left, self.y, left + side, self.y + side))
         return self
 
     def down(self, pixels=44):
@@ -38,8 +43,8 @@ class Screen:
         return self
 
     def name(self, name="风轻云淡", when=""):
-        self.down(50).put(name, 110, paper_left=90)
-        return (self.put(when, 580, 22, GREY) if when else self).down(60)
+        self.down(50).figure(24, 66).put(name, 110)
+        return (self.put(when, 580, 22, GREY) if when else self).down(72)
 
     def review(self, text, name="风轻云淡", when=""):
         return self.name(name, when).text("规格：5斤装", size=24, ink=GREY).text(text)
@@ -50,23 +55,29 @@ class Screen:
         self.lines[-1] = replace(self.lines[-1], left=375 - width // 2, right=375 + width // 2)
         return self.down(60)
 
-    def bubble(self, text, name="", *, mine=False):
+    def bubble(self, text, name="", *, mine=False, margin=120, paper=None, **look):
         if name:
-            self.put(name, 124, 22, GREY, BACKDROP, paper_left=100).down(50)
+            self.put(name, margin + 4, 22, GREY, BACKDROP).down(50)
         width = min(len(text), 15) * 30 + 48
-        left = 630 - width if mine else 120
-        paper = GREEN if mine else WHITE
-        return self.text(text, 15, left=left + 24, paper=paper, paper_left=left, paper_right=left + width).down(60)
+        left = 750 - margin - width if mine else margin
+        top, bottom = self.y - 18, self.y + 44 * math.ceil(len(text) / 15) + 4
+        edges = {"paper_left": left, "paper_right": left + width, "paper_top": top, "paper_bottom": bottom}
+        return self.text(text, 15, left=left + 24, paper=paper or (GREEN if mine else WHITE), **edges, **look).down(60)
 
     def page(self, **look):
-        return Page(750, self.y + 200, tuple(self.lines), **look)
+        return Page(750, self.y + 200, tuple(self.lines), figures=tuple(self.figures), **look)
 
     def shot(self, top, height=1300):
         """Scrolled to `top`, between bars that stay in place."""
-        shown = [line for line in self.lines if top + 160 < line.top and line.bottom < top + height - 120]
-        moved = [replace(line, top=line.top - top, bottom=line.bottom - top) for line in shown]
+
+        def shown(things):
+            edges = "top", "bottom", "paper_top", "paper_bottom"
+            for one in things:
+                if top + 160 < one.top and one.bottom < top + height - 120:
+                    yield replace(one, **{edge: at - top for edge in edges if (at := getattr(one, edge, None))})
+
         bars = Line("商品评价", 310, 110, 440, 144), Line("立即购买", 560, height - 80, 680, height - 50, WHITE, RED)
-        return Page(750, height, (*moved, *bars))
+        return Page(750, height, (*shown(self.lines), *bars), figures=tuple(shown(self.figures)))
 
 
 def read(*pages):
@@ -102,12 +113,12 @@ def test_whatever_a_buyer_writes_is_kept(text):
 @pytest.mark.parametrize(
     ("text", "look"),
     [
-        ("回复 有用3", {}),
-        ("浏览128次", {}),
-        ("没有更多了", {}),
+        ("回复 有用3", {"left": 540}),
+        ("浏览128次", {"size": 24}),
+        ("没有更多了", {"left": 300}),
         ("颜色分类：红心大果", {}),
         ("推荐：烤鱼，拍黄瓜", {}),
-        ("口味5星 包装4星", {}),
+        ("口味5星 包装4星", {"ink": RED}),
         ("用户消费后评价", {"ink": GREY}),
         ("产地直供", {"left": 40, "paper": 0xF4F1E8, "paper_left": 30, "paper_right": 170}),
         ("商家回复：亲，非常抱歉，我们已经反馈给仓库，请联系在线客服。", {}),
@@ -169,8 +180,8 @@ def test_default_text_is_counted_apart_unless_a_follow_up_comes():
 
 
 def card(screen, title):
-    screen.down(20).put(title, 160, 26, paper_left=140).down()
-    return screen.put("¥29.9", 160, 26, RED, paper_left=140).down(60)
+    screen.down(20).figure(40, 100).put(title, 160, 26).down()
+    return screen.put("¥29.9", 160, 26, RED).down(60)
 
 
 def test_products_are_kept_where_the_page_shows_them():

@@ -8,7 +8,8 @@ import pytest
 from bot.domain.unreadable import Cause, Unreadable
 from bot.intake.screenshots import read_screenshots
 from models.ocr import Ocr
-from tests.intake.page_layouts import jd, wechat_group
+from tests.intake.page_layouts.chats import wechat_group
+from tests.intake.page_layouts.shops import jd
 from tests.intake.pages import (
     FOLLOW_UPS,
     REPLIES,

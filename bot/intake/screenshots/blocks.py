@@ -1,162 +1,156 @@
-"""Names the part that each row of a shop page plays: by its place and looks first, since a buyer may write anything."""
+"""Gives each row of a page of reviews its part: by place and looks first, since a buyer may write anything."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from bot.intake.screenshots.column import Column
-from bot.intake.screenshots.kinds import Kind, after_label, could_be_name, has_date, is_seller, kind_of
-from bot.intake.screenshots.looks import Row, em, han, is_coloured, is_same_paper, reaches
+from bot.intake.screenshots.bylines import Layout
+from bot.intake.screenshots.column import Column, is_set_like
+from bot.intake.screenshots.kinds import Kind, after_label, could_be_name, has_date, kind_of
+from bot.intake.screenshots.looks import Row, em, han, is_coloured, is_punctuated, is_same_paper, middle, reaches
 from models.page import Line
 
-HEADINGS = (Kind.NAME, Kind.DATE, Kind.DETAIL)
 TEXTS = (Kind.PROSE, Kind.DEFAULT)
-
-_PRICE = re.compile(r"[¥￥] ?\d")
+_LABELLED = (Kind.NAME, Kind.DATE, Kind.STARS, Kind.DETAIL)
 
 
 @dataclass(slots=True)
 class Block:
-    """A row of the app's own, or a paragraph."""
+    """A paragraph, or a row of the app's own."""
 
     kind: Kind
     top: int
     bottom: int
-    lines: list[Line] = field(default_factory=list)  # a review's, a follow-up's or a product's words
-    when: str = ""  # the words that hold a date
-    marked: bool = False  # a date, stars or a masked name share its row
+    lines: list[Line] = field(default_factory=list)  # the words of a review, a follow-up, a reply or a product
+    beside: list[Line] = field(default_factory=list)  # the rest of its rows
+    in_byline: bool = False  # its first row holds a mark, or is level with an avatar
+    has_avatar: bool = False
 
 
-def without_replies(rows: Sequence[Row], page_width: int) -> list[Row]:
-    """A seller's reply runs from its label to the next gap, however it is set."""
-    kept: list[Row] = []
-    reach = 0.0  # a row that starts above this goes on with the reply
-    for row in rows:
-        kinds = [kind_of(line.text) for line in row.lines]
-        size = max(map(em, row.lines))
-        if Kind.REPLY in kinds:
-            words = "".join(line.text for line in row.lines[kinds.index(Kind.REPLY) :] if not has_date(line.text))
-            reach = row.bottom + size * (1 if after_label(words) else 2)
-        elif is_seller(row.text) and could_be_name(row.first.text) and _is_beside_avatar(row.first, page_width):
-            reach = row.bottom + size * 2
-        elif row.top < reach and kinds[0] not in (Kind.NAME, Kind.DATE, Kind.FOLLOW_UP):
-            reach = row.bottom + size
-        else:
-            reach = 0
-            kept.append(row)
-    return kept
-
-
-def blocks_of(rows: Sequence[Row], column: Column, page_width: int) -> list[Block]:
+def find_blocks(layout: Layout, column: Column) -> list[Block]:
+    """The page's blocks from top to bottom."""
     blocks: list[Block] = []
-    for row in rows:
-        if block := _price_card(row, blocks, rows) or _block(row, blocks, column, page_width):
+    for row in layout.rows:
+        # What lies far left of the reviews, and is no byline, is a desktop's menu.
+        own = tuple(one for one in row.lines if one.right > column.model.left - 2 * layout.size or one in layout.marks)
+        if own and (block := _block(Row(own), blocks[-1] if blocks else None, layout, column)):
             blocks.append(block)
-    _mark_bare_names(blocks, em(column.model))
-    return _paragraphs(blocks, em(column.model))
+    for title in layout.products:
+        blocks.append(Block(Kind.PRODUCT, title.top, title.bottom, [title]))
+    for reply in layout.replies:
+        top, bottom = reply.lines[0].top, reply.lines[-1].bottom
+        blocks.append(Block(Kind.REPLY, top, bottom, [replace(reply.lines[0], text=reply.text)]))
+    _demote_byline_words(blocks, layout)
+    for avatar in layout.avatars:
+        # Just above its top, so that it comes before the name beside it.
+        top = avatar.top - round(layout.size / 2)
+        blocks.append(Block(Kind.NAME, top, round(middle(avatar)), in_byline=True, has_avatar=True))
+    blocks.sort(key=lambda block: block.top)
+    return _paragraphs(blocks, em(column.model), has_bylines=bool(layout.marks or layout.avatars))
 
 
-def _block(row: Row, above: Sequence[Block], column: Column, page_width: int) -> Block | None:
-    """None for text that plays no part, such as a label in a photo."""
-    size, line, first = em(column.model), column.text_in(row), row.first
-    last = above[-1] if above and row.top - above[-1].bottom < 1.1 * size else None
-    on_the_page = [part for part in row.lines if is_same_paper(part.paper, column.model.paper)]
-    kinds = {kind_of(part.text) for part in on_the_page}
-    marked = any(kind_of(part.text) in HEADINGS for part in on_the_page if line and part.left > line.right)
-    dates = (part.text for part in on_the_page if has_date(part.text) and not (line and part.text in line.text))
+def _block(row: Row, above: Block | None, layout: Layout, column: Column) -> Block | None:
+    """None for a row that plays no part, such as a stray letter."""
+    size, first = em(column.model), row.first
+    line = column.text_in([one for one in row.lines if one not in layout.names and one not in layout.marks])
+    in_byline = any(one in layout.marks for one in row.lines)
 
     def block(kind: Kind, words: Line | None = None) -> Block:
-        when = next(dates, first.text if kind in (Kind.NAME, Kind.DATE) and has_date(first.text) else "")
-        return Block(kind, row.top, row.bottom, [words] if words else [], when, bool(when) or marked)
+        beside = [one for one in row.lines if not (words and words.left <= one.left < words.right)]
+        return Block(kind, row.top, row.bottom, [words] if words else [], beside, in_byline)
 
+    last = above if above and row.top - above.bottom < 1.3 * size else None
     label = kind_of(first.text)
     if label is Kind.PRODUCT and not (line and last and last.kind is Kind.PROSE):
         return block(label, replace(first, text=after_label(first.text)))
-    if label is Kind.FOLLOW_UP and first.left < column.model.left + 3 * size:
-        rest = [part for part in row.lines if part.left > first.left and kind_of(part.text) is Kind.PROSE]
-        text = " ".join([after_label(first.text), *(part.text for part in rest)]).strip()
+    if label is Kind.FOLLOW_UP and abs(first.left - column.model.left) < 3 * size:
+        rest = [one for one in row.lines if one.left > first.left and one not in layout.marks and han(one.text)]
+        text = " ".join([after_label(first.text), *(one.text for one in rest)]).strip()
         has_words = text and kind_of(text) is not Kind.DATE
-        return block(label, replace(first, text=text, right=(rest or [first])[-1].right) if has_words else None)
+        words = replace(first, text=text, right=(rest or [first])[-1].right) if has_words else None
+        return replace(block(label, words), beside=list(row.lines), in_byline=False)
     if last and (words := _continuation(last, line, first, column)):
         return block(Kind.PROSE, words)
-    named = label is not Kind.BUTTON and first in on_the_page and (not line or could_be_name(line.text))
-    if named and _is_beside_avatar(first, page_width) and not _is_under_name(row, above, size):
-        return block(Kind.NAME)
-    # The app's word for the stars, such as 很差, stands beside them.
-    is_verdict = line and len(line.text) <= 4 and last and last.kind is Kind.NAME and Kind.DETAIL in kinds
-    if line and not is_verdict and (han(line.text) or len(line.text) > 1):  # a lone letter is an icon
+    if line and (han(line.text) or len(line.text) > 1):  # a lone letter is an icon
         kind = kind_of(line.text)
-        return block(kind, line if kind in TEXTS else None)
-    if any(has_date(part.text) for part in on_the_page):
-        kinds.add(Kind.DATE)
-    # Whatever else is written on the page's own paper still parts the text above it from the text below.
-    return block(next((kind for kind in (Kind.DEFAULT, *HEADINGS) if kind in kinds), Kind.BUTTON)) if kinds else None
+        is_spread = any(one.left > line.right and is_set_like(one, line) and han(one.text) > 1 for one in row.lines)
+        if kind in TEXTS and (in_byline or is_punctuated(line.text) or not is_spread):  # tabs are spread over a row
+            return block(kind, line)
+    kinds = {kind_of(one.text) for one in row.lines}
+    if in_byline or len(first.text) > 1 or han(first.text):
+        return block(next((kind for kind in (Kind.DEFAULT, *_LABELLED) if kind in kinds), Kind.OTHER))
+    return None
 
 
 def _continuation(last: Block, line: Line | None, first: Line, column: Column) -> Line | None:
-    """The rest of a sentence, even where it reads like a button: "客服一直不 / 回复"."""
+    """The rest of a wrapped sentence, even where it reads like a label."""
     wrapped = bool(last.lines) and last.kind is not Kind.PRODUCT and reaches(last.lines[-1], column.margin)
     if line:
-        is_heading = kind_of(line.text) in HEADINGS and len(line.text) > 4
-        return line if wrapped and not is_heading and last.lines[-1].text[-1] not in "。！？!?" else None
+        is_labelled = kind_of(line.text) in _LABELLED and len(line.text) > 4
+        return line if wrapped and not is_labelled and last.lines[-1].text[-1] not in "。！？!?" else None
     # A follow-up may be set apart, in grey or in a box.
-    set_apart = wrapped and (last.kind is Kind.FOLLOW_UP or column.text_in(Row((last.lines[-1],))) is None)
-    awaited = set_apart or (last.kind is Kind.FOLLOW_UP and not last.lines)
+    set_apart = wrapped and (last.kind is Kind.FOLLOW_UP or column.text_in(last.lines[-1:]) is None)
+    awaited = last.kind is Kind.FOLLOW_UP and not last.lines
+    goes_on = awaited or (set_apart and is_same_paper(first.paper, last.lines[-1].paper))
     is_prose = kind_of(first.text) is Kind.PROSE and not is_coloured(first.ink)
-    return first if awaited and is_prose and 0.8 < em(first) / em(column.model) < 1.25 else None
+    return first if goes_on and is_prose and 0.8 < em(first) / em(column.model) < 1.25 else None
 
 
-def _is_beside_avatar(line: Line, page_width: int) -> bool:
-    """The paper stops just short of it on the left, with room for a picture there."""
-    if line.paper_left is None or not 1.8 * em(line) < line.paper_left < min(page_width / 3, 8 * em(line)):
+def _demote_byline_words(blocks: list[Block], layout: Layout) -> None:
+    """Takes out of the reviews the nicknames and verdicts (非常满意) that are set just like them."""
+    blocks.sort(key=lambda block: block.top)
+    texts = [(place, block) for place, block in enumerate(blocks) if block.kind is Kind.PROSE]
+    # In a table, the review itself shares a row with its date.
+    is_table = any(block.in_byline and not _is_short(block) for _, block in texts)
+    shared = [block for _, block in texts if block.in_byline and not is_table]
+    verdicts = [block for place, block in texts if _is_verdict(block, blocks[place + 1 : place + 2], layout)]
+    openers = [block for place, block in texts if _opens_byline(block, blocks[place + 1 : place + 5], layout)]
+    names = list(filter(_is_short, openers))
+    for block in (*shared, *verdicts, *(names if len(names) >= 0.8 * len(openers) else ())):
+        block.kind, block.lines, block.beside = Kind.NAME, [], block.lines + block.beside
+
+
+def _is_short(block: Block) -> bool:
+    return could_be_name(block.lines[0].text)
+
+
+def _is_verdict(block: Block, following: Sequence[Block], layout: Layout) -> bool:
+    """Whether it is the app's word for the stars: beside them, or beside the avatar with more to come."""
+    word = block.lines[0]
+    has_stars = any(kind_of(line.text) is Kind.STARS for line in block.beside)
+    beside_avatar = any(one.top < middle(word) < one.bottom and one.right < word.right for one in layout.avatars)
+    goes_on = bool(block.beside) or any(one.kind in TEXTS and one.top - word.bottom < 2 * em(word) for one in following)
+    return len(word.text) <= 4 and (has_stars or (beside_avatar and goes_on))
+
+
+def _opens_byline(block: Block, following: Sequence[Block], layout: Layout) -> bool:
+    """Whether it stands as a name with no avatar does: right above a date or stars, with a text right below those."""
+    marks = list(takewhile(lambda other: other.kind in _LABELLED, following))
+    text = following[len(marks)] if len(marks) < len(following) else None
+    if not (text and text.kind in TEXTS and any(mark.in_byline for mark in marks)):
         return False
-    return line.left - line.paper_left < 2 * em(line)
-
-
-def _is_under_name(row: Row, above: Sequence[Block], size: int) -> bool:
-    """An avatar is two or three rows tall, and stars or emoji at the start of a row look like one."""
-    if not above or row.top - above[-1].bottom > 1.5 * size:
+    if any(block.top < avatar.bottom and avatar.top < text.top for avatar in layout.avatars):
         return False
-    return any(block.kind is Kind.NAME and row.top - block.top < 5.5 * size for block in above[-3:])
+    over, under = layout.distance(block.bottom, marks[0].top), layout.distance(marks[-1].bottom, text.top)
+    return over < 1.2 and under < over + 1
 
 
-def _price_card(row: Row, above: Sequence[Block], rows: Sequence[Row]) -> Block | None:
-    """A product's card: its title beside a picture, and the price just below."""
-    title = row.first
-    if title.paper_left is None or title.left < 3 * em(title) or han(title.text) < 2 or _PRICE.match(title.text):
-        return None
-    below = (other.first for other in rows if 0 < other.top - row.bottom < 3.5 * em(title))
-    if not any(_PRICE.match(line.text) and abs(line.left - title.left) < em(title) for line in below):
-        return None
-    is_title = not (above and above[-1].kind is Kind.PRODUCT and row.top - above[-1].bottom < 2 * em(title))
-    return Block(Kind.PRODUCT, row.top, row.bottom, [title]) if is_title else Block(Kind.BUTTON, row.top, row.bottom)
-
-
-def _mark_bare_names(blocks: Sequence[Block], size: int) -> None:
-    """With no avatar, a nickname set like a review shows by its place: at each date or stars, with the text to come."""
-    openers: list[Block] = []
-    for place, block in enumerate(blocks):
-        headings = list(takewhile(lambda other: other.kind in (Kind.DATE, Kind.DETAIL), blocks[place + 1 : place + 5]))
-        if block.kind is Kind.PROSE and (block.marked or (headings and headings[0].top - block.bottom < 1.5 * size)):
-            after = blocks[place + 1 + len(headings) :][:1]
-            if after and after[0].kind in TEXTS and not after[0].marked:
-                openers.append(block)
-    names = [block for block in openers if could_be_name(block.lines[0].text)]
-    if len(names) >= 0.8 * len(openers):
-        for block in names:
-            block.kind, block.lines = Kind.NAME, []
-
-
-def _paragraphs(blocks: Sequence[Block], size: int) -> list[Block]:
-    # A blank line leaves a gap of two ems: inside a review where they have headings, and else between two.
-    widest_gap = size * (2.6 if any(block.kind in HEADINGS for block in blocks) else 1.1)
+def _paragraphs(blocks: Sequence[Block], size: int, *, has_bylines: bool) -> list[Block]:
     joined: list[Block] = []
     for block in blocks:
         last = joined[-1] if joined and joined[-1].kind in (Kind.PROSE, Kind.FOLLOW_UP) else None
-        if last and block.kind is Kind.PROSE and not block.marked and block.top - last.bottom < widest_gap:
+        if last and block.kind is Kind.PROSE and _goes_on(last, block, size, has_bylines=has_bylines):
             last.lines += block.lines
+            last.beside += block.beside
             last.bottom = block.bottom
         else:
             joined.append(block)
     return joined
+
+
+def _goes_on(last: Block, block: Block, size: int, *, has_bylines: bool) -> bool:
+    """Whether a row belongs to the paragraph above it. A buyer may leave a blank line before another sentence."""
+    gap, text = (block.top - last.bottom) / size, block.lines[0].text
+    if any(has_date(line.text) for line in block.beside) and last.lines and gap > 0.9:
+        return False
+    return gap < 1.25 or (gap < 2.8 and (not last.lines or (has_bylines and (is_punctuated(text) or han(text) > 7))))

@@ -1,26 +1,32 @@
-"""Finds the column of a shop page that holds the reviews. Every app sets them in one size and colour, at one margin."""
+"""Finds the column that holds a page's reviews. Every app sets them in one size and colour, at one margin."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from statistics import median_low
 
-from bot.intake.screenshots.kinds import Kind, kind_of
+from bot.intake.screenshots.bylines import Layout
+from bot.intake.screenshots.kinds import Kind, could_be_name, kind_of
 from bot.intake.screenshots.looks import (
     Row,
     contrast,
+    difference,
     em,
     han,
     is_boxed,
     is_coloured,
+    is_faint,
     is_punctuated,
     is_same_paper,
     is_same_size,
     letters,
+    middle,
 )
-from models.page import Line
+from models.page import Figure, Line
 
 _WRITTEN_BY_BUYERS = (Kind.PROSE, Kind.FOLLOW_UP, Kind.DEFAULT)
+_ICON_WIDTH = 2.2  # in ems; a thumb or an emoji may come before a review's first word
+_REACH = 7  # in ems; how far from its byline a review can start
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +34,11 @@ class Column:
     model: Line  # a typical line of a review
     margin: float  # where its rows wrap
 
-    def text_in(self, row: Row) -> Line | None:
+    def text_in(self, lines: Sequence[Line]) -> Line | None:
         """The part of a row that is set as a review is. OCR breaks a row at emoji and wide spaces."""
         found: Line | None = None
-        for line in row.lines:
-            if not (letters(line.text) and _is_set_like(line, self.model)):
+        for line in lines:
+            if not (letters(line.text) and is_set_like(line, self.model)):
                 continue
             if found is None and self._starts_row(line):
                 found = line
@@ -42,43 +48,73 @@ class Column:
 
     def _starts_row(self, line: Line) -> bool:
         indent = (line.left - self.model.left) / em(self.model)
-        # A sentence may come after emoji, which OCR does not see, or after a follow-up's label.
-        return -0.7 < indent < (8 if is_punctuated(line.text) and not is_boxed(line) else 0.7)
+        # A sentence may come after several emoji, which OCR does not see, or after a follow-up's label.
+        return -0.7 < indent < (8 if is_punctuated(line.text) else _ICON_WIDTH) and not _is_tag(line)
 
 
-def find_column(rows: Sequence[Row], page_width: int) -> Column | None:
-    lines = [line for row in rows for line in row.lines if _could_be_review(line)]
-    if not lines:
+def find_column(layout: Layout) -> Column | None:
+    """The style of text that stands at the most bylines; on a page with none, that of the most prose."""
+    weights = {line: weight for row in layout.rows for line in row.lines if (weight := _weight(line, row, layout))}
+    bylines: list[Line | Figure] = [*layout.marks, *layout.avatars]
+    ballots = [_ballot(byline, weights, layout) for byline in bylines]
+    if not bylines:
+        ballots = [{line: weight} for line, weight in weights.items()]
+    nominees = {max(ballot, key=ballot.__getitem__): max(ballot.values()) for ballot in ballots if ballot}
+    if not nominees:
         return None
-    weights = {line: _weight(line) for line in lines}
-    families = ([line for line in lines if _is_kin(line, head)] for head in nlargest(40, lines, key=_weight))
-    kin = max(families, key=lambda family: sum(weights[line] for line in family))
-    model = sorted(kin, key=contrast)[len(kin) // 2]
-    size = median_low(em(line) for line in kin)
-    left, paper_left = median_low(line.left for line in kin), min(line.paper_left or 0 for line in kin)
-    model = replace(model, left=left, bottom=model.top + size, paper_left=paper_left or None)
-    widest = max(line.right for line in kin)
+
+    def votes(kin: set[Line]) -> float:
+        return sum(max((ballot[line] for line in ballot if line in kin), default=0) for ballot in ballots)
+
+    heads = nlargest(20, nominees, key=lambda line: (nominees[line], line.top))
+    kin = max(({line for line in weights if _is_kin(line, head)} for head in heads), key=votes)
+    voted = {line for ballot in ballots for line in ballot if line in kin}
+    model = sorted(voted, key=lambda line: (contrast(line), line.top))[len(voted) // 2]
+    size, left = median_low(em(line) for line in voted), min(line.left for line in voted)
+    model = replace(model, left=left, bottom=model.top + size)
+    widest = max(line.right for line in kin if line.top >= min(one.top for one in voted))
     # Where no row is long, none has wrapped.
-    wraps = widest > 0.8 * page_width or widest - model.left > 17 * size
-    return Column(model, widest if wraps else page_width)
+    wraps = widest > 0.8 * layout.width or widest - left > 17 * size
+    return Column(model, widest if wraps else layout.width)
 
 
-def _could_be_review(line: Line) -> bool:
-    tinted = is_coloured(line.paper) or is_coloured(line.ink)
-    return han(line.text) > 0 and not tinted and kind_of(line.text) in _WRITTEN_BY_BUYERS
+def is_set_like(line: Line, model: Line) -> bool:
+    as_dark = contrast(line) > 0.78 * contrast(model) and not is_coloured(line.ink)
+    return as_dark and is_same_paper(line.paper, model.paper) and is_same_size(line, model)
 
 
-def _weight(line: Line) -> float:
-    """Reviews are the long, dark, punctuated lines with open paper around them."""
-    hemmed_in = line.paper_left is not None and line.left - line.paper_left < 2 * em(line) < line.paper_left
-    manner = (4 if is_punctuated(line.text) else 1) * (0.2 if hemmed_in else 1) * (0.2 if is_boxed(line) else 1)
-    return han(line.text) * manner * (contrast(line) / 255) ** 3
+def _weight(line: Line, row: Row, layout: Layout) -> float:
+    """How much a line looks like a review: long, dark, punctuated and with its row to itself. Zero if it is none."""
+    if line in layout.names or line in layout.marks or kind_of(line.text) not in _WRITTEN_BY_BUYERS:
+        return 0
+    if is_coloured(line.paper) or is_coloured(line.ink) or is_faint(line) or _is_tag(line):
+        return 0
+    manner = 3 if is_punctuated(line.text) else 0.2 if len(row.lines) > 1 and could_be_name(line.text) else 1
+    return min(han(line.text), 12) * manner * (contrast(line) / 255) ** 3
+
+
+def _ballot(byline: Line | Figure, weights: dict[Line, float], layout: Layout) -> dict[Line, float]:
+    """The lines that could be this byline's review. Nearer ones count for more, and so do those below it."""
+    ballot = {}
+    for line, weight in weights.items():
+        if abs(line.top - byline.top) > 40 * layout.size or (isinstance(byline, Line) and _is_apart(line, byline)):
+            continue
+        is_above = middle(line) < byline.top
+        away = layout.distance(line.bottom, byline.top) if is_above else layout.distance(byline.bottom, line.top)
+        if away < _REACH and not (is_above and isinstance(byline, Figure)):
+            ballot[line] = weight * (0.2 if is_above else 1) / (1 + away) ** 1.5
+    return ballot
+
+
+def _is_apart(line: Line, byline: Line) -> bool:
+    """Whether it is on a bar of another colour, or in a pane that a rule parts from the byline's."""
+    is_ruled_off = byline.paper_right is not None and 0 <= (line.paper_left or 0) - byline.paper_right <= 3
+    return is_ruled_off or difference(line.paper, byline.paper) > 40
 
 
 def _is_kin(line: Line, model: Line) -> bool:
-    return abs(line.left - model.left) < 0.7 * em(model) and _is_set_like(line, model)
+    return abs(line.left - model.left) < _ICON_WIDTH * em(model) and is_set_like(line, model)
 
 
-def _is_set_like(line: Line, model: Line) -> bool:
-    as_dark = contrast(line) > 0.8 * contrast(model) and not is_coloured(line.ink)
-    return as_dark and is_same_paper(line.paper, model.paper) and is_same_size(line, model)
+def _is_tag(line: Line) -> bool:
+    return is_boxed(line) and han(line.text) < 12 and line.paper_top is not None

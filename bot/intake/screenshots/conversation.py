@@ -1,141 +1,179 @@
-"""A screenshot of a chat, read as the record of who said what. The merchant took it, so theirs is the right side."""
+"""Reads a screenshot of a chat as the record of who said what. The merchant took it, so theirs is the right side."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
+from difflib import get_close_matches
+from statistics import median
 from zoneinfo import ZoneInfo
 
 from bot.domain.messages import RecordLine
 from bot.intake.reading import Reading
 from bot.intake.records import read_record
-from bot.intake.screenshots.kinds import Kind, date_in, is_clock, kind_of
+from bot.intake.screenshots.bubbles import Bubble, Side, find_bubbles
+from bot.intake.screenshots.kinds import Kind, date_in, has_date, is_clock, is_voice, kind_of, without_date
 from bot.intake.screenshots.looks import (
+    contrast,
+    difference,
     em,
     han,
     is_boxed,
-    is_coloured,
-    is_same_paper,
-    is_same_size,
+    is_faint,
+    is_inside,
     letters,
     middle,
+    page_em,
     rows_of,
     unwrap,
 )
 from models.page import Line, Page
 
-_VOICE = re.compile(r"\W*\d\d?\W*")
-
-
-@dataclass(frozen=True, slots=True)
-class _Bubble:
-    lines: tuple[Line, ...]
-    left: int
-    right: int
-
-    @property
-    def top(self) -> int:
-        return self.lines[0].top
-
-    def holds(self, line: Line) -> bool:
-        return self.top < middle(line) < self.lines[-1].bottom and self.left <= line.left < self.right
-
-    @property
-    def text(self) -> str:
-        wraps = self.right - self.left > 10 * em(self.lines[0])
-        return unwrap(self.lines, self.right - em(self.lines[0]) * (1 if wraps else -4))
+_QUOTATION = re.compile(r"[^，。]{1,20}[:：]")
 
 
 def read_conversation(page: Page, zone: ZoneInfo, today: date) -> Reading | None:
     """None where the page is not a chat."""
-    bubbles = _bubbles(page)
-    if not bubbles:
+    size, bubbles = page_em(page), find_bubbles(page)
+    theirs, ours = _on_margin(bubbles, Side.LEFT, size), _on_margin(bubbles, Side.RIGHT, size)
+    if not theirs and not ours:
         return None
-    spoken = {line for bubble in bubbles for line in bubble.lines}
-    model = max(spoken, key=lambda line: (han(line.text), line.top))
-    others = [line for line in page.lines if not any(bubble.holds(line) for bubble in bubbles)]
-    prose = (line for line in others if _is_running_text(line, model, page))
-    if sum(han(line.text) for line in prose) >= sum(han(line.text) for line in spoken):
-        return None
+    left = min(bubble.box.left for bubble in theirs) if theirs else 0
+    right = max(bubble.box.right for bubble in ours) if ours else page.width - min(left, 4 * size)
+    # A desktop has other panes beside the chat.
+    in_pane = (line for line in page.lines if left - 5 * size < line.left < right)
+    others = [line for line in in_pane if not any(is_inside(line, bubble.box) for bubble in theirs + ours)]
     # Some phones show the time of day in the middle of the status bar.
     below_status = (line for line in others if line.top > 3 * em(line) or page.height < page.width)
-    clocks = [line for line in below_status if _is_centred(line, page) and is_clock(line.text)]
-    # A label on a crate is also text on a patch. Over a wallpaper, it takes more to make a chat.
-    if not clocks and (len(bubbles) < 3 if page.is_photo else len(bubbles) < 2 and han(bubbles[0].text) < 6):
+    centred = (
+        line
+        for line in below_status
+        if min(abs(line.left + line.right - both) for both in (page.width, left + right)) < 3 * size
+    )
+    clocks = [line for line in centred if is_clock(line.text)]
+    if not _is_chat(theirs, ours, others, page, has_clock=bool(clocks)):
         return None
+    return read_record(_record(theirs, others, clocks, zone, today), zone, merchant="")
 
-    record = []
-    speaker = ""
-    for bubble in _incoming(bubbles, page):
-        # Smaller print is a quotation or a link's summary, and a bare number is the length of a voice message.
-        if is_same_size(bubble.lines[0], model) and not _VOICE.fullmatch(bubble.text):
-            shown = max((clock for clock in clocks if clock.top < bubble.top), key=middle, default=None)
-            moment = date_in(shown.text, zone, today) if shown else None
-            speaker = _name_above(bubble, others) or speaker
+
+def _on_margin(bubbles: Sequence[Bubble], side: Side, size: float) -> list[Bubble]:
+    """The messages of one side, which line up at its margin. Notices, hints and the input box do not, or are faint."""
+
+    def edge(bubble: Bubble) -> int:
+        return bubble.box.left if side is Side.LEFT else bubble.box.right
+
+    def lined_up(model: Bubble) -> list[Bubble]:
+        alike = (
+            one for one in spoken if side is Side.RIGHT or one.has_avatar or difference(one.paper, model.paper) < 20
+        )
+        return [one for one in alike if abs(edge(one) - edge(model)) < 0.7 * size]
+
+    spoken = [one for one in bubbles if one.side is side and (side is Side.RIGHT or one.words)]
+    if side is Side.LEFT and not any(one.side is Side.RIGHT and not one.is_tinted for one in bubbles):
+        spoken = [one for one in spoken if one.has_avatar or not one.is_tinted]
+    groups = (lined_up(model) for model in spoken if model.is_whole)
+    return max(groups, key=lambda group: sum(min(_length([one]), 8) + 8 * one.has_avatar for one in group), default=[])
+
+
+def _is_chat(
+    theirs: Sequence[Bubble], ours: Sequence[Bubble], others: Sequence[Line], page: Page, *, has_clock: bool
+) -> bool:
+    """Whether the page is a chat: its text is in bubbles, and it has no bylines away from them."""
+    # On a page of reviews, the seller's replies are in boxes too.
+    bubbles = [one for one in theirs if kind_of(one.lines[0].text) is not Kind.REPLY or one.has_avatar] + [*ours]
+    if not bubbles:
+        return False
+    model = max((line for one in bubbles for line in one.lines), key=lambda line: min(han(line.text), 4))
+    loose = [line for line in others if not any(_is_caption(line, one) for one in bubbles)]
+    avatars = sum(one.has_avatar for one in bubbles)
+    is_two_sided = bool(theirs and ours)
+    if has_clock or avatars > 1 or (is_two_sided and len(bubbles) > 3):
+        # Above and below the messages are the title, the item on sale and the keyboard.
+        top, bottom = min(one.box.top for one in bubbles), max(one.box.bottom for one in bubbles)
+        loose = [
+            line
+            for line in loose
+            if top < line.top < bottom or (not has_clock and line.top > bottom and len(bubbles) < 3)
+        ]
+    elif page.is_photo:
+        # A label on a crate is also text on a patch, so over a wallpaper it takes more to make a chat.
+        if len(bubbles) < 3:
+            return False
+    elif len(bubbles) < 2 and not avatars and _length(bubbles) < 6:
+        return False
+    if not has_clock and avatars < 2 and any(kind_of(line.text) in (Kind.DATE, Kind.STARS) for line in loose):
+        return False
+    prose = (line for line in loose if em(line) > 0.84 * em(model) and contrast(line) > 0.7 * contrast(model))
+    return sum(han(line.text) for line in prose if not is_boxed(line) and not is_faint(line)) < _length(bubbles)
+
+
+def _is_caption(line: Line, bubble: Bubble) -> bool:
+    """Whether it is small print right above or below the bubble: the sender, the time or 已读."""
+    gap = max(bubble.box.top - line.bottom, line.top - bubble.box.bottom)
+    aligned = min(abs(line.left - bubble.box.left), abs(line.right - bubble.box.right)) < 1.5 * em(line)
+    is_paler = contrast(line) < 0.8 * contrast(bubble.lines[0]) or has_date(line.text)
+    return (
+        gap < (1.2 if bubble.is_whole else 2) * em(bubble.lines[0]) and (aligned or _is_name(line, bubble)) and is_paler
+    )
+
+
+def _record(
+    bubbles: Sequence[Bubble], others: Sequence[Line], clocks: Sequence[Line], zone: ZoneInfo, today: date
+) -> list[RecordLine]:
+    sizes = [em(line) for bubble in bubbles for line in bubble.words if han(line.text) > 1]
+    size = median(sizes) if sizes else 0
+    widest = max((bubble.box.right - bubble.box.left for bubble in bubbles), default=0)
+    record: list[RecordLine] = []
+    names: list[str] = []
+    speaker, moment = "", None
+    for above, bubble in zip([None, *bubbles], bubbles, strict=False):
+        heading = [line for line in others if _is_name(line, bubble)]
+        if name := letters(without_date(heading[0].text)) if heading else "":
+            speaker = next(iter(get_close_matches(name, names, cutoff=0.78)), name)  # OCR may read it two ways
+            names.append(speaker)
+        since = above.box.top if above else 0
+        times = [line for line in (*clocks, *heading) if since < line.top < bubble.box.top]
+        if shown := max(
+            (line for line in times if is_clock(line.text) or has_date(line.text)), key=middle, default=None
+        ):
+            moment = date_in(shown.text, zone, today)
+        if (text := _text(bubble, size, widest)) and not _is_quotation(bubble, above, size):
             # What a buyer says on another day is another review.
             at, day = (moment.at, moment.at.toordinal()) if moment else (None, 0)
-            record.append(RecordLine(speaker, bubble.text, at, conversation=day))
-    return read_record(record, zone, merchant="")
-
-
-def _bubbles(page: Page) -> list[_Bubble]:
-    bubbles: list[_Bubble] = []
-    for row in rows_of(page.lines):
-        first = next((line for line in row.lines if _is_in_bubble(line, page)), None)
-        if first is None:
-            continue
-        # OCR breaks a row at emoji. Tags and buttons also come several to a row, but each in a box of its own.
-        parts = [line for line in row.lines if line.left >= first.left and is_same_paper(line.paper, first.paper)]
-        if len(parts) > 1 and all(map(is_boxed, parts)) and kind_of(parts[1].text) is Kind.BUTTON:
-            continue
-        line = replace(first, text=" ".join(part.text for part in parts), right=parts[-1].right)
-        bubble = _Bubble((line,), line.paper_left or 0, parts[-1].paper_right or 0)
-        last = bubbles[-1].lines[-1] if bubbles else None
-        if last and line.top - last.bottom < 1.2 * em(last) and is_same_paper(line.paper, last.paper):
-            above = bubbles.pop()
-            bubble = _Bubble((*above.lines, line), above.left, max(above.right, bubble.right))
-        bubbles.append(bubble)
-    return bubbles
-
-
-def _is_in_bubble(line: Line, page: Page) -> bool:
-    """On a padded patch that leaves room for an avatar on both sides, and starts or ends beside one."""
-    if line.paper_left is None or line.paper_right is None or not letters(line.text):
-        return False
-    nearer_edge = min(line.paper_left, page.width - line.paper_right)
-    return 2 * em(line) < nearer_edge < 7 * em(line) and 0.3 < (line.left - line.paper_left) / em(line) < 1.4
-
-
-def _incoming(bubbles: list[_Bubble], page: Page) -> list[_Bubble]:
-    """A bubble of full width has no side, so its colour decides: the merchant's are tinted, the others all alike."""
-    plain = [
-        bubble
-        for bubble in bubbles
-        if not is_coloured(bubble.lines[0].paper) and bubble.left < page.width - bubble.right + em(bubble.lines[0])
+            record.append(RecordLine(speaker, text, at, conversation=day))
+    # The top of the screen hides the name and the time of the first bubbles.
+    only_name = names[0] if len(set(names)) == 1 else ""
+    first_day = next((line.conversation for line in record if line.conversation), 0)
+    return [
+        replace(one, speaker=one.speaker or only_name, conversation=one.conversation or first_day) for one in record
     ]
-    votes: Counter[int] = Counter()
-    for bubble in plain:
-        clearly_left = page.width - bubble.right > bubble.left + em(bubble.lines[0])
-        votes[bubble.lines[0].paper] += min(han(bubble.text), 8) if clearly_left else 1
-    paper = max(votes, key=lambda one: sum(votes[other] for other in votes if is_same_paper(one, other)), default=0)
-    return [bubble for bubble in plain if is_same_paper(bubble.lines[0].paper, paper)]
 
 
-def _is_running_text(line: Line, model: Line, page: Page) -> bool:
-    """Outside its bubbles a chat has only small print and a title."""
-    on_the_left = line.left < page.width / 4
-    return on_the_left and em(line) > 0.84 * em(model) and not is_boxed(line) and kind_of(line.text) is Kind.PROSE
+def _text(bubble: Bubble, size: float, widest: int) -> str:
+    # OCR breaks a row at emoji, and misreads one that an edge has cut.
+    rows = [replace(row.lines[0], text=row.text, right=row.lines[-1].right) for row in rows_of(bubble.words)]
+    rows = [row for row in rows if not is_voice(row.text) and (han(row.text) < 2 or em(row) > 0.72 * size)]
+    if not bubble.is_whole:
+        rows = [row for row in rows if row.top > bubble.box.top or em(row) > 0.9 * size]
+    wraps = bool(rows) and bubble.box.right - bubble.box.left > max(10 * em(rows[0]), widest - 4 * size)
+    return unwrap(rows, bubble.box.right - size * (1 if wraps else -4))
 
 
-def _is_centred(line: Line, page: Page) -> bool:
-    return abs(line.left + line.right - page.width) < 2 * em(line)
+def _is_quotation(bubble: Bubble, above: Bubble | None, size: float) -> bool:
+    """Whether it repeats someone's message: "name：words", hung under a bubble in another colour or size."""
+    if above is None or bubble.has_avatar or bubble.box.top - above.box.bottom > size:
+        return False
+    set_apart = difference(bubble.paper, above.paper) > 5 or em(bubble.lines[0]) < 0.9 * size
+    return set_apart and _QUOTATION.match(bubble.lines[0].text) is not None
 
 
-def _name_above(bubble: _Bubble, lines: list[Line]) -> str | None:
-    first = bubble.lines[0]
-    names = (
-        line
-        for line in lines
-        if 0 < first.top - line.bottom < 1.6 * em(first) and abs(line.left - bubble.left) < em(first)
+def _is_name(line: Line, bubble: Bubble) -> bool:
+    """Whether it is on the row right above a bubble on the left, where the sender's name and the time go."""
+    indent, gap = (line.left - bubble.box.left) / em(line), bubble.box.top - line.bottom
+    return -2 < gap < (1.1 if bubble.is_whole else 2) * em(bubble.lines[0]) and -1 < indent < (
+        12 if has_date(line.text) else 1.2
     )
-    return next((letters(name.text) for name in names), None)
+
+
+def _length(bubbles: Sequence[Bubble]) -> int:
+    return sum(han(line.text) for bubble in bubbles for line in bubble.lines)

@@ -14,13 +14,14 @@ from bot.intake.screenshots.looks import is_punctuated
 class Kind(Enum):
     NAME = auto()
     DATE = auto()
-    DETAIL = auto()  # stars, scores, specifications and dishes
+    STARS = auto()
+    DETAIL = auto()  # a labelled field: the specification, the order number or the dishes
     PRODUCT = auto()
-    BUTTON = auto()  # also titles, filters, counters and the app's notices
     REPLY = auto()
     FOLLOW_UP = auto()
     DEFAULT = auto()
     PROSE = auto()
+    OTHER = auto()  # known only by its place: a tab, a heading, a button or a notice
 
 
 _WEEKDAYS = "一二三四五六日"
@@ -28,18 +29,11 @@ _CLOCK = r"(?:凌晨|早上|上午|中午|下午|晚上)? ?\d\d?[:：]\d\d"
 _DATE = rf"(?:{DATE_WITH_YEAR}|(?<![\d.]){DATE_WITHOUT_YEAR})"
 _ANY_DATE = re.compile(rf"{_DATE}(?:(?<![今昨前][天日]|刚刚)|(?![一-鿿]))")  # 今天也要加油 is a nickname
 _THIS_WEEK = re.compile(rf"(?:(?:星期|周)([{_WEEKDAYS}]) ?)?({_CLOCK})")
-_SPECIFICATION = rf"(?:{SPECIFICATION_LABEL}|已[购选](?!买))"
-_CONTROL = (
-    r"举报|回复|有用|点?赞|评论|浏览|分享|收藏|更多|展开|收起|全文|全部|最新|有图|晒图|图/视频|追评|默认排序|店铺|客服|"
-    r"(?:查看|展开)(?:全部|更多|\d+条)(?:评价|评论|回复)?|(?:商品|宝贝|累计|用户|买家|顾客|全部)评[价论]|好评[度率]|"
-    r"[好中差]评(?= ?[(（]?\d)|加入购物车|立即购买|[上下]一页|(?:评[价论]|追评)内容"
-)
-_NOTICE = r"已?为[你您](?:展示|折叠|过滤).*|已折叠.*|AI.{0,4}总结.*|问大家.*|没有更多.{0,3}|(?:已经)?到底[了啦].?"
-_SCORES = r"(?:(?:口味|包装|配送|质量|服务|环境|物流|描述)[:： ]?[1-5](?:\.\d)?[星分]? ?){2,}"
+SPECIFICATION = rf"(?:{SPECIFICATION_LABEL}|已[购选](?!买))"
 _DISHES = r"\W?(?:推荐(?:菜品?|商品)?|[赞踩]了?|已点)[:：][^。！很太不了]+"
 _SHOP = r"\w{0,12}(?:旗舰店|专[营卖]店)"
 
-_SELLER = re.compile(rf"{_SHOP}|(?:^|\s)(?:商家|卖家|掌柜|店家|作者)(?:\s|$)")
+_SELLER = re.compile(rf"{_SHOP}|(?:商家|卖家|作者|(?<!\S)[掌店][柜家])(?:\s|$)")
 _REPLY_LABEL = re.compile(
     rf"\W*(?:{REPLY_LABEL}"
     rf"(?: ?[(（][^)）]*[)）][:：]?|[\]】][:：]?| ?[:：]| ?{_DATE}$|$)|(?:商家|掌柜|店家|解释|{_SHOP})[:：])"
@@ -50,15 +44,15 @@ _FOLD = re.compile(r"(?:(?<=…)|(?<=\.\.)|(?<=[。！？])) ?(?:展开|全文|�
 
 # The first that fits. Each is matched from the line's start.
 _PATTERNS = {
-    Kind.BUTTON: rf"(?=.{{1,30}}$)[\WO0]?(?!追评$)(?:(?:{_CONTROL})(?:[\d.万+%次条()（）>|· ])*+)+$|(?:{_NOTICE})$",
     Kind.REPLY: rf"{_REPLY_LABEL.pattern}|(?:亲+[，,~]|亲爱的|尊敬的|(?:非常)?(?:感谢|抱歉)).*您",
     Kind.FOLLOW_UP: _FOLLOW_UP_LABEL.pattern,
     Kind.PRODUCT: _PRODUCT_LABEL.pattern,
     Kind.NAME: rf"(?=\w){MASKED_NAME}[^，。！]{{0,40}}$",  # OCR may read stars as *****
     # A date with words straight after it, as in "6月3日下的单", belongs to a review.
-    Kind.DATE: rf"(?:评[价论](?:时间|日期)[:：]|发[布表]于)? ?{_DATE}(?: ?(?:[|｜·]|IP|来自|回复|{_SPECIFICATION}).*)?$"
+    Kind.DATE: rf"(?:评[价论](?:时间|日期)[:：]|发[布表]于)? ?{_DATE}(?: ?(?:[|｜·]|IP|来自|回复|{SPECIFICATION}).*)?$"
     rf"|[^，。！]{{0,24}}(?<![到是至期:：])20\d\d[-/.]\d\d[-/.]\d\d[\d :：]*$",
-    Kind.DETAIL: rf"{_SPECIFICATION}[^，。！很太不]*$|[^，。！]*[★☆⭐]{{3}}[^，。！]*$|{_SCORES}$|{_DISHES}$",
+    Kind.STARS: r"[^，。！]*[★☆⭐]{2}[^，。！]*$",
+    Kind.DETAIL: rf"{SPECIFICATION}[^，。！很太不]*$|{_DISHES}$",
 }
 
 
@@ -69,12 +63,21 @@ def kind_of(text: str) -> Kind:
     return next((kind for kind, pattern in _PATTERNS.items() if re.match(pattern, text)), Kind.PROSE)
 
 
+def is_price(text: str) -> bool:
+    return re.match(r"[¥￥] ?\d(?!.*/人)", text) is not None
+
+
+def is_voice(text: str) -> bool:
+    """Whether it is a voice message's length, perhaps after a speaker icon that OCR has read as anything."""
+    return re.fullmatch(r"""\W*\d\d?\W*|.{0,4}\d\d? ?["″”'’s]+\W*""", text) is not None
+
+
 def could_be_name(text: str) -> bool:
     return len(text) <= 16 and not is_punctuated(text)
 
 
 def is_seller(name: str) -> bool:
-    """A shop's own name, or a name with the seller's badge."""
+    """Whether it is a shop's own name, or a name with the seller's badge."""
     return _SELLER.search(name) is not None
 
 
@@ -85,16 +88,22 @@ def after_label(text: str) -> str:
 
 
 def without_fold(text: str) -> str:
-    """Without the link that unfolds a long review."""
+    """The text without the link that unfolds a long review."""
     return _FOLD.sub("", text)
 
 
 def has_date(text: str) -> bool:
-    return not is_punctuated(text) and not re.search("生产|保质|有效", text) and _ANY_DATE.search(text) is not None
+    """Whether the text holds a date that says when it was written, and not one under a label such as 有效期至."""
+    found = None if is_punctuated(text) else _ANY_DATE.search(text)
+    return found is not None and (kind_of(text) is Kind.DATE or not re.search("[到至期:：] ?$", text[: found.start()]))
+
+
+def without_date(text: str) -> str:
+    return re.sub(_CLOCK + r"(?:[:：]\d\d)?", "", _ANY_DATE.sub("", text)).strip()
 
 
 def is_clock(text: str) -> bool:
-    """The time that a chat shows between messages, which for this week has no date."""
+    """Whether it is the time that a chat shows between messages, which for this week has no date."""
     return kind_of(text) is Kind.DATE or _THIS_WEEK.fullmatch(text) is not None
 
 

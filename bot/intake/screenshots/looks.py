@@ -1,13 +1,14 @@
-"""How lines of text look and lie. Lengths are compared in ems, a line's own height, so any screen size will do."""
+"""Measures of lines and figures: size, colour and place.
+
+Lengths are compared in ems, the height of a line of text, so any screen size will do.
+"""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import median
 
-from models.page import Line
-
-# How far the bars that stay in place can reach from the top and from the bottom, in screen widths.
-TOP_BARS, BOTTOM_BARS = 0.6, 0.35
+from models.page import Figure, Line, Page
 
 _HAN = re.compile(r"[一-鿿]")
 _PUNCTUATION = re.compile(r"[，。！？；,!?;]")
@@ -25,7 +26,7 @@ class Row:
 
     @property
     def first(self) -> Line:
-        """Past an avatar or an icon, which may be read as O."""
+        """The first line that is not an avatar or an icon, which may be read as O."""
         return next((line for line in self.lines if len(line.text) > 1 or han(line.text)), self.lines[0])
 
     @property
@@ -51,8 +52,30 @@ def em(line: Line) -> int:
     return line.bottom - line.top
 
 
-def middle(line: Line) -> float:
-    return (line.top + line.bottom) / 2
+def page_em(page: Page) -> float:
+    """The size of the page's usual text."""
+    return median([em(line) for line in page.lines if han(line.text) > 1] or [em(line) for line in page.lines] or [1])
+
+
+def middle(box: Line | Figure) -> float:
+    return (box.top + box.bottom) / 2
+
+
+def is_inside(line: Line, figure: Figure) -> bool:
+    return figure.top < middle(line) < figure.bottom and figure.left < (line.left + line.right) / 2 < figure.right
+
+
+def avatars_of(page: Page) -> list[Figure]:
+    """The square figures that are larger than an icon and smaller than a photo."""
+    size = page_em(page)
+    squares = (one for one in page.figures if 0.8 < (one.right - one.left) / (one.bottom - one.top) < 1.25)
+    return [one for one in squares if 1.6 * size < one.bottom - one.top < 5.5 * size]
+
+
+def photos_of(page: Page) -> list[Figure]:
+    """The figures that are larger than most avatars, but no wallpaper or banner."""
+    size = page_em(page)
+    return [one for one in page.figures if one.bottom - one.top > 4 * size and one.right - one.left < 0.9 * page.width]
 
 
 def han(text: str) -> int:
@@ -60,12 +83,16 @@ def han(text: str) -> int:
 
 
 def letters(text: str) -> str:
-    """Without the spaces and punctuation on which two readings of one line differ."""
+    """The text without the spaces and punctuation on which two readings of one line differ."""
     return "".join(filter(str.isalnum, text))
 
 
 def is_punctuated(text: str) -> bool:
     return _PUNCTUATION.search(text) is not None
+
+
+def is_sentence(text: str) -> bool:
+    return han(text) >= (6 if is_punctuated(text) else 14)
 
 
 def difference(one: int, other: int) -> int:
@@ -84,26 +111,31 @@ def contrast(line: Line) -> int:
     return difference(line.ink, line.paper)
 
 
+def is_faint(line: Line) -> bool:
+    """Whether it is in the light grey of dates, hints and tags, in which no app sets a buyer's words."""
+    return contrast(line) < 125
+
+
 def is_same_paper(one: int, other: int) -> bool:
     return difference(one, other) <= 5
 
 
 def is_boxed(line: Line) -> bool:
-    """Its paper ends close by on both sides, as a button's, a tag's or a label's in a photo does."""
+    """Whether its background ends close by on both sides, as a button's, a tag's or a label's in a photo does."""
     if line.paper_left is None or line.paper_right is None:
         return False
     return max(line.left - line.paper_left, line.paper_right - line.right) < 1.6 * em(line)
 
 
 def is_same_size(line: Line, model: Line) -> bool:
-    """Fails for a line that an edge has cut, which OCR would misread."""
+    """Whether two lines are in one font size. A line that an edge has cut, which OCR would misread, is not."""
     if han(line.text) < 2:  # letters, digits and a lone 一 do not fill the height, so go by the width
         return em(line) <= 1.3 * em(model) and line.right - line.left >= 0.35 * em(model) * len(line.text)
     return 0.84 <= em(line) / em(model) <= 1.25  # brackets and descenders add a little
 
 
 def unwrap(lines: Iterable[Line], margin: float) -> str:
-    """A row that reaches the margin runs on into the next; after a shorter one the writer broke the line."""
+    """Joins a paragraph's rows. After a row that stops short of the margin, the writer broke the line."""
     text, joint = "", ""
     for line in lines:
         between_words = re.fullmatch("[A-Za-z]{2}", text[-1:] + line.text[:1])
