@@ -77,9 +77,18 @@ def describe_line(text: str, picture: Image.Image, box: Box) -> Line | None:
 
 
 def _ink(pixels: Pixels, paper: Pixels) -> NDArray[Any]:
-    # Desktop screens fringe grey strokes with blue and orange, which only a mean cancels.
+    """The colour of most characters, so that an icon or a coloured label before the words does not count."""
+    height, width, _ = pixels.shape
     strength = np.abs(pixels.astype(np.int16) - paper).sum(axis=2)
-    return np.asarray(pixels[strength >= np.percentile(strength, 96)].mean(axis=0))
+    inks = []
+    for columns in np.array_split(np.arange(width), max(1, round(1.4 * width / height))):
+        cell = strength[:, columns]
+        # Desktop screens fringe grey strokes with blue and orange, which only a mean cancels.
+        if cell.size and cell.max() > strength.max() / 3:
+            inks.append(pixels[:, columns][cell >= np.percentile(cell, 96)].mean(axis=0))
+    plain = [ink for ink in inks if np.ptp(ink) < 30]
+    usual = sorted(plain if 2 * len(plain) >= len(inks) else inks, key=lambda ink: np.abs(ink - paper).sum())
+    return np.asarray(usual[2 * len(usual) // 3])
 
 
 def _paper_edges(picture: Image.Image, box: Box, paper: Pixels) -> list[int | None]:
@@ -128,7 +137,7 @@ def _first_edge(filled: NDArray[np.bool_], ruled: NDArray[np.bool_], run: int) -
 
 def _distance(pixels: Pixels, colour: Pixels) -> Pixels:
     apart = np.maximum(pixels, colour) - np.minimum(pixels, colour)
-    return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])
+    return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
 def _is_textured(pixels: Pixels) -> bool:
@@ -146,7 +155,7 @@ def _without_halo(pixels: Pixels, box: Box) -> Box:
     return (left + x, top + y, left + x + width, top + y + height) if is_most else box
 
 
-def _extent(inked: NDArray[Any]) -> tuple[int, int]:
+def _extent(inked: Any) -> tuple[int, int]:
     """From the first stroke to the last, leaving out a neighbour's that reach in from either end."""
     blank = np.flatnonzero(~inked)
     reach = min(len(inked) // 5, 6)

@@ -271,3 +271,105 @@ def test_overlapping_shots_of_short_bubbles_give_each_once():
 def test_each_buyer_in_a_group_has_a_review():
     chat = Screen().bubble(OTHER, "阿芳").bubble("太酸了", "小李").bubble("不推荐", "小李").bubble(LONG, "果园客服")
     assert texts(chat) == texts(chat.page(is_photo=True)) == [OTHER, "太酸了\n不推荐"]
+
+
+def score_panel(screen):
+    """Tabs, scores and a heading, all set as the reviews are."""
+    screen.put("点菜", 24).put("评价", 340).put("商家", 660).down(90)
+    for label in ("综合评分", "服务态度", "送达时间"):
+        screen.put(label).put("★★★★★", 200, 24, RED).down(50)
+    return screen.down(40).text("本店水果每天清晨到货，现切现送。").down(30).text("大家的评价")
+
+
+@pytest.mark.parametrize("written", [[], ["太咸"], ["太咸", OTHER]])
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda screen, text: screen.review(text, when="2025-06-01"),
+        lambda screen, text: screen.name("", "2025-06-01").text(text),
+        lambda screen, text: screen.down(50).text("2025-06-01 12:34", size=22, ink=GREY).text(text, left=64),
+    ],
+)
+def test_only_text_at_a_byline_is_a_review(write, written):
+    screen = score_panel(Screen())
+    for text in written:
+        write(screen, text)
+    screen.down(200).text("猜你喜欢，这些也不错")
+    if written:
+        assert texts(screen) == written
+    else:
+        with pytest.raises(Unreadable):
+            read(screen)
+
+
+def test_tags_do_not_stand_in_for_a_review_that_was_not_written():
+    tag = {"size": 24, "paper_left": 12, "paper_right": 110, "paper_top": 1}
+    screen = Screen().review(OTHER).name(when="2025-06-01").text("南瓜粥", **tag).name().text("皮蛋瘦肉粥", ink=GREY)
+    assert texts(screen) == [OTHER]
+
+
+def test_a_review_whose_byline_is_under_the_top_bar_is_kept():
+    assert texts(Screen().text(LONG).review(OTHER, when="2025-06-01")) == [LONG, OTHER]
+
+
+@pytest.mark.parametrize(
+    ("small_print", "facets", "order"),
+    [
+        ("规格：5斤装 大果", {"sku": "5斤装 大果"}, None),
+        ("3天前|颜色分类：红心", {"sku": "红心"}, None),
+        ("已购 规格：礼盒装", {"sku": "礼盒装"}, None),
+        ("IP属地：黑龙江", {"province": "黑龙江"}, None),
+        ("来自广东省", {"province": "广东"}, None),
+        ("06-10·上海 回复", {"province": "上海"}, None),
+        ("订单编号：6912004417350021", {}, "6912004417350021"),
+        ("来自京东iPhone客户端", {}, None),
+        ("江西赣州发货", {}, None),
+    ],
+)
+def test_small_print_gives_its_review_facets_and_an_order(small_print, facets, order):
+    screen = Screen().name("广东小李").text(OTHER).text(small_print, size=24, ink=GREY).name().text(LONG)
+    assert [(draft.facets, draft.order) for draft in read(screen).drafts] == [(facets, order), ({}, None)]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda screen, reply: screen.text(f"商家回复：{reply}", ink=GREY),
+        lambda screen, reply: screen.put("2025-06-09", 580, 22, GREY).text("商家回复").text(reply),
+        lambda screen, reply: screen.name("山里果园作者").text(reply, left=110),
+    ],
+)
+def test_the_sellers_reply_is_kept_apart(write):
+    reply = "非常抱歉，我们已经反馈给仓库，请联系在线客服处理。"
+    drafts = read(write(Screen().review(OTHER), reply).review(LONG)).drafts
+    assert [(d.text, d.seller_reply, d.written_at) for d in drafts] == [(OTHER, reply, None), (LONG, "", None)]
+
+
+@pytest.mark.parametrize(
+    ("write", "day"),
+    [
+        (lambda screen: screen.put("2025-06-09", 580, 22, GREY).text("追评", ink=RED), 9),
+        (lambda screen: screen.text("追评 2025-06-09", ink=RED), 9),
+        (lambda screen: screen.text("用户3天后追评", ink=RED), 4),
+        (lambda screen: screen.text("购买3天后追评", ink=RED), None),
+    ],
+)
+def test_a_follow_up_has_its_own_date(write, day):
+    (draft,) = read(write(Screen().review(OTHER, when="2025-06-01")).text(LONG)).drafts
+    assert (draft.follow_up, draft.written_at.day, draft.follow_up_at and draft.follow_up_at.day) == (LONG, 1, day)
+
+
+def test_a_chat_needs_no_avatars():
+    chat = Screen().bubble("橙子收到了", margin=8).bubble("好吃吗", mine=True, margin=8).bubble("太酸了", margin=8)
+    assert texts(chat) == ["橙子收到了\n太酸了"]
+
+
+def test_a_bubble_whose_name_and_time_are_cut_off_is_the_same_buyers():
+    assert texts(Screen().bubble(OTHER).clock("6月9日 09:30").bubble("太酸了", "阿芳")) == [f"{OTHER}\n太酸了"]
+
+
+def test_a_voice_transcript_is_the_words_of_whoever_spoke():
+    chat = Screen().figure(24, 80).down(18).bubble(')) 6"').down(-30).bubble(LONG, size=25, ink=GREY)
+    chat.figure(24, 80).down(18).bubble("太酸了").down(-30).bubble("果园：好吃吗", size=24, paper=0xE0E0E0)
+    chat.figure(646, 80).down(18).bubble('4" ((', mine=True).down(-30).bubble(LONG[::-1], mine=True, paper=WHITE)
+    assert ["".join(text.split()) for text in texts(chat)] == [f"{LONG}太酸了"]

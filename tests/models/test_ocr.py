@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import astuple
 
 import pytest
 from PIL import ExifTags, Image, ImageOps
@@ -34,22 +35,41 @@ def test_a_line_comes_with_its_place_and_looks_and_survives_json(ocr, strip):
     assert TypeAdapter(Page).validate_json(TypeAdapter(Page).dump_json(page)) == page
 
 
-def on_its_side(image):
+def test_a_bubble_is_measured_all_round_and_an_avatar_is_a_figure(ocr):
+    c = Canvas(pixels=780, height=70)
+    c.picture(10, 10, 36, circle=True)
+    c.rect(56, 14, 230, 40, None, 4, outline="#cccccc")
+    c.rect(66, 27, 14, 14, "#00a0dc")
+    c.write(84, 34, WORDS, 15, "#555555")
+    page = ocr.read(encoded(c.image))
+    (line,) = page.lines
+    assert (line.paper_left, line.paper_top, line.paper_right, line.paper_bottom) == pytest.approx(
+        (112, 28, 572, 108), abs=3
+    )
+    assert line.ink == 0x555555
+    assert astuple(page.figures[0]) == pytest.approx((20, 20, 92, 92), abs=4)
+
+
+def on_its_side(image, kind="JPEG"):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
-    return encoded(image.rotate(90, expand=True), "JPEG", exif=exif, quality=90)
+    return encoded(image.rotate(90, expand=True), kind, exif=exif, quality=90)
 
 
-def on_nothing(image, colour):
+def on_nothing(image, colour, kind="PNG"):
     picture = Image.new("RGBA", image.size, colour)
     picture.putalpha(image.convert("L").point(lambda shade: 255 * (shade < 120)))
-    return encoded(picture)
+    return encoded(picture, kind)
 
 
 @pytest.mark.parametrize(
     "save",
     [
         on_its_side,
+        lambda image: on_its_side(image, "WEBP"),
+        lambda image: on_nothing(image, "white", "WEBP"),
+        lambda image: encoded(image, "WEBP", save_all=True, append_images=[ImageOps.invert(image)]),
+        lambda image: encoded(image.resize((image.width * 6, image.height * 6))),
         lambda image: on_nothing(image, "black"),
         lambda image: on_nothing(image, "white"),
         lambda image: encoded(ImageOps.invert(image), "WEBP"),
@@ -72,9 +92,11 @@ def test_a_long_shot_gives_each_line_once_across_the_cuts(ocr):
     assert [line.text for line in lines] == rows
 
 
-@pytest.mark.parametrize("size", [(1, 1), (300, 200), (3000, 2)])
-def test_a_blank_picture_has_no_lines(ocr, size):
+@pytest.mark.parametrize("size", [(1, 1), (300, 200), (3000, 2), (600, 65_000)])
+def test_a_blank_picture_has_no_lines_and_is_not_searched(size):
+    ocr = Ocr()
     assert ocr.read(encoded(Image.new("RGB", size, "white"))) == Page(*size, ())
+    assert "_engine" not in vars(ocr)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +115,7 @@ def test_a_bad_picture_is_refused_by_its_header(make, fault):
     assert refusal.value.fault is fault
 
 
-@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
 def test_a_picture_that_was_cut_short_is_corrupt(ocr, kind):
     content = encoded(fruit(300, 300), kind)
     with pytest.raises(BadPicture) as refusal:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from bot.intake.screenshots.kinds import Kind, is_price, is_voice, kind_of
 from bot.intake.screenshots.looks import (
@@ -18,6 +19,7 @@ from bot.intake.screenshots.looks import (
     middle,
     page_em,
     photos_of,
+    rows_of,
     tint,
 )
 from models.page import Figure, Line, Page
@@ -110,7 +112,7 @@ def _is_transcript(bubble: Bubble, patches: Sequence[Bubble], size: float) -> bo
 
 
 def _is_card(bubble: Bubble, page: Page, size: float) -> bool:
-    """Whether it is a panel of a page, or has a price, a summary or a button under its title as an order or link does."""
+    """Whether it is a panel of a page, or an order or a link with a price, a summary or a button under its title."""
     box = bubble.box
     title = next((line for line in bubble.lines if han(line.text) and not is_faint(line)), bubble.lines[0])
     if not bubble.has_avatar:
@@ -121,7 +123,11 @@ def _is_card(bubble: Bubble, page: Page, size: float) -> bool:
         has_byline = any(
             line.top < title.top and kind_of(line.text) in (Kind.DATE, Kind.STARS) for line in bubble.lines
         )
-        if spans_page or is_roomy or has_byline:
+        pairs = (
+            pair for row in rows_of(line for line in bubble.lines if han(line.text)) for pair in pairwise(row.lines)
+        )
+        has_tabs = any(other.left - one.right > 4 * size for one, other in pairs)
+        if spans_page or is_roomy or has_byline or has_tabs:
             return True
     under = [line for line in page.lines if line.top > title.bottom and is_inside(line, box)]
     has_summary = any(is_faint(line) and han(line.text) > 7 for line in under)

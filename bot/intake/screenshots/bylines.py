@@ -7,10 +7,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.intake.screenshots.kinds import Kind, has_date, is_price, kind_of
+from bot.intake.screenshots.kinds import Kind, has_date, is_price, kind_of, without_date
 from bot.intake.screenshots.looks import (
     Row,
     avatars_of,
+    em,
     han,
     is_faint,
     is_inside,
@@ -35,20 +36,20 @@ class Layout:
     names: set[Line]  # whatever stands where a name would, beside anything like an avatar
     replies: list[Reply]
     products: list[Line]  # the titles of product cards
-    photos: list[Figure]
+    pictures: list[Figure]  # the photos and the avatars, from top to bottom
 
     def distance(self, top: float, bottom: float) -> float:
-        """The ems between two heights, not counting photos."""
+        """The ems between two heights, not counting photos and avatars."""
         length = max(0.0, bottom - top)
-        for photo in self.photos:
-            start, end = max(top, photo.top), min(bottom, photo.bottom)
+        for picture in self.pictures:
+            start, end = max(top, picture.top), min(bottom, picture.bottom)
             if start < end:
                 length, top = length - (end - start), end
         return length / self.size
 
 
 def find_layout(page: Page) -> Layout:
-    size, photos = page_em(page), sorted(photos_of(page), key=lambda photo: photo.top)
+    size, photos = page_em(page), photos_of(page)
     lines = [line for line in page.lines if not any(is_inside(line, photo) for photo in photos)]
     cards = {figure: card for figure in page.figures if (card := _product_card(figure, lines, size))}
     on_cards = {line for card in cards.values() for line in card}
@@ -61,7 +62,7 @@ def find_layout(page: Page) -> Layout:
     rows = rows_of(line for line in lines if line not in in_replies)
     squares = [one for one in squares if not any(_is_name_of(reply.lines[0], one, size) for reply in replies)]
 
-    marks = _marks(rows, page.width, size)
+    marks = _marks(rows, squares, page.width, size)
     avatars = [one for one in squares if _is_a_buyers(one, squares, lines, marks, size)]
     # A buyer's small photo may recur too, but less often than the avatars, and with no name beside it.
     usual = max(
@@ -70,7 +71,11 @@ def find_layout(page: Page) -> Layout:
     named = {one for one in avatars if any(_is_name_of(name, one, size) for name in names)}
     avatars = [one for one in avatars if one in named or (usual and _is_in_line(one, usual, size))]
     titles = [card[0] for card in cards.values() if han(card[0].text) > 1 and not is_price(card[0].text)]
-    return Layout(page.width, size, rows, marks, avatars, names, replies, titles, photos)
+    marks |= {
+        line for line in lines if kind_of(line.text) is Kind.STARS and any(_is_level(line, one) for one in avatars)
+    }
+    pictures = sorted((*photos, *avatars), key=lambda one: one.top)
+    return Layout(page.width, size, rows, marks, avatars, names, replies, titles, pictures)
 
 
 def _product_card(figure: Figure, lines: Sequence[Line], size: float) -> list[Line]:
@@ -87,32 +92,36 @@ def _product_card(figure: Figure, lines: Sequence[Line], size: float) -> list[Li
 
 def _is_name_of(line: Line, avatar: Figure, size: float) -> bool:
     level = avatar.top - size / 2 < middle(line) < avatar.top + 0.6 * (avatar.bottom - avatar.top)
-    return level and -size / 2 <= line.left - avatar.right < 2.2 * size
+    is_icon = avatar.bottom - avatar.top < 1.5 * em(line)
+    return level and not is_icon and -size / 2 <= line.left - avatar.right < 2.2 * size
 
 
-def _marks(rows: Sequence[Row], page_width: int, size: float) -> set[Line]:
+def _marks(rows: Sequence[Row], squares: Sequence[Figure], page_width: int, size: float) -> set[Line]:
     """Dates and masked names, and the stars and specifications that recur down the page."""
     marks: set[Line] = set()
-    recurring: list[Line] = []
+    fields = {line: row for row in rows for line in row.lines if kind_of(line.text) in (Kind.STARS, Kind.DETAIL)}
     for row in rows:
         for line in row.lines:
-            kind = kind_of(line.text)
-            is_centred = len(row.lines) == 1 and abs(line.left + line.right - page_width) < 2 * size < line.left / 2
-            if kind is Kind.NAME or (
-                (kind is Kind.DATE or (has_date(line.text) and is_faint(line))) and not is_centred
-            ):
+            is_date = kind_of(line.text) is Kind.DATE or (has_date(line.text) and is_faint(line))
+            # A date alone in the middle of a row is a chat's.
+            is_alone = is_date and not without_date(row.text) and not any(_is_level(line, one) for one in squares)
+            is_centred = is_alone and abs(line.left + line.right - page_width) < size < line.left / 4
+            if kind_of(line.text) is Kind.NAME or (is_date and not is_centred):
                 marks.add(line)
-            # Stars with a mean beside them are the shop's own score.
-            elif kind is Kind.DETAIL or (kind is Kind.STARS and not re.search(r"\d\.\d", row.text)):
-                recurring.append(line)
-    for line in recurring:
-        twins = [
-            one for one in recurring if kind_of(one.text) is kind_of(line.text) and abs(one.left - line.left) < 3 * size
-        ]
-        # A panel of scores or a table of specifications has its rows one under another.
-        if min((abs(one.top - line.top) for one in twins if one is not line), default=0) > 3.5 * size:
+    for line, row in fields.items():
+        kind = kind_of(line.text)
+        twins = (one for one in fields if kind_of(one.text) is kind and abs(one.left - line.left) < 7 * size)
+        if kind is Kind.STARS:
+            twins = (one for one in twins if _label(one) == _label(line) or abs(one.top - line.top) < 3.5 * size)
+        # A panel of scores has its rows one under another, and a mean beside the stars.
+        spacing = min((abs(one.top - line.top) for one in twins if fields[one] is not row), default=0)
+        if spacing > 3.5 * size and not (kind is Kind.STARS and re.search(r"\d\.\d", row.text)):
             marks.add(line)
     return marks
+
+
+def _label(stars: Line) -> str:
+    return re.split("[★☆⭐]", stars.text)[0].strip()
 
 
 def _is_a_buyers(
@@ -125,7 +134,15 @@ def _is_a_buyers(
     if any(_is_in_line(one, avatar, size) for one in others):
         return True
     beside = (line for line in lines if avatar.top - size / 2 < middle(line) < avatar.bottom + size)
-    return any(line in marks or kind_of(line.text) is Kind.DETAIL for line in beside)
+    if any(line in marks or kind_of(line.text) is Kind.DETAIL for line in beside):
+        return True
+    # Some apps put the date under the text, indented past the avatar.
+    end = min([avatar.bottom + 10 * size, *(one.top - size for one in others if one.top > avatar.bottom)])
+    return any(avatar.bottom < mark.top < end and 0 < mark.left - avatar.right < 2.2 * size for mark in marks)
+
+
+def _is_level(line: Line, avatar: Figure) -> bool:
+    return avatar.top < middle(line) < avatar.bottom
 
 
 def _is_in_line(one: Figure, other: Figure, size: float) -> bool:

@@ -14,6 +14,7 @@ from bot.intake.records import read_record
 from bot.intake.screenshots.bubbles import Bubble, Side, find_bubbles
 from bot.intake.screenshots.kinds import Kind, date_in, has_date, is_clock, is_voice, kind_of, without_date
 from bot.intake.screenshots.looks import (
+    avatars_of,
     contrast,
     difference,
     em,
@@ -43,17 +44,24 @@ def read_conversation(page: Page, zone: ZoneInfo, today: date) -> Reading | None
     # A desktop has other panes beside the chat.
     in_pane = (line for line in page.lines if left - 5 * size < line.left < right)
     others = [line for line in in_pane if not any(is_inside(line, bubble.box) for bubble in theirs + ours)]
-    # Some phones show the time of day in the middle of the status bar.
-    below_status = (line for line in others if line.top > 3 * em(line) or page.height < page.width)
-    centred = (
-        line
-        for line in below_status
-        if min(abs(line.left + line.right - both) for both in (page.width, left + right)) < 3 * size
-    )
-    clocks = [line for line in centred if is_clock(line.text)]
-    if not _is_chat(theirs, ours, others, page, has_clock=bool(clocks)):
+    clocks = _clocks(others, page, (left + right) / 2)
+    if not _is_chat(theirs, ours, [line for line in others if line not in clocks], clocks, page):
         return None
     return read_record(_record(theirs, others, clocks, zone, today), zone, merchant="")
+
+
+def _clocks(lines: Sequence[Line], page: Page, pane_middle: float) -> list[Line]:
+    """The times that a chat shows between messages, each in the middle of a row of its own."""
+    clocks, avatars = [], avatars_of(page)
+    for line in (row.first for row in rows_of(lines) if is_clock(row.text)):
+        in_status_bar = line.top < 3 * em(line) and page.height > page.width
+        in_byline = any(
+            one.top < middle(line) < one.bottom and 0 < line.left - one.right < 12 * em(line) for one in avatars
+        )
+        offset = min(abs((line.left + line.right) / 2 - centre) for centre in (page.width / 2, pane_middle))
+        if offset < 2 * em(line) and not in_status_bar and not in_byline:
+            clocks.append(line)
+    return clocks
 
 
 def _on_margin(bubbles: Sequence[Bubble], side: Side, size: float) -> list[Bubble]:
@@ -76,7 +84,7 @@ def _on_margin(bubbles: Sequence[Bubble], side: Side, size: float) -> list[Bubbl
 
 
 def _is_chat(
-    theirs: Sequence[Bubble], ours: Sequence[Bubble], others: Sequence[Line], page: Page, *, has_clock: bool
+    theirs: Sequence[Bubble], ours: Sequence[Bubble], others: Sequence[Line], clocks: Sequence[Line], page: Page
 ) -> bool:
     """Whether the page is a chat: its text is in bubbles, and it has no bylines away from them."""
     # On a page of reviews, the seller's replies are in boxes too.
@@ -87,21 +95,17 @@ def _is_chat(
     loose = [line for line in others if not any(_is_caption(line, one) for one in bubbles)]
     avatars = sum(one.has_avatar for one in bubbles)
     is_two_sided = bool(theirs and ours)
-    if has_clock or avatars > 1 or (is_two_sided and len(bubbles) > 3):
+    if clocks or avatars > 1 or (is_two_sided and len(bubbles) > 3):
         # Above and below the messages are the title, the item on sale and the keyboard.
-        top, bottom = min(one.box.top for one in bubbles), max(one.box.bottom for one in bubbles)
-        loose = [
-            line
-            for line in loose
-            if top < line.top < bottom or (not has_clock and line.top > bottom and len(bubbles) < 3)
-        ]
+        top = min([*(one.box.top for one in bubbles), *(clock.top for clock in clocks)])
+        loose = [line for line in loose if top < line.top < max(one.box.bottom for one in bubbles)]
     elif page.is_photo:
         # A label on a crate is also text on a patch, so over a wallpaper it takes more to make a chat.
         if len(bubbles) < 3:
             return False
     elif len(bubbles) < 2 and not avatars and _length(bubbles) < 6:
         return False
-    if not has_clock and avatars < 2 and any(kind_of(line.text) in (Kind.DATE, Kind.STARS) for line in loose):
+    if avatars < 2 and any(kind_of(line.text) in (Kind.DATE, Kind.STARS) for line in loose):
         return False
     prose = (line for line in loose if em(line) > 0.84 * em(model) and contrast(line) > 0.7 * contrast(model))
     return sum(han(line.text) for line in prose if not is_boxed(line) and not is_faint(line)) < _length(bubbles)
@@ -127,7 +131,7 @@ def _record(
     names: list[str] = []
     speaker, moment = "", None
     for above, bubble in zip([None, *bubbles], bubbles, strict=False):
-        heading = [line for line in others if _is_name(line, bubble)]
+        heading = [line for line in others if _is_name(line, bubble) and not is_voice(line.text)]
         if name := letters(without_date(heading[0].text)) if heading else "":
             speaker = next(iter(get_close_matches(name, names, cutoff=0.78)), name)  # OCR may read it two ways
             names.append(speaker)

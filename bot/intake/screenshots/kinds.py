@@ -104,7 +104,7 @@ def without_date(text: str) -> str:
 
 def is_clock(text: str) -> bool:
     """Whether it is the time that a chat shows between messages, which for this week has no date."""
-    return kind_of(text) is Kind.DATE or _THIS_WEEK.fullmatch(text) is not None
+    return (has_date(text) and not without_date(text)) or _THIS_WEEK.fullmatch(text) is not None
 
 
 def date_in(text: str, zone: ZoneInfo, today: date) -> Moment | None:

@@ -160,7 +160,10 @@ def _draft(entry: _Entry, product: str, zone: ZoneInfo, today: date) -> Draft:
     dates = [(block, line.text) for block in first for line in block.beside if block.in_byline and has_date(line.text)]
     body = entry.body or entry.blocks[0]
     # The entry may also hold the date of a neighbour who wrote nothing.
-    _, when = min(dates, key=lambda one: max(body.top - one[0].bottom, one[0].top - body.bottom), default=(None, ""))
+    bias = 0.5 if entry.under_byline else 1
+    _, when = min(
+        dates, key=lambda one: max(bias * (body.top - one[0].bottom), one[0].top - body.bottom), default=(None, "")
+    )
     moment = date_in(when, zone, today)
     at = moment.at if moment else None
     small_print = [line.text for block in first for line in block.beside]

@@ -92,7 +92,7 @@ def is_punctuated(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    return han(text) >= (6 if is_punctuated(text) else 14)
+    return han(text) >= (6 if is_punctuated(text) else 12)
 
 
 def difference(one: int, other: int) -> int:

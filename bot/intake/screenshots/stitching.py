@@ -127,8 +127,8 @@ def _evidence(row: Row, recurring: set[str]) -> int:
 
 
 def _spliced(upper: Sequence[_Placed], lower: Sequence[_Placed], shift: int, seam: float) -> tuple[_Placed, ...]:
-    moved = (_moved(one, shift) for one in lower)
-    return (*(one for one in upper if middle(one) < seam), *(one for one in moved if middle(one) >= seam))
+    above = [one for one in upper if middle(one) < seam]
+    return tuple(above + [_moved(one, shift) for one in lower if middle(one) + shift >= seam])
 
 
 def _moved(placed: _Placed, shift: int) -> _Placed:

@@ -157,7 +157,7 @@ def support_widget(c, reviews):
 
 
 def market_orders(c, reviews):
-    """A market's chat in which the app posts an order's card on the buyer's side, and the seller's bubbles are white."""
+    """A market's chat with an order's card on the buyer's side, and white bubbles on the seller's."""
     theirs = "#2c2c2c" if c.dark else "white"
     c.rect(0, 0, WIDTH, 3000, "#111111" if c.dark else "#f3f3f3")
     said, whole = as_one_chat(reviews)
