@@ -38,6 +38,8 @@ def test_the_analyser_is_raced_against_a_peer_and_scored_against_fp32(reviews, p
     assert re.search(rf"{named}.* [\d.]+ reviews a second", printed)
     assert re.search(r"against the fastest peer +[\d.]+x", printed)
     assert re.search(r"cost in macro F1 +[+-]0\.0000", printed)
+    assert re.search(r"cost in fault F1 +[+-]0\.0000 \(fp32 (1|0\.9)", printed)
+    assert re.search(r"took the early exit +\d+ of 24", printed)
     assert re.search(r"sentiments changed +0 of 24", printed)
 
 
