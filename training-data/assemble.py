@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-ROUNDS = ("first", "second")
+ROUNDS = ("first", "second", "third")
 
 
 def rows(path: Path) -> list[dict[str, Any]]:

@@ -193,11 +193,23 @@ def test_dropout_hides_its_share_of_the_text_and_nothing_else():
 
 def test_assembling_gives_each_label_its_text(tmp_path):
     shutil.copy(ROOT / "training-data/assemble.py", tmp_path)
-    for name in ("first", "second", "shop"):
+    for name in ("first", "second", "third", "shop"):
         (tmp_path / name).mkdir()
     tiny.write_examples(tmp_path / "shop/train.jsonl", [Example("很甜", POSITIVE), Example("到了", POSITIVE)])
-    for folder in (tmp_path / "first", tmp_path / "second"):
+    for folder in (tmp_path / "first", tmp_path / "second", tmp_path / "third"):
         (folder / "labels.jsonl").write_text(json.dumps({"id": "1", "source": "shop", "sentiment": "neutral"}))
         tiny.write_examples(folder / "written.jsonl", [Example("太酸", NEGATIVE)])
     subprocess.run([sys.executable, "assemble.py", ".", "."], check=True)
     assert read_examples([tmp_path / "second.jsonl"]) == [Example("到了", NEUTRAL), Example("太酸", NEGATIVE)]
+
+
+def test_a_composed_review_keeps_its_quotes_and_takes_the_later_sentiment():
+    satisfied = Example("好评", POSITIVE, ())
+    source = tiny.write_examples(Path("a.jsonl"), [satisfied, *tiny.make_examples(100)])
+    Path("b.jsonl").write_bytes(
+        subprocess.check_output([sys.executable, ROOT / "training-data/compose.py", "8", source])
+    )
+    composed = read_examples([Path("b.jsonl")])
+    assert [one.sentiment for one in composed] == [NEGATIVE, NEGATIVE, NEGATIVE, POSITIVE] * 2
+    quotes = {opinion.quote(one.text) for one in composed for opinion in one.opinions}
+    assert {"烂了三个"} < quotes <= {*tiny.PRAISE.values(), *tiny.COMPLAINTS.values()}

@@ -58,6 +58,21 @@ def test_a_model_of_format_1_answers_as_it_did():
     ]
 
 
+@pytest.mark.parametrize("exact", [True, False])
+def test_a_model_of_format_2_answers_as_it_did(exact):
+    cascade = ModelSource(HERE / "model-2", HERE / "model-1" / "base").load(exact=exact)
+    texts = ["物流挺快，烂了三个", "客服不理人，吃出虫子", "又香又甜"]
+    answers = [
+        (analysis.sentiment, [(o.attribute, o.quote(text), *o.faults) for o in analysis.opinions])
+        for text, analysis in zip(texts, cascade.analyse(texts), strict=True)
+    ]
+    assert answers == [
+        ("negative", [("delivery", "物流挺快"), ("freshness", "烂了三个", "rotten")]),
+        ("negative", [("service", "客服不理人", "no_reply"), ("safety", "吃出虫子", "insects")]),
+        ("positive", [("taste", "又香又甜")]),
+    ]
+
+
 def test_a_ledger_of_format_2_keeps_its_code_for_an_admin(tmp_path):
     shutil.copy(HERE / "ledger-2.sqlite3", tmp_path / LEDGER_FILE)
     with closing(Ledger(tmp_path, clock=lambda: 0)) as ledger, ledger.read() as tx:
