@@ -19,8 +19,9 @@ def decode_picture(content: bytes) -> Image.Image:
     try:
         if picture.format == "WEBP":
             picture = _decode_webp(content, picture)
-        elif picture.mode == "CMYK" and picture.width * picture.height > MAX_PIXELS / 2:
-            picture.draft(None, (picture.width // 2, picture.height // 2))  # four channels would pass 700 MB
+        elif picture.info.get("progressive") and picture.width * picture.height > 0.6 * MAX_PIXELS:
+            # Such a JPEG is held whole, at two bytes a channel, while it is decoded.
+            picture.draft(None, (picture.width // 2, picture.height // 2))
         picture.load()
         ImageOps.exif_transpose(picture, in_place=True)
     except (OSError, ValueError, SyntaxError, struct.error, cv2.error):

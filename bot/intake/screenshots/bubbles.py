@@ -149,6 +149,10 @@ def _by_avatar(bubble: Bubble, avatars: Sequence[Figure], size: float) -> Bubble
 def _side_by_margins(bubble: Bubble, bubbles: Sequence[Bubble], page: Page, size: float) -> Side | None:
     """The side whose margin it touches. On a desktop the chat is one pane, whose margins other bubbles show."""
     box = bubble.box
+    # Where the seller's bubbles are white too, only its avatar tells whose a bubble of full width is.
+    is_full_width = abs(box.left + box.right - page.width) < size
+    if is_full_width and not bubble.is_tinted and any(one.side is Side.RIGHT and not one.is_tinted for one in bubbles):
+        return None
     on = {
         one.side
         for one in bubbles

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
+from itertools import pairwise
 from statistics import median_low
 
 from bot.intake.screenshots.bylines import Layout
-from bot.intake.screenshots.kinds import Kind, could_be_name, kind_of
+from bot.intake.screenshots.kinds import Kind, could_be_name, is_price, kind_of
 from bot.intake.screenshots.looks import (
     Row,
     contrast,
@@ -89,8 +90,20 @@ def _weight(line: Line, row: Row, layout: Layout) -> float:
         return 0
     if is_coloured(line.paper) or is_coloured(line.ink) or is_faint(line) or _is_tag(line):
         return 0
+    if _is_furniture(line, row, layout):
+        return 0
     manner = 3 if is_punctuated(line.text) else 0.2 if len(row.lines) > 1 and could_be_name(line.text) else 1
     return min(han(line.text), 12) * manner * (contrast(line) / 255) ** 3
+
+
+def _is_furniture(line: Line, row: Row, layout: Layout) -> bool:
+    """Whether it stands as the app's own words do: centred, one of a row of tabs, or beside a price."""
+    is_centred = abs(line.left + line.right - layout.width) < 2 * em(line) and line.left > layout.width / 5
+    tabs = [one for one in row.lines if han(one.text) and could_be_name(one.text) and is_set_like(one, line)]
+    is_plain_row = layout.marks.isdisjoint(row.lines)
+    is_priced = any(is_price(one.text) for one in row.lines)
+    is_tab = len(tabs) > 2 and all(other.left - one.right > 1.5 * em(line) for one, other in pairwise(tabs))
+    return (is_centred and len(row.lines) == 1) or (is_plain_row and (is_tab or is_priced))
 
 
 def _ballot(byline: Line | Figure, weights: dict[Line, float], layout: Layout) -> dict[Line, float]:

@@ -12,7 +12,7 @@ from bot.intake.screenshots.blocks import TEXTS, Block, find_blocks
 from bot.intake.screenshots.bylines import Layout, find_layout
 from bot.intake.screenshots.column import Column, find_column
 from bot.intake.screenshots.details import facets_in, follow_up_time, order_in
-from bot.intake.screenshots.kinds import Kind, date_in, has_date, without_fold
+from bot.intake.screenshots.kinds import Kind, date_in, has_date, is_price, without_fold
 from bot.intake.screenshots.looks import contrast, em, han, is_boxed, is_punctuated, is_sentence, unwrap
 from models.page import Page
 
@@ -148,7 +148,7 @@ def _is_plain_crop(entries: Sequence[_Entry], page: Page, column: Column) -> boo
     paper_width = (model.paper_right or page.width) - (model.paper_left or 0)
     if page.is_photo or paper_width < 0.7 * page.width or han(text) < 0.6 * sum(han(one.text) for one in page.lines):
         return False
-    if any(block.kind is Kind.PRODUCT for entry in entries for block in entry.blocks):
+    if any(is_price(line.text) for line in page.lines):
         return False
     if len(entries) == len(page.lines) == 1 and page.height < 6 * em(model):
         return True
