@@ -10,12 +10,13 @@ from bot.domain.facets import Facet
 from bot.domain.reviews import Dating, Review
 from bot.domain.scope import NO_VALUE, Scope, Selection
 from bot.domain.shops import Actor, Role
+from bot.domain.todos import TodoCounts
 from bot.domain.verdicts import Verdict, standing_verdict
 from bot.insights.findings import QUOTES_COMPARED, Findings, find
 from bot.insights.summary import Summary
 from bot.insights.tally import Tally
 from bot.insights.trends import timeline, trend
-from bot.ledger import entries, parts, reviews
+from bot.ledger import entries, parts, reviews, todos
 from bot.ledger.database import Tx
 
 MOST_LISTED = 5  # up to here, each of a batch's verdicts is shown
@@ -28,6 +29,7 @@ class BatchResult:
     findings: Findings  # of the reviews that its sender may read
     listed: Sequence[Review]  # all of those in a small batch, and none in a larger one
     colleagues: int  # how many reviews somebody else had sent first
+    todo: TodoCounts
     copy: Review | None = None  # a lone review of a colleague's, as the model alone judged the sender's own words
 
 
@@ -59,7 +61,9 @@ def batch_result(tx: Tx, actor: Actor, batch: Batch) -> BatchResult:
     everyones = replace(selection, visible_to=None)
     colleagues = 0 if actor.member.is_admin else reviews.count(tx, everyones) - findings.tally.total
     copy = _own_copy(tx, batch) if colleagues and batch.size == 1 else None
-    return BatchResult(batch, entries.outcomes(tx, batch.id), findings, listed, colleagues, copy)
+    return BatchResult(
+        batch, entries.outcomes(tx, batch.id), findings, listed, colleagues, todos.counts(tx, selection), copy
+    )
 
 
 def findings_of(tx: Tx, selection: Selection) -> Findings:

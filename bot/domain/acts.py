@@ -28,6 +28,7 @@ class ActKind(StrEnum):
     REMOVED_ALIAS = "removed_alias"
     CHANGED_SETTING = "changed_setting"
     SCHEDULED = "scheduled"
+    SET_REPLY_TEXT = "set_reply_text"
     INVITED = "invited"
     JOINED = "joined"
     REMOVED_CHAT = "removed_chat"
@@ -74,7 +75,7 @@ def standing_acts(acts: Sequence[Act], text: str) -> Handling:
             case ActKind.LABELLED:
                 handling = replace(handling, product=act.value)
             case ActKind.HANDLED if act.covers(text):
-                handling = replace(handling, handled_at=act.at)
+                handling = replace(handling, handled_at=handling.handled_at or act.at)  # a later one adds a note
             case ActKind.REOPENED:
                 handling = replace(handling, handled_at=None)
             case ActKind.ASSIGNED:

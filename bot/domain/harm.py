@@ -1,6 +1,8 @@
 """How much a complaint costs a shop, so that one 味道偏淡 does not stand above frozen fruit."""
 
-from lexicons.labels import Attribute, Fault
+from collections.abc import Iterable
+
+from lexicons.labels import Attribute, Fault, Opinion
 
 _BY_ATTRIBUTE = {
     Attribute.SAFETY: 10,
@@ -29,3 +31,8 @@ def harm(complaint: Attribute | Fault) -> int:
     if isinstance(complaint, Fault):
         return _BY_FAULT.get(complaint) or harm(complaint.attribute)
     return _BY_ATTRIBUTE.get(complaint, 1)
+
+
+def by_harm(complaints: Iterable[Opinion]) -> list[Opinion]:
+    """The most harmful first."""
+    return sorted(complaints, key=lambda one: max(map(harm, one.faults or [one.attribute])), reverse=True)

@@ -37,6 +37,20 @@ class RoleChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class Assigned:
+    numbers: tuple[int, ...]
+    member_id: int
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unassigned:
+    numbers: tuple[int, ...]
+    member_id: int  # who had them
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
 class Exported:
     by: str
     count: int
@@ -57,4 +71,4 @@ class AdminUnreachable:
     name: str
 
 
-Notice = SafetyAlert | Rise | RoleChanged | Exported | Restored | Reanalysed | AdminUnreachable
+Notice = SafetyAlert | Assigned | Unassigned | Rise | RoleChanged | Exported | Restored | Reanalysed | AdminUnreachable

@@ -67,6 +67,7 @@ class Content:
     first: Part  # the text that stands, with its date and all that any part knows of the purchase
     follow_ups: tuple[str, ...]
     followed_at: float | None  # of the latest follow-up or rewrite
+    is_answered: bool = False  # the seller has replied, and the buyer has added nothing since
 
     @property
     def text(self) -> str:
@@ -81,7 +82,8 @@ def combine(parts: Sequence[Part]) -> Content:
     """Combines a review's parts, given in order of arrival. Of two values for one detail, the earlier stands."""
     if len(parts) == 1:
         (only,) = parts
-        return Content(only, (only.follow_up,) if only.follow_up else (), only.follow_up_at)
+        is_answered = bool(only.seller_reply) and not (only.text and only.follow_up)
+        return Content(only, (only.follow_up,) if only.follow_up else (), only.follow_up_at, is_answered)
 
     with_text = [part for part in parts if part.text] or parts
     original, standing = with_text[0], _latest_wording(with_text)
@@ -102,7 +104,16 @@ def combine(parts: Sequence[Part]) -> Content:
         stars=next((part.stars for part in (standing, *parts) if part.stars), None),
         seller_reply=next((part.seller_reply for part in reversed(parts) if part.seller_reply), ""),
     )
-    return Content(first, tuple(part.follow_up for part in follow_ups), max(filter(None, news), default=None))
+    content = Content(first, tuple(part.follow_up for part in follow_ups), max(filter(None, news), default=None))
+    return replace(content, is_answered=_text_answered(parts, first.seller_reply) == content.text)
+
+
+def _text_answered(parts: Sequence[Part], reply: str) -> str | None:
+    """The review as it stood before that reply. A follow-up that arrives with a reply is taken to be the later."""
+    if not reply:
+        return None
+    before = next(place for place, part in enumerate(parts) if part.seller_reply == reply)
+    return combine(parts[:before]).text if before else parts[0].text or parts[0].follow_up
 
 
 def _latest_wording(parts: Sequence[Part]) -> Part:

@@ -26,6 +26,11 @@ class Reason(StrEnum):
     OWNER_STAYS = auto()
     GROUPS_ONLY = auto()
     NOT_THIS_CHAT = auto()
+    COMPETITORS_REVIEW = auto()
+    TEXT_TOO_LONG = auto()
+    REWARDS_A_REVIEW = auto()
+    NO_SUCH_TEXT = auto()
+    NOT_JUDGED_YET = auto()
 
 
 class Refused(Exception):

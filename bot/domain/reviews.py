@@ -55,6 +55,7 @@ class Review:
     order: str | None = None
     stars: int | None = None
     seller_reply: str = ""
+    is_answered: bool = False  # the seller has replied, and the buyer has added nothing since
     competitor: str | None = None
     analysis: Analysis | None = None
     verdict: Verdict | None = None  # none while it waits, and for good where it `failed`
@@ -63,6 +64,11 @@ class Review:
     correction: Correction | None = None
     handled: bool = False
     assignee_id: int | None = None
+    priority: int = 0  # on the to-do list; see todos.py
+
+    @property
+    def waiting_since(self) -> float:
+        return self.followed_at or self.at
 
     @property
     def product(self) -> str | None:

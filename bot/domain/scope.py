@@ -10,6 +10,7 @@ from lexicons.labels import Attribute, Fault, Sentiment
 
 DEFAULT_DAYS = 7
 NO_VALUE = ""  # selects the reviews that lack a facet
+NOBODY = 0  # selects the reviews that have no assignee
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,9 @@ class Selection:
     complaining: bool = False  # negative, or with any complaint
     maybe_unsafe: bool = False
     to_do: bool = False
+    with_history: bool = False  # the to-do list takes in the reviews that were old when they arrived
+    overdue: bool = False
+    assignee_id: int | None = None
     corrected: bool = False
     dated: bool = False
     visible_to: int | None = None  # a member; see Actor.restrict

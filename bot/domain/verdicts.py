@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from lexicons.labels import SERIOUS, Attribute, Fault, Opinion, Polarity, Sentiment
+from lexicons.labels import Attribute, Fault, Opinion, Polarity, Sentiment
 from lexicons.terms import Term, apply_terms
 from models.results import Analysis
 
@@ -27,12 +27,6 @@ class Verdict:
     @property
     def faults(self) -> frozenset[Fault]:
         return frozenset(fault for opinion in self.opinions for fault in opinion.faults)
-
-    @property
-    def is_serious(self) -> bool:
-        """Whether somebody should answer the buyer."""
-        grave = self.sentiment is Sentiment.NEGATIVE and any(map(self.complaint, SERIOUS))
-        return grave or self.maybe_unsafe or self.complaint(Attribute.SAFETY) is not None
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import Row, func, insert, select, update
+from sqlalchemy import Row, delete, func, insert, select, update
 
 from bot.domain.acts import Act, ActKind, line_keys
 from bot.domain.reviews import Review
@@ -55,6 +55,20 @@ def carry_over_edit(tx: Tx, review_id: int, before: str, after: str) -> None:
     for row in tx.sql.execute(select(acts).where(acts.c.review_id == review_id)).all():
         if (act := _act(row)).covers(before):
             tx.sql.execute(update(acts).where(acts.c.id == row.id).values(seen=" ".join(act.seen | line_keys(after))))
+
+
+def last_by(tx: Tx, member_id: int, selection: Selection, since: float) -> dict[int, Act]:
+    """What the member last did to some of these reviews at one go, by review id."""
+    theirs = (acts.c.shop_id == selection.shop_id, acts.c.member_id == member_id, acts.c.review_id.is_not(None))
+    latest = select(acts.c.at).where(*theirs, acts.c.at > since).order_by(acts.c.id.desc()).limit(1).correlate(None)
+    query = select(acts).join(reviews).where(*theirs, acts.c.at == latest.scalar_subquery(), matching(tx, selection))
+    return {row.review_id: _act(row) for row in tx.sql.execute(query.order_by(acts.c.id))}
+
+
+def remove(tx: Tx, review_ids: Collection[int], member_id: int, at: float) -> None:
+    """The caller refreshes what stands."""
+    these = (acts.c.review_id.in_(listed(review_ids)), acts.c.member_id == member_id, acts.c.at == at)
+    tx.sql.execute(delete(acts).where(*these))
 
 
 def handled_last(tx: Tx, selection: Selection) -> frozenset[int]:

@@ -1,12 +1,12 @@
 """Reads the reviews as they stand."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Row, Select, exists, func, select, update
+from sqlalchemy import ColumnElement, Row, Select, exists, func, select, update
 
 from bot.domain.batches import Outcome
 from bot.domain.facets import Facet, Facets
@@ -61,6 +61,7 @@ def _review(row: Row[Any], read_facets: _FacetReader) -> Review:
         order=row.order_number,
         stars=row.stars,
         seller_reply=row.seller_reply,
+        is_answered=row.is_answered,
         competitor=row.competitor,
         analysis=Analysis.from_json(row.analysis) if row.analysis else None,
         verdict=Verdict(Sentiment(row.sentiment), opinions, row.maybe_unsafe) if row.sentiment else None,
@@ -69,6 +70,7 @@ def _review(row: Row[Any], read_facets: _FacetReader) -> Review:
         correction=load_correction(row.correction),
         handled=row.handled_at is not None,
         assignee_id=row.assignee_id,
+        priority=row.priority,
     )
 
 
@@ -104,9 +106,14 @@ def as_entered(tx: Tx, selection: Selection) -> Iterator[tuple[Review, Outcome]]
 
 
 def newest(tx: Tx, selection: Selection, limit: int, skip: int = 0) -> list[Review]:
-    order = (UNSAFE.desc(), *_NEWEST_FIRST) if selection.to_do else _NEWEST_FIRST
+    return list(ordered(tx, selection, _NEWEST_FIRST, limit, skip))
+
+
+def ordered(
+    tx: Tx, selection: Selection, order: Sequence[ColumnElement[Any]], limit: int | None, skip: int
+) -> Iterator[Review]:
     page = select(reviews.c.id).where(matching(tx, selection)).order_by(*order).limit(limit).offset(skip)
-    return list(_fetch(tx, _WHOLE.where(reviews.c.id.in_(page.correlate(None))).order_by(*order)))
+    return _fetch(tx, _WHOLE.where(reviews.c.id.in_(page.correlate(None))).order_by(*order))
 
 
 def texts(tx: Tx, selection: Selection) -> dict[int, str]:

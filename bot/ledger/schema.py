@@ -121,6 +121,7 @@ reviews = Table(
     Column("order_number", Text),
     Column("stars", Integer),
     _required("seller_reply", Text, ""),
+    _required("is_answered", Boolean, False),
     Column("competitor", Text),
     Column("correction", Text),
     Column("handled_at", Float),
@@ -132,7 +133,7 @@ reviews = Table(
     _required("praises", Integer, 0),
     _required("faults", Text, ""),
     _required("maybe_unsafe", Boolean, False),
-    _required("is_serious", Boolean, False),
+    _required("priority", Integer, 0),  # on the to-do list
     UniqueConstraint("shop_id", "number"),
     # Covers a summary, which then reads no text however the shop's rows are scattered.
     Index(
@@ -421,11 +422,22 @@ digests = Table(
     "digests",
     metadata,
     _owner("chat_id", "chats", primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("cadence", Text, primary_key=True),
+    _required("day", Integer),
+    _required("minute", Integer),
     _owner("person_id", "people"),
     Column("thread", Text),
-    Column("weekday", Integer),  # none: every day
-    _required("minute", Integer),  # of the shop's day
     _required("sent_at", Float),
+)
+
+reply_texts = Table(
+    "reply_texts",
+    metadata,
+    _owner("shop_id", "shops", primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("topic", Text, primary_key=True),
+    _required("text", Text),
 )
 
 rises = Table(

@@ -2,22 +2,52 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import ColumnElement, and_, func, or_, select, true
+from sqlalchemy import ColumnElement, and_, case, exists, func, or_, select, true
 
+from bot.domain import todos
 from bot.domain.facets import Facet, region_of
 from bot.domain.reviews import Dating
-from bot.domain.scope import NO_VALUE, Selection
+from bot.domain.scope import NO_VALUE, NOBODY, Selection
 from bot.ledger import facets
 from bot.ledger.columns import dump_faults, listed, to_bits
 from bot.ledger.database import Tx
-from bot.ledger.schema import entries, exclusions, reviews
+from bot.ledger.schema import batches, entries, exclusions, reviews
 from lexicons.labels import Attribute, Sentiment
 
 UNSAFE = reviews.c.complaints.bitwise_and(to_bits([Attribute.SAFETY])) != 0
 
+WAITING_SINCE = func.coalesce(reviews.c.followed_at, reviews.c.at)
+_UNASSIGNED = reviews.c.assignee_id.is_(None)
+_HISTORY_AGE = case((UNSAFE, todos.SAFETY_HISTORY_DAYS), else_=todos.HISTORY_DAYS) * todos.DAY
+_IN_LARGE_IMPORT = (
+    exists()
+    .where(entries.c.review_id == reviews.c.id, batches.c.id == entries.c.batch_id)
+    .where(batches.c.size > todos.MAX_UNDATED_ROWS)
+    .correlate(reviews)
+)
+# The to-do list holds the open reviews, but for those that are answered and those that are history.
+IS_OPEN = and_(reviews.c.handled_at.is_(None), reviews.c.competitor.is_(None), (reviews.c.priority > 0) | ~_UNASSIGNED)
+IS_ANSWERED = and_(reviews.c.is_answered, _UNASSIGNED, ~UNSAFE, ~reviews.c.maybe_unsafe)
+IS_HISTORY = _UNASSIGNED & or_(
+    reviews.c.received_at - WAITING_SINCE > _HISTORY_AGE,
+    and_(
+        reviews.c.dating == Dating.UNKNOWN,
+        reviews.c.followed_at.is_(None),
+        reviews.c.priority < todos.Tier.THREAT,
+        _IN_LARGE_IMPORT,
+    ),
+)
+
+
+def is_overdue(now: float) -> ColumnElement[bool]:
+    days = case((reviews.c.priority >= todos.Tier.THREAT, todos.URGENT_DUE_DAYS), else_=todos.DUE_DAYS)
+    return WAITING_SINCE + days * todos.DAY < now
+
 
 def matching(tx: Tx, selection: Selection) -> ColumnElement[bool]:
-    return and_(*_whose(selection), *_when(selection), *_facets(tx, selection), *_what(selection))
+    return and_(
+        *_whose(selection), *_when(selection), *_facets(tx, selection), *_what(selection), *_handling(tx, selection)
+    )
 
 
 def _whose(selection: Selection) -> Iterator[ColumnElement[bool]]:
@@ -64,6 +94,17 @@ def _facets(tx: Tx, selection: Selection) -> Iterator[ColumnElement[bool]]:
         yield reviews.c.stars.in_(selection.stars)
 
 
+def _handling(tx: Tx, selection: Selection) -> Iterator[ColumnElement[bool]]:
+    if selection.to_do:
+        yield IS_OPEN & ~IS_ANSWERED
+    if selection.to_do and not selection.with_history:
+        yield ~IS_HISTORY
+    if selection.overdue:
+        yield is_overdue(tx.now)
+    if selection.assignee_id is not None:
+        yield func.coalesce(reviews.c.assignee_id, NOBODY) == selection.assignee_id
+
+
 def _what(selection: Selection) -> Iterator[ColumnElement[bool]]:
     columns = reviews.c
     if selection.sentiment:
@@ -77,8 +118,6 @@ def _what(selection: Selection) -> Iterator[ColumnElement[bool]]:
         yield or_(columns.sentiment == Sentiment.NEGATIVE, columns.complaints != 0)
     if selection.maybe_unsafe:
         yield columns.maybe_unsafe
-    if selection.to_do:
-        yield columns.is_serious & columns.handled_at.is_(None) & columns.competitor.is_(None)
     if selection.corrected:
         yield columns.correction.is_not(None)
     if selection.word:

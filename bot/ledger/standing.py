@@ -10,6 +10,7 @@ from bot.domain.acts import Handling, standing_acts
 from bot.domain.facets import Facet
 from bot.domain.parts import Content, combine
 from bot.domain.submissions import with_order_facets
+from bot.domain.todos import priority
 from bot.domain.verdicts import Verdict, standing_verdict
 from bot.ledger import acts, facets, jobs, orders, parts
 from bot.ledger.columns import (
@@ -32,7 +33,7 @@ _AT_ONCE = 2_000
 _UPDATE = update(reviews).where(reviews.c.id == bindparam("review_id"))
 _NO_VERDICT = {
     **dict.fromkeys(("model", "sentiment", "opinions")),
-    **dict.fromkeys(("complaints", "praises", "maybe_unsafe", "is_serious"), 0),
+    **dict.fromkeys(("complaints", "praises", "maybe_unsafe", "priority"), 0),
     "faults": "",
 }
 
@@ -92,7 +93,8 @@ def judge(tx: Tx, review_ids: Collection[int]) -> set[int]:
         if result:
             analysis = Analysis.from_json(result)
             verdict = standing_verdict(text, analysis, terms(shop_id), load_correction(correction))
-            rows.append(_verdict_columns(verdict) | {"review_id": review_id, "model": analysis.model, "failed": False})
+            columns = _verdict_columns(text, verdict)
+            rows.append(columns | {"review_id": review_id, "model": analysis.model, "failed": False})
         else:
             rows.append(_NO_VERDICT | {"review_id": review_id, "failed": failed})
             unseen.add(review_id)
@@ -145,6 +147,7 @@ def _columns(content: Content, known: Mapping[str, str], handling: Handling) -> 
         "order_number": first.order,
         "stars": first.stars,
         "seller_reply": first.seller_reply,
+        "is_answered": content.is_answered,
         "competitor": first.competitor,
         "correction": dump_correction(handling.correction),
         "handled_at": handling.handled_at,
@@ -152,7 +155,7 @@ def _columns(content: Content, known: Mapping[str, str], handling: Handling) -> 
     }
 
 
-def _verdict_columns(verdict: Verdict) -> dict[str, Any]:
+def _verdict_columns(text: str, verdict: Verdict) -> dict[str, Any]:
     return {
         "sentiment": verdict.sentiment,
         "opinions": OPINIONS.dump_json(verdict.opinions, exclude_defaults=True).decode(),
@@ -160,5 +163,5 @@ def _verdict_columns(verdict: Verdict) -> dict[str, Any]:
         "praises": to_bits(verdict.attributes(Polarity.PRAISE)),
         "faults": dump_faults(verdict.faults),
         "maybe_unsafe": verdict.maybe_unsafe,
-        "is_serious": verdict.is_serious,
+        "priority": priority(text, verdict),
     }

@@ -101,7 +101,9 @@ class Reception:
             return False
         is_forward = bool(message.forward or message.record or message.record_withheld)
         parsed = parse_command(message.text) if message.answers else None
-        is_command = parsed is not None and parsed.cannot_be_a_review  # in reply to the bot, it needs no mention
+        is_command = parsed is not None and (  # in reply to the bot, it needs no mention
+            parsed.cannot_be_a_review or (parsed.command.about_a_review and parsed.set_apart)
+        )
         return message.meant_for_me or is_command or (message.in_group and chat.takes_forwards and is_forward)
 
     def _commit(self, message: Incoming, parsed: ParsedMessage, downloads: list[Download], runs_group: bool) -> None:

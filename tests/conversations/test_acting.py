@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from bot.domain.scope import Selection
 from bot.intake.labelled.files import read_examples
 from bot.ledger import reviews
 from lexicons.labels import Attribute, Sentiment
@@ -93,7 +92,7 @@ async def test_undated_imports_are_named_and_make_no_trend(stocked):
 
 async def test_the_to_do_list_puts_safety_first_and_empties(stocked):
     listed = await stocked.ask("alice", "待办")
-    assert listed.startswith("📝 待办：共 12 条（第 1/2 页）\n\n🔴 差评 #45")
+    assert listed.startswith("📝 待办：共 12 条（第 1/2 页）\n\n安全 1 · 超时 12\n\n🚨 #45")
     assert "还剩 10 条" in await stocked.ask("alice", "已处理 45，#39")
     await stocked.ask("alice", "/done all")
     assert "没有待处理" in await stocked.ask("alice", "/todo")
@@ -237,12 +236,3 @@ async def test_a_summary_names_what_it_leaves_out(stocked):
 async def test_an_export_takes_the_kinds_that_a_list_takes(stocked):
     *_, book = await stocked.answers(stocked.rig.say("alice", "导出 猕猴桃 差评 excel"), "alice")
     assert [row[5] for row in sheet(book.content)[1:]] == [ROTTEN] * 10
-
-
-async def test_the_to_do_list_and_the_done_button_agree_on_what_is_serious(stocked):
-    for change in ("1 +食品安全", "2 +分量", "3 差评", "4 差评 +磕碰破损", "19 好评"):
-        await stocked.ask("alice", f"/fix {change}")
-    with stocked.ledger.read() as tx:
-        to_do = list(reviews.in_order(tx, Selection(1, to_do=True)))
-    assert to_do == [review for review in stocked.stored() if review.verdict.is_serious]
-    assert [review.number for review in to_do][:3] == [1, 4, 20]

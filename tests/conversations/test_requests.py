@@ -43,7 +43,7 @@ def test_a_request_in_plain_words_is_told_from_a_review(text, command):
     ("text", "explanation"),
     [
         ("撤销 25", "没看懂"),
-        ("已处理 210-228", "没看懂"),
+        ("已处理 210-228", "找不到 #210"),
         ("确认", "整句"),
         ("管理员 @李四", "没认出"),
     ],
@@ -95,13 +95,6 @@ async def test_undo_asks_first_where_it_may_mean_a_change_to_another_review(shop
     assert "已撤销 #2" in await shop.ask("alice", "/undo 确认")
 
 
-async def test_it_does_not_ask_after_a_change_within_the_batch(shop):
-    await shop.ask("alice", ROTTEN)
-    await shop.ask("alice", WORM)
-    await shop.ask("alice", "/done 2")
-    assert "已撤销 #2" in await shop.ask("alice", "/undo")
-
-
 async def test_a_mark_can_be_taken_back(shop):
     await shop.ask("alice", ROTTEN)
     await shop.ask("alice", WORM)
@@ -125,7 +118,7 @@ async def test_several_reviews_are_forgotten_together_or_not_at_all(shop):
         ("daily 12am", "每天 0:00"),
         ("every tuesday 9:30", "每周二 9:30"),
         ("thurs", "每周四 9:00"),
-        ("monthly", "没看懂"),
+        ("yearly", "没看懂"),
     ],
 )
 async def test_a_schedule_is_read_as_it_was_meant(shop, schedule, reading):

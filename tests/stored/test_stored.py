@@ -10,7 +10,9 @@ import pytest
 
 from bot.chat.replies import json_lines
 from bot.chat.replies.voice import Language, Voice
+from bot.domain.schedules import Cadence, DigestKind, Schedule
 from bot.domain.shops import Invite
+from bot.domain.todos import priority
 from bot.ledger import digests, invites, members, reviews, shops, vocabulary
 from bot.ledger.database import LEDGER_FILE, Ledger
 from models.loading import ModelSource
@@ -34,7 +36,10 @@ def test_a_ledger_of_each_format_opens_whole(tmp_path, number):
         assert [member.is_owner for member in members.of_shop(tx, 1)] == [True]
         assert [(term.word, term.attribute) for term in vocabulary.terms_of(tx, 1)] == [("冰花", "taste")]
         assert vocabulary.aliases_of(tx, 1) == {"丑八怪": "丑橘"}
-        assert (digests.digest_of(tx, chat.id).weekday, digests.digest_of(tx, chat.id).minute) == (0, 540)
+        weekly = Schedule(DigestKind.SUMMARY, Cadence.WEEKLY, 0, 540)
+        assert [digest.schedule for digest in digests.digests_of(tx, chat.id)] == [weekly]
+        for review in reviews.every_review(tx):
+            assert review.priority == (priority(review.text, review.verdict) if review.verdict else 0)
 
 
 async def test_the_bot_carries_on_from_a_ledger_of_format_1(tmp_path, shipped):

@@ -69,6 +69,8 @@ class Command:
     twins: tuple[str, ...] = ()  # Chinese names, beside the one in the wording
     near_misses: str = "(?!)"  # a pattern: a short message that holds it, punctuation aside, gets a suggestion
     about_a_review: bool = False  # in answer to a verdict, it needs no number
+    keeps_punctuation: bool = False  # it stores free text, so its words are split at spaces alone
+    needs_a_gap: bool = False  # any text may follow it, so with no slash a space or a colon must
     listed: bool = True  # in the help and the menu
     unmistakable: bool = False  # no buyer opens or ends a short review with its twin
     slow: bool = False  # only reads, and runs later, so that the platform is not kept waiting

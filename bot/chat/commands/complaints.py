@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.actions.common import get_review
+from bot.actions.handling import history_of
 from bot.actions.listing import list_reviews, or_latest_week
 from bot.chat.commands.command import Call, Command, Handler
 from bot.chat.commands.words import number_of, take_page
-from bot.chat.replies import review as wording
+from bot.chat.replies.history import history_reply
 from bot.chat.replies.listing import scope_page
 from bot.chat.scopes import read_scope
 from bot.domain.replies import Reply
@@ -28,8 +28,7 @@ def _parse(call: Call, words: list[str]) -> Handler:
 
 
 def _show(call: Call, number: int) -> Reply:
-    review = get_review(call.tx, call.actor, number)
-    return Reply(wording.whole(call.voice, review, call.today), buttons=wording.shortcuts(call.voice, review))
+    return history_reply(call.voice, history_of(call.tx, call.actor, number), call.tx.now)
 
 
 def _list(call: Call, scope: Scope, page: int) -> Reply:

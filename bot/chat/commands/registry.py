@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from bot.chat.commands import (
     admin,
     alias,
+    assign,
     column,
     complaints,
     digest,
     done,
+    doubts,
     export,
     fix,
     forget,
@@ -18,6 +20,8 @@ from bot.chat.commands import (
     invite,
     join,
     merge,
+    reply,
+    reply_texts,
     retry,
     review,
     search,
@@ -35,12 +39,13 @@ from bot.chat.commands.words import split_words
 from bot.chat.replies.voice import Language, Voice, catalogue
 
 _MODULES = (
-    *(summary, complaints, search, todo, done, review, undo, fix, split, merge, column, join),
+    *(summary, complaints, search, todo, reply, done, assign, review, undo, fix, split, merge, column, join),
     *(export, digest, teach, alias, invite, admin, settings, forget, suspect, retry, start),
 )
 COMMANDS: tuple[Command, ...] = (
     help.command(lambda: COMMANDS, lambda name: _BY_NAME.get(name)),
     *(module.COMMAND for module in _MODULES),
+    *(doubts.CONFIRM, doubts.DISMISS, reply_texts.REMEDY, reply_texts.TEMPLATE),
 )
 
 _BY_NAME: dict[str, Command] = {
@@ -53,6 +58,7 @@ _NAME_FIRST = re.compile(
     rf"[\s「“]*([/／]?)({_NAMES})(?:(?<![a-z])|(?![a-z]))([\s:：,，]*)(.*)", re.IGNORECASE | re.ASCII | re.DOTALL
 )
 _NAME_LAST = re.compile(rf"(.{{1,20}}?)的?({_NAMES})[\s。！!]*")
+_NUMBER_FIRST = re.compile(r"#?[0-9]+\s")
 _SLASHED = re.compile(r"[/／]([a-z_]+)", re.IGNORECASE | re.ASCII)
 _LONGEST_REQUEST = 20
 _TWO_CLAUSES = re.compile(r"[\u4e00-\u9fff]{4}[，,。！!？?]+[\u4e00-\u9fff]{3}")
@@ -70,7 +76,7 @@ class ParsedCommand:
 
     @property
     def words(self) -> list[str]:
-        return split_words(self.rest)
+        return self.rest.split() if self.command.keeps_punctuation else split_words(self.rest)
 
     @property
     def cannot_be_a_review(self) -> bool:
@@ -79,6 +85,7 @@ class ParsedCommand:
         return (
             self.slashed
             or only_numbers
+            or (self.command.about_a_review and self.set_apart and bool(_NUMBER_FIRST.match(self.rest)))
             or self.rest.startswith("@")
             or (self.command.unmistakable and self.set_apart and is_terse)
         )
@@ -88,6 +95,8 @@ def parse_command(text: str) -> ParsedCommand | None:
     text = re.sub(r"[^\S\n]", " ", text).strip()
     if found := _NAME_FIRST.fullmatch(text):
         slash, name, gap, rest = found.groups()
+        if _BY_NAME[name.lower()].needs_a_gap and rest and not (slash or re.match(r"[\s:：]", gap)):
+            return None
         return ParsedCommand(_BY_NAME[name.lower()], rest, bool(slash), bool(gap))
     if (found := _NAME_LAST.fullmatch(text)) and _BY_NAME[found[2]].unmistakable and not is_only_polite(found[1]):
         return ParsedCommand(_BY_NAME[found[2]], found[1])  # 上周汇总

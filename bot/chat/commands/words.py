@@ -16,6 +16,12 @@ RESET = frozenset({"还原", "恢复", "撤销", "reset"})
 ON = frozenset({"开", "开启", "打开", "on"})
 OFF = frozenset({"关", "关闭", "取消", "停止", "off"})
 
+_MOST_IN_A_RANGE = 100
+_LEADING_NUMBERS = re.compile(
+    r"(?:(第)|[#＃])?(\d{1,12})(?:号?[-~到至][#＃]?(\d{1,12}))?(?(1)[号条]|号?)"
+    r"(?:[\s,，、;；。!！:：]+|和(?=[#\d])|$)"
+)
+
 _OTHER_NAMES = {
     Attribute.FRESHNESS: "新鲜 不新鲜 坏果",
     Attribute.TASTE: "味道 口味",
@@ -63,6 +69,19 @@ def numbers_in(words: list[str]) -> list[int]:
     if not words or len(numbers) < len(words):
         raise NotUnderstood
     return list(dict.fromkeys(numbers))
+
+
+def take_numbers(text: str) -> tuple[list[int], str]:
+    """The review numbers that open a text, such as 128, #130 or 12-16, and the rest of it as it was typed."""
+    numbers: list[int] = []
+    while found := _LEADING_NUMBERS.match(text):
+        first = int(found[2])
+        last = int(found[3] or first)
+        if not 0 <= last - first < _MOST_IN_A_RANGE:
+            break
+        numbers += range(first, last + 1)
+        text = text[found.end() :]
+    return list(dict.fromkeys(numbers)), text.strip()
 
 
 def take_page(words: list[str]) -> tuple[int, list[str]]:

@@ -6,6 +6,7 @@ from bot.actions.summarising import BatchResult
 from bot.chat.replies import findings as shared
 from bot.chat.replies import review as single
 from bot.chat.replies.scopes import period_name
+from bot.chat.replies.todos import after_import
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import Voice, buttons, clip, lines, numbered
 from bot.domain.batches import Batch, Outcome, Skip
@@ -46,7 +47,8 @@ def batch_reply(voice: Voice, result: BatchResult, today: date) -> Reply:
         shortcuts = single.shortcuts(voice, result.listed[0]) + _other_reading(voice, doubt)
         return Reply(lines(_one(voice, result), *closing), buttons=shortcuts)
     more = voice.say("batch.more") if result.findings.tally.total > len(result.listed) else None
-    return Reply(lines(_several(voice, result), *closing, more), buttons=_other_reading(voice, doubt))
+    to_do = None if result.listed else after_import(voice, result.todo)
+    return Reply(lines(_several(voice, result), *closing, to_do, more), buttons=_other_reading(voice, doubt))
 
 
 def _nothing(voice: Voice, batch: Batch) -> str:

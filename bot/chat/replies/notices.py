@@ -3,10 +3,23 @@
 from dataclasses import replace
 from typing import assert_never
 
+from bot.chat.replies.todos import assignment_notice
 from bot.chat.replies.voice import Voice, clip, lines
-from bot.domain.notices import AdminUnreachable, Exported, Notice, Reanalysed, Restored, Rise, RoleChanged, SafetyAlert
+from bot.domain.notices import (
+    AdminUnreachable,
+    Assigned,
+    Exported,
+    Notice,
+    Reanalysed,
+    Restored,
+    Rise,
+    RoleChanged,
+    SafetyAlert,
+    Unassigned,
+)
 from bot.domain.replies import Reply, Urgency
 from bot.domain.scope import DEFAULT_DAYS, Selection
+from bot.domain.shops import Chat
 from bot.insights.findings import examples, typical
 from bot.ledger import reviews
 from bot.ledger.database import Tx
@@ -16,13 +29,14 @@ _MOST_QUOTED = 3
 _LONGEST_NAME = 20
 
 
-def notice_reply(tx: Tx, voice: Voice, shop_id: int, notice: Notice) -> Reply:
+def notice_reply(tx: Tx, voice: Voice, chat: Chat, notice: Notice) -> Reply:
     """Empty where the reviews that it was about are gone."""
     urgency = Urgency.SAFETY if isinstance(notice, SafetyAlert) else Urgency.NOTICE
-    return Reply(_text(tx, voice, Selection(shop_id), notice), urgency=urgency)
+    return Reply(_text(tx, voice, chat, notice), urgency=urgency)
 
 
-def _text(tx: Tx, voice: Voice, shop: Selection, notice: Notice) -> str:
+def _text(tx: Tx, voice: Voice, chat: Chat, notice: Notice) -> str:
+    shop = Selection(chat.shop.id)
     match notice:
         case SafetyAlert():
             return _unsafe(tx, voice, replace(shop, numbers=frozenset(notice.numbers)))
@@ -39,6 +53,8 @@ def _text(tx: Tx, voice: Voice, shop: Selection, notice: Notice) -> str:
             return voice.say("notice.reanalysed", count=notice.count)
         case AdminUnreachable():
             return voice.say("notice.unreachable", name=clip(notice.name, _LONGEST_NAME))
+        case Assigned() | Unassigned():
+            return assignment_notice(tx, voice, chat, notice)
         case _:
             assert_never(notice)
 

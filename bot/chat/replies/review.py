@@ -1,10 +1,11 @@
 """One review, whole or on a line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
 
 from bot.chat.replies.voice import Voice, buttons, clip, lines
+from bot.domain.facets import Facet
 from bot.domain.messages import Button
 from bot.domain.reviews import Dating, Review
 from lexicons.labels import Attribute, Polarity
@@ -12,6 +13,8 @@ from models.results import MAX_CHARACTERS, Refusal
 
 _LONGEST_NAME = 12
 _LONGEST_EXCERPT = 60
+_LONGEST_REPLY = 200
+_NAMED_ELSEWHERE = (Facet.PRODUCT, Facet.STORE, Facet.REGION)
 _PRAISED_BY_ANOTHER_NAME = (Attribute.DAMAGE, Attribute.DESCRIPTION, Attribute.SAFETY)
 
 
@@ -21,7 +24,8 @@ def verdict(voice: Voice, review: Review) -> str:
     praises = [praise_name(voice, opinion.attribute) for opinion in review.verdict.side(Polarity.PRAISE)]
     praise = voice.say("review.praise", attributes=voice.series(praises)) if praises else None
     order = voice.say("review.order", order=review.order) if review.order else None
-    doubt = voice.say("review.maybe_unsafe", number=review.number) if review.verdict.maybe_unsafe else None
+    is_in_doubt = review.verdict.maybe_unsafe and not review.competitor
+    doubt = voice.say("review.maybe_unsafe", number=review.number) if is_in_doubt else None
     return lines(" · ".join(filter(None, (heading(voice, review), order))), *_complaints(voice, review), praise, doubt)
 
 
@@ -44,8 +48,14 @@ def short_name(name: str) -> str:
 
 
 def whole(voice: Voice, review: Review, today: date) -> str:
+    reply = review.seller_reply and voice.quote(review.seller_reply, _LONGEST_REPLY)
     return lines(
-        verdict(voice, review), _particulars(voice, review, today, partial(clip, longest=MAX_CHARACTERS)), review.text
+        verdict(voice, review),
+        _particulars(voice, review, today, partial(clip, longest=MAX_CHARACTERS)),
+        " · ".join(value for facet, value in review.facets.items() if facet not in _NAMED_ELSEWHERE),
+        review.first_text,
+        voice.say("review.follow_up_text", text=review.follow_up) if review.follow_up else None,
+        voice.say("review.seller_reply", reply=reply) if reply else None,
     )
 
 
@@ -58,8 +68,19 @@ def entry(voice: Voice, review: Review, today: date, passage: tuple[int, int] | 
     return lines(_dated_heading(voice, review, today), excerpt)
 
 
-def to_handle(voice: Voice, review: Review, today: date) -> str:
-    return lines(_dated_heading(voice, review, today), *_complaints(voice, review))
+def stars(review: Review) -> str | None:
+    return "★" * review.stars + "☆" * (5 - review.stars) if review.stars else None
+
+
+def member_name(voice: Voice, names: Mapping[int, str], member_id: int) -> str:
+    return clip(names.get(member_id) or voice.say("review.former_member"), _LONGEST_NAME)
+
+
+def doubt_buttons(voice: Voice, number: int) -> tuple[Button, ...]:
+    return buttons(
+        (voice.say("doubt.confirm_button", number=number), f"/unsafe {number}"),
+        (voice.say("doubt.dismiss_button", number=number), f"/safe {number}"),
+    )
 
 
 def shortcuts(voice: Voice, review: Review) -> tuple[Button, ...]:
@@ -67,7 +88,12 @@ def shortcuts(voice: Voice, review: Review) -> tuple[Button, ...]:
         return ()
     fix = (voice.say("review.fix_button"), f"/fix {review.number}")
     done = (voice.say("review.done_button"), f"/done {review.number}")
-    return buttons(fix, done) if review.verdict.is_serious and not review.handled else buttons(fix)
+    reply = (voice.say("review.reply_button"), f"/reply {review.number}")
+    if review.competitor:
+        return buttons(fix)
+    is_open = (review.priority or review.assignee_id) and not review.handled
+    doubt = doubt_buttons(voice, review.number) if review.verdict.maybe_unsafe else ()
+    return doubt + (buttons(fix, done, reply) if is_open else buttons(fix, reply))
 
 
 def refused(voice: Voice, reason: Refusal) -> str:
@@ -100,4 +126,4 @@ def _particulars(voice: Voice, review: Review, today: date, shown: Callable[[str
     day = voice.say("review.undated") if undated else voice.day(voice.local(review.at).date(), today)
     competitor = review.competitor and voice.say("review.competitor", name=review.competitor)
     names = [shown(name) for name in (competitor, review.product, review.store) if name]
-    return " · ".join([day, *names, *marks(voice, review)])
+    return " · ".join(filter(None, (day, *names, stars(review), *marks(voice, review))))

@@ -13,7 +13,7 @@ def announce(context: Context) -> None:
     with context.ledger.write() as tx:
         for notice_id, chat_id, notice in notices.waiting(tx, context.platforms):
             chat = shops.chat_by_id(tx, chat_id)
-            reply = notice_reply(tx, context.voice(chat), chat.shop.id, notice)
+            reply = notice_reply(tx, context.voice(chat), chat, notice)
             # Each admin gets a notice of their own, so only a safety alert has reason to look for another way.
             outbox.post(tx, chat.destination(), reply, may_reroute=reply.urgency is Urgency.SAFETY)
             notices.remove(tx, notice_id)

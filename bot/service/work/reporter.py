@@ -2,18 +2,21 @@
 
 import logging
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
 from functools import partial
+from zoneinfo import ZoneInfo
 
+from bot.actions.handling import remind
+from bot.actions.scheduling import is_due, request_digest
 from bot.actions.submitting import Origin
 from bot.chat.commands.command import Call, NotUnderstood
 from bot.chat.commands.registry import ParsedCommand, parse_command
 from bot.chat.commands.running import deliver, not_allowed, not_understood, perform
+from bot.chat.replies.todos import reminder
 from bot.domain.replies import Reply, Urgency
+from bot.domain.schedules import Digest, DigestKind
 from bot.domain.shops import Actor
 from bot.ledger import digests, members, requests, shops
 from bot.ledger.database import LedgerBusy, Tx
-from bot.ledger.digests import Digest
 from bot.ledger.requests import Request
 from bot.service.context import Context
 from bot.service.work.loop import Pending, Step
@@ -45,6 +48,8 @@ class Reporter:
                 return
             reading = self._call(tx, request)
             reply = _reply(reading, parsed)
+            if request.message_id is None and command.name == DigestKind.SUMMARY:
+                reply = _with_reminder(reading, reply)
         with self._context.ledger.write() as tx:
             if promised != self._context.ledger.scrubs_promised or not requests.close_request(tx, request_id):
                 return
@@ -75,28 +80,23 @@ def _reply(call: Call, parsed: ParsedCommand) -> Reply:
         return call.reply("command.failed")
 
 
+def _with_reminder(call: Call, reply: Reply) -> Reply:
+    """A scheduled summary also says what is overdue, and what somebody should look at."""
+    said = reminder(call.voice, remind(call.tx, call.actor))
+    return replace(reply, text=f"{reply.text}\n\n{said}") if said else reply
+
+
 def request_digests(context: Context) -> None:
     """A digest is marked as sent in the transaction that asks for it, so it goes once, whatever restarts."""
     with context.ledger.read() as tx:
-        due = [digest for digest in digests.all_digests(tx, context.platforms) if _due_on(context, tx, digest)]
-    for chat_id in (digest.chat_id for digest in due):
+        everyones = digests.all_digests(tx, context.platforms)
+        due = {digest.chat_id for digest in everyones if is_due(digest, tx.now, _zone(context, tx, digest))}
+    for chat_id in sorted(due):
         with context.ledger.write(durable=True) as tx:
-            if (digest := digests.digest_of(tx, chat_id)) and (day := _due_on(context, tx, digest)):
-                if not (shops.chat_by_id(tx, chat_id).is_group or members.by_id(tx, digest.person_id).is_admin):
-                    digests.remove_digest(tx, chat_id)  # a former admin's
-                    continue
-                first = day - timedelta(1 if digest.weekday is None else 7)
-                text = f"/summary {first}" if digest.weekday is None else f"/summary {first} {day - timedelta(1)}"
-                requests.add_request(tx, Request(chat_id, digest.person_id, text, None, digest.thread, runs_group=True))
-                digests.save_digest(tx, replace(digest, sent_at=tx.now))
+            for digest in digests.digests_of(tx, chat_id):
+                if is_due(digest, tx.now, zone := _zone(context, tx, digest)):
+                    request_digest(tx, digest, zone)
 
 
-def _due_on(context: Context, tx: Tx, digest: Digest) -> date | None:
-    """The day of the latest digest, if that has not been sent. After a long absence the earlier ones are left out."""
-    zone = context.voice(shops.chat_by_id(tx, digest.chat_id)).zone
-    today = datetime.fromtimestamp(tx.now, zone).date()
-    for day in (today - timedelta(back) for back in range(8)):
-        moment = datetime.combine(day, time(*divmod(digest.minute, 60)), zone).timestamp()
-        if moment <= tx.now and digest.weekday in (None, day.weekday()):
-            return day if moment > digest.sent_at else None
-    return None
+def _zone(context: Context, tx: Tx, digest: Digest) -> ZoneInfo:
+    return context.voice(shops.chat_by_id(tx, digest.chat_id)).zone

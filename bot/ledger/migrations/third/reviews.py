@@ -16,10 +16,12 @@ from alembic import op
 from bot.domain.acts import line_keys
 from bot.domain.masking import mask
 from bot.domain.parts import Precision, digest, text_key
-from bot.ledger.columns import checksum, dump_facets
+from bot.domain.todos import priority
+from bot.domain.verdicts import Verdict
+from bot.ledger.columns import OPINIONS, checksum, dump_facets
+from lexicons.labels import Sentiment
 
 _AT_ONCE = 5_000
-_SAFETY, _SERIOUS = 0b100000000000, 0b100000110001  # as bits of `complaints`
 _SKIPS = {"empty": "empty", "default_texts": "default_texts", "skipped": "not_text"} | {
     name: name for name in ("chatter", "replies", "bad_pictures")
 }
@@ -129,7 +131,7 @@ class _Converter:
             | {"model": model, "opinions": opinions, "sender_id": entries[0]["person_id"] if entries else None}
             | {"follow_up_start": len(pieces[0]) + 1 if any(pieces[1:]) else None}
             | {"followed_at": follow_ups[-1]["opened_at"] if follow_ups else None}
-            | {"is_serious": bool(old["complaints"] & (_SERIOUS if old["sentiment"] == "negative" else _SAFETY))},
+            | {"priority": _priority(text, old["sentiment"], opinions)},
         )
 
     def _add_parts(self, old: Row, entries: list[Row], follow_ups: list[Row], pieces: list[str], facets: str) -> None:
@@ -187,6 +189,10 @@ class _Converter:
         key = {"review_id": old["id"], "checksum": checksum(text), "model": model}
         self.add("analyses", key | {"at": old["received_at"], "result": result})
         return str(model)
+
+
+def _priority(text: str, sentiment: str | None, opinions: str) -> int:
+    return priority(text, Verdict(Sentiment(sentiment), OPINIONS.validate_json(opinions))) if sentiment else 0
 
 
 def _offsets(old: str, new: str) -> Callable[[int], int]:

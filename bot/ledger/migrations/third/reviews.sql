@@ -6,9 +6,9 @@ CREATE TABLE new_reviews (
     text TEXT NOT NULL, checksum INTEGER NOT NULL, follow_up_start INTEGER,
     at FLOAT NOT NULL, dating TEXT NOT NULL, followed_at FLOAT,
     facets TEXT NOT NULL, order_number TEXT, stars INTEGER, seller_reply TEXT NOT NULL DEFAULT '', competitor TEXT,
-    correction TEXT, handled_at FLOAT, assignee_id INTEGER,
+    is_answered BOOLEAN NOT NULL DEFAULT 0, correction TEXT, handled_at FLOAT, assignee_id INTEGER,
     model TEXT, sentiment TEXT, opinions TEXT, complaints INTEGER NOT NULL, praises INTEGER NOT NULL,
-    faults TEXT NOT NULL DEFAULT '', maybe_unsafe BOOLEAN NOT NULL DEFAULT 0, is_serious BOOLEAN NOT NULL,
+    faults TEXT NOT NULL DEFAULT '', maybe_unsafe BOOLEAN NOT NULL DEFAULT 0, priority INTEGER NOT NULL,
     UNIQUE (shop_id, number),
     FOREIGN KEY (shop_id) REFERENCES shops (id) ON DELETE CASCADE
 );

@@ -1,0 +1,155 @@
+"""Writes a draft reply to a buyer from templates: those in draft_phrases.toml, and the shop's own.
+
+A draft is in Chinese whatever the bot's language, because the buyer wrote in Chinese.
+"""
+
+import re
+import tomllib
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from bot.actions.drafting import DraftRequest
+from bot.domain.goods import goods_in
+from bot.domain.harm import harm
+from bot.domain.reply_texts import GENERAL
+from bot.domain.reviews import Review
+from bot.domain.todos import Tier
+from lexicons.labels import Attribute, Fault, Polarity, Sentiment
+
+Complaint = Fault | Attribute  # an attribute, where the review names nothing finer
+
+_MOST_IN_FULL = 2  # further complaints are named in one sentence
+_LONGEST_PRODUCT = 6
+_PRODUCT = re.compile(r"[{｛](?:商品|product)[}｝]")
+_GOODS_AT_FAULT = frozenset(
+    {
+        Attribute.FRESHNESS,
+        Attribute.DAMAGE,
+        Attribute.WEIGHT,
+        *(fault for fault in Fault if fault.attribute is Attribute.DAMAGE),
+    }
+    | {Fault.ROTTEN, Fault.MOULDY, Fault.WILTED, Fault.SPROUTED, Fault.TURNED, Fault.NEVER_RIPENS}
+    | {Fault.UNDERWEIGHT, Fault.MISSING, Fault.WRONG_ITEM, Fault.NOT_RECEIVED}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    text: str
+    is_about_safety: bool
+    wants_remedy: bool  # the goods came spoilt, damaged, short, wrong or not at all
+
+
+@cache
+def phrases() -> dict[str, Any]:
+    return tomllib.loads(files("bot.chat").joinpath("draft_phrases.toml").read_text(encoding="utf-8"))
+
+
+def write_draft(request: DraftRequest, version: int = 1) -> Draft:
+    """The wording varies with the review's number, and every sentence changes from one version to the next."""
+    verdict = request.verdict
+    named = (what for one in verdict.side(Polarity.COMPLAINT) for what in one.faults or [one.attribute])
+    complaints: list[Complaint] = sorted(dict.fromkeys(named), key=harm, reverse=True)
+    unsafe = [complaint for complaint in complaints if _attribute(complaint) is Attribute.SAFETY]
+    writer = _Writer(request, version)
+    sentences = writer.about_safety(unsafe, complaints) if unsafe else writer.about(complaints)
+    text = _PRODUCT.sub(lambda _: _product_name(request.review), "".join(map(_ended, sentences)))
+    return Draft(text, bool(unsafe), not unsafe and not _GOODS_AT_FAULT.isdisjoint(complaints))
+
+
+@dataclass(frozen=True, slots=True)
+class _Writer:
+    request: DraftRequest
+    version: int
+
+    def about(self, complaints: Sequence[Complaint]) -> list[str]:
+        """A shop's own templates open the draft, and ours answer whatever they leave out."""
+        verdict, templates = self.request.verdict, self.request.templates
+        is_threat = Tier.of(self.request.review.priority) is Tier.THREAT
+        tone = (
+            "threat"
+            if is_threat
+            else "mixed"
+            if complaints and verdict.sentiment is Sentiment.POSITIVE
+            else verdict.sentiment
+        )
+        own = _texts_for(complaints, templates)
+        if not own and verdict.sentiment in templates:
+            own = [templates[verdict.sentiment]]
+        others = [complaint for complaint in complaints if not _texts_for([complaint], templates)]
+        remedies = _texts_for(complaints, self.request.remedies, general=True)
+        body = [
+            *(self._answer(complaint) for complaint in others[:_MOST_IN_FULL]),
+            *self._naming("also", others[_MOST_IN_FULL:]),
+            *([self._pick("phrase", "care")] if verdict.maybe_unsafe else []),
+            *self._offer(remedies),
+        ]
+        if own:
+            return [*own, *body]
+        if not complaints:
+            praised = sorted(verdict.attributes(Polarity.PRAISE)) if tone == Sentiment.POSITIVE else []
+            body = [*(self._pick("praise", attribute) for attribute in praised[:_MOST_IN_FULL]), *body]
+            tone = "vague" if tone in (Sentiment.NEGATIVE, Sentiment.NEUTRAL) else tone
+        is_owed = tone != "threat" and (remedies or not _GOODS_AT_FAULT.isdisjoint(complaints))
+        return [self._pick("opening", tone), *body, self._pick("closing", "owed" if is_owed else tone)]
+
+    def about_safety(self, unsafe: Sequence[Complaint], complaints: Sequence[Complaint]) -> list[str]:
+        """Other complaints are only named, since owning up to mould beside an illness would admit its cause."""
+        own = _texts_for(unsafe, self.request.templates)
+        first, *further = unsafe
+        others = [*further, *(complaint for complaint in complaints if complaint not in unsafe)]
+        rest = [*self._naming("also_check", others), *self._offer(_texts_for(unsafe, self.request.remedies))]
+        if own:
+            return [*own, *rest]
+        return [self._pick("opening", "safety"), self._answer(first), *rest, self._pick("closing", "safety")]
+
+    def _answer(self, complaint: Complaint) -> str:
+        goods = goods_in(self.request.review.product or self.request.review.text)
+
+        if complaint is Fault.UNRIPE and goods and goods.kind in phrases()["ripens_after_picking"]:
+            return self._pick("phrase", "let_it_ripen")
+        return self._pick("answer", complaint)
+
+    def _naming(self, phrase: str, complaints: Sequence[Complaint]) -> list[str]:
+        topics = "、".join(phrases()["topic"][complaint] for complaint in complaints)
+        return [self._pick("phrase", phrase).replace("{topics}", topics)] if complaints else []
+
+    def _offer(self, remedies: Sequence[str]) -> list[str]:
+        offered = "；".join(remedy.rstrip("。.；;") for remedy in remedies)
+        return [self._pick("phrase", "remedy").replace("{remedies}", offered)] if remedies else []
+
+    def _pick(self, section: str, key: str) -> str:
+        choices: list[str] = phrases()[section][key]
+        start = zlib.crc32(f"{self.request.review.number} {section} {key}".encode()) >> 8
+        return choices[(start + self.version) % len(choices)]
+
+
+def _texts_for(complaints: Iterable[Complaint], by_topic: Mapping[str, str], *, general: bool = False) -> list[str]:
+    """The shop's most specific text for each complaint, each text once."""
+    found = (
+        by_topic.get(complaint)
+        or by_topic.get(_attribute(complaint))
+        or (by_topic.get(GENERAL) if general and complaint in _GOODS_AT_FAULT else None)
+        for complaint in complaints
+    )
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _attribute(complaint: Complaint) -> Attribute:
+    return complaint.attribute if isinstance(complaint, Fault) else complaint
+
+
+def _product_name(review: Review) -> str:
+    """A listing's title would sound like a machine."""
+    if review.product and len(review.product) <= _LONGEST_PRODUCT:
+        return review.product
+    goods = goods_in(review.product) if review.product else None
+    return goods.variety if goods else str(phrases()["unnamed_product"])
+
+
+def _ended(sentence: str) -> str:
+    return f"{sentence}。" if sentence[-1].isalnum() or sentence[-1] in "}｝" else sentence
