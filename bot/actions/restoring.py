@@ -5,8 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.domain.acts import Act, ActKind
+from bot.domain.messages import Address
 from bot.domain.notices import Restored
-from bot.ledger import acts, backups, candidates, forgetting, invites, members, notices, shops
+from bot.ledger import acts, backups, candidates, forgetting, invites, members, notices, outbox, shops
 from bot.ledger.backups import ShopState
 from bot.ledger.database import Ledger, Tx
 
@@ -45,4 +46,5 @@ def _keep_roles(tx: Tx, shop_id: int, later: ShopState) -> None:
     for key, member in people.items():
         if member.is_admin and key in later.non_admins:
             members.remove_admin(tx, member.id)
+            outbox.drop_held(tx, Address(*key))
             invites.void_for_members(tx, shop_id)

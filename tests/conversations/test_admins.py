@@ -103,6 +103,7 @@ async def test_a_role_given_in_a_group_ends_on_leaving_it_and_the_owners_does_no
         await shop.unread(person)
     for person in ("alice", "bob"):
         await shop.rig.leave(person)
+    await shop.settle(2)
     assert "bob 退群了" in (await shop.rig.seen("alice")).text
     assert "只有店铺管理员" in await shop.ask("bob", "/export")
     assert "本店成员" in await shop.ask("alice", "/admin")

@@ -42,6 +42,25 @@ async def test_a_scan_joins_and_a_kill_in_mid_send_repeats_no_reply(machine, rig
     assert not any(secret in machine.logs() for secret in (SECRET, AES_KEY, "橙子", *rig.server.access_tokens))
 
 
+async def test_kills_in_mid_load_lose_and_repeat_nothing(machine, rig):
+    machine.settings["TINGKE_ACCESS"] = "open"
+    rig.server.page_size, rig.server.empty_pages = 7, True
+    bot = machine.serve()
+    await rig.listening()
+    people = [f"merchant{number}" for number in range(40)]
+    for wave in (people[:20], people[20:]):
+        for person in wave:
+            await rig.send_file(person, "评价.csv", "评价内容\n橙子很甜\n桃子很脆".encode())
+        await told(rig, wave[0], "读到 2 条评价")
+        await to_thread(bot.stop, signal.SIGKILL)
+        bot = machine.serve()
+    for person in people[1:20] + people[21:]:
+        await told(rig, person, "读到 2 条评价")
+    await eventually(lambda: machine.health().get("healthy") and not machine.metric("tingke_outbox"))
+    assert all(rig.server.customers[person].screen.empty() for person in people)
+    assert len((await to_thread(machine.tingke, "export")).stdout.splitlines()) == 2 * len(people)
+
+
 async def test_the_doctor_names_each_mistake_even_while_the_bot_runs(machine, rig, failures):
     assert await eventually(lambda: machine.redis_client().dbsize())
     assert "wechat-kf" not in await failures()

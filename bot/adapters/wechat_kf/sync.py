@@ -20,6 +20,7 @@ from bot.domain.messages import Person
 
 log = logging.getLogger(__name__)
 
+_STUCK_SECONDS = 1  # before asking again with a cursor that did not move
 _CURSOR_LANE = ""  # every other lane is a person's id
 
 
@@ -97,8 +98,10 @@ class Syncer:
         people = await self._customers.look_up({person_id for person_id, _ in items})
         for person_id, item in items:
             self._start(person_id, partial(self._deliver, item, people[person_id], inbox))
-        has_more = bool(page.get("has_more"))
         cursor = page.get("next_cursor") or position.cursor
+        has_more = bool(page.get("has_more"))
+        if has_more and cursor == position.cursor:
+            await asyncio.sleep(_STUCK_SECONDS)
         after = Position(cursor=cursor, skip_before=position.skip_before if has_more else 0)
         if after != position:
             save = partial(inbox.save_state, self._state_name, after.model_dump_json())

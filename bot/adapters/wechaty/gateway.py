@@ -143,7 +143,8 @@ class Gateway:
                 )
             for attempt in asyncio.as_completed(attempts):
                 with suppress(GRPCError):
-                    return await attempt
+                    if content := await attempt:
+                        return content
             return as_file.result()
         finally:
             for task in attempts:
