@@ -100,6 +100,7 @@ _COURIERS = {
 _COURIER = re.compile("|".join(f"(?<![a-z])({names})(?![a-z])" for names in _COURIERS.values()), re.IGNORECASE)
 COURIERS = frozenset(_COURIERS)
 _LONGEST_VALUE = 60
+_MARKUP = re.compile(r"</?[a-z][^<>]*>|\x1b\[[\d;]*m")
 
 
 def region_of(province: str) -> str | None:
@@ -116,7 +117,7 @@ def provinces_in(name: str) -> frozenset[str]:
 
 def canonical(facet: str, value: str) -> str:
     """The one spelling under which a value is stored and looked up; empty where it holds no value of the facet."""
-    value = " ".join(unicodedata.normalize("NFKC", value[:200]).split())
+    value = " ".join(_MARKUP.sub("", unicodedata.normalize("NFKC", value[:200])).split())
     if facet == Facet.PROVINCE:
         return _province(value)
     if facet == Facet.COURIER:

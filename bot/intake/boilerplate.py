@@ -118,4 +118,6 @@ def identifier(cell: str) -> str:
 def order_number(cell: str) -> str | None:
     """None for a number that Excel rounded (6.91E+18, or zeros from the 16th digit), which many orders would share."""
     number = identifier(unicodedata.normalize("NFKC", cell))
+    if re.fullmatch(r"\d{1,3}(?:[,. ]\d{3}){2,}", number):  # formatted as an amount
+        number = re.sub(r"\D", "", number)
     return number if _ORDER_NUMBER.fullmatch(number) else None

@@ -132,3 +132,4 @@ def test_a_key_is_chosen_as_a_column_is():
 
 def test_a_broken_row_is_named():
     assert refusal('{"text": "很甜"}\n{"text": "烂') == (Cause.BAD_ROW, "2")
+    assert refusal('{\n "list": [\n  {"text": "很甜",}\n ]\n}') == (Cause.BAD_ROW, "3")

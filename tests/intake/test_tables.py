@@ -94,6 +94,7 @@ A, B, C = REVIEWS
         f"内容,评价内容\n亲，感谢您的支持,{A}\n很抱歉给您添麻烦,{B}\n亲，下次挑大的,{C}",
         f'评价内容\n"{A}\n商家回复：谢谢\n欢迎再来"\n{B}【商家回复】：抱歉\n{C}',
         f"sep=;\n5;{A}\n1;{B}\n3;{C}",
+        f"```csv\n2025-03-01,{A}\n2025-03-02,{B}\n2025-03-03,{C}\n```\n",
         f"sep=,\n{A}\n{B}\n{C}",
         f"山里果园三月差评汇总\n{A}\n{B}\n{C}",
         f"山里果园3月的评价\n{A}\n{B}\n{C}",
@@ -135,6 +136,22 @@ def test_terse_reviews_under_no_header_are_found():
 def test_commas_that_a_crawler_did_not_quote():
     reading = read("评价内容,星级\n很甜,好吃,5\n太酸了,1\n还行,3")
     assert [(draft.text, draft.stars) for draft in reading.drafts] == [("很甜,好吃", 5), ("太酸了", 1), ("还行", 3)]
+
+
+def test_a_review_may_end_in_figures_and_so_may_every_row():
+    assert texts(read("星级,评价内容\n5,很甜,666\n1,太酸了")) == ["很甜,666", "太酸了"]
+    assert texts(read("星级,评价内容\n5,很甜,好吃,17\n1,太酸了,18")) == ["很甜,好吃", "太酸了"]
+
+
+def test_semicolons_inside_a_sku_and_goods_before_a_full_width_comma():
+    assert texts(read("规格,评价内容\n净含量:5斤;果径:80mm,很甜,好吃\n净含量:9斤;果径:70mm,太酸了")) == [
+        "很甜,好吃",
+        "太酸了",
+    ]
+    assert [(d.product, d.text) for d in read(f"猕猴桃，{A}\n赣南脐橙5斤装，{C}").drafts] == [
+        ("猕猴桃", A),
+        ("赣南脐橙5斤装", C),
+    ]
 
 
 def test_entities_and_line_breaks():

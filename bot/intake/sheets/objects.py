@@ -29,6 +29,9 @@ def json_values(text: str) -> Iterator[tuple[int, object]]:
             found, end = decoder.raw_decode(text, start)
             if _ESCAPED_SURROGATE.search(text, start, end):
                 found = json.loads(_HALF_AN_EMOJI.sub("\ufffd", json.dumps(found, ensure_ascii=False)))
+        except json.JSONDecodeError as error:
+            is_indented = re.compile(r"[{\[] *\r?\n").match(text, start)  # otherwise the value is this line's
+            raise Unreadable(Cause.BAD_ROW, str(error.lineno if is_indented else line)) from None
         except (ValueError, RecursionError):
             found = None
         if not isinstance(found, str | dict | list):

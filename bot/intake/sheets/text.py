@@ -20,6 +20,8 @@ _MAX_LINES = 5 * MAX_ROWS  # blank ones, and those inside a cell, included
 _MAX_CELLS = 1 << 14  # in a row; as many as a spreadsheet has
 _BLANK = " \t\r\n,;|\u3000"
 _SAMPLE_CHARACTERS = 100_000
+_FIGURE = re.compile(r" ?\d[-\d/.,: ]*")
+_INSIDE_A_SKU = re.compile(r"([^\W\d]:[^;,\t\n]{1,30});(?=[^\W\d]{1,8}:)")  # 净含量:5斤;果径:80mm
 
 
 def decode(content: bytes) -> str:
@@ -67,11 +69,13 @@ def _without_blank_end(text: str) -> str:
 
 def _delimited(text: str, name: str) -> Sheet:
     text = _without_blank_end(text)
+    if fence := re.match(r"\s*```\w*", text):  # as a chat assistant writes a table
+        text = text[fence.end() :].removesuffix("```")
     if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
         raise Unreadable(Cause.TOO_MANY_ROWS)
     if declared := re.match(r'(?i)"?sep=([^"\s]|\t)"?[,;\t]*(?=[\r\n])', text):  # a line that tells Excel the delimiter
         text = text[declared.end() :]
-    sample = text.lstrip("\r\n")[:_SAMPLE_CHARACTERS]
+    sample = _INSIDE_A_SKU.sub(r"\1", text.lstrip("\r\n")[:_SAMPLE_CHARACTERS])
 
     def cut(delimiter: str, text: str = text, *, quotes: bool = True, strict: bool = True) -> Iterator[list[str]]:
         lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
@@ -79,13 +83,16 @@ def _delimited(text: str, name: str) -> Sheet:
         padded = quotes and f'{delimiter} "' in text  # otherwise the space after a comma may be the buyer's
         return csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=strict, skipinitialspace=padded)
 
-    def agreement(delimiter: str) -> float:
-        widths = Counter(len(row.cells) for row in islice(filled_rows(cut(delimiter, sample, strict=False)), 100))
-        return max((rows / widths.total() for width, rows in widths.items() if width > 1), default=0)
+    def likelihood(delimiter: str) -> float:
+        """High where it cuts every row, into as many cells, some of which are figures."""
+        rows = [row.cells for row in islice(filled_rows(cut(delimiter, sample, strict=False)), 100)]
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        figured = sum(len(cells) > 1 and any(map(_FIGURE.fullmatch, cells)) for cells in rows)
+        return (widths.total() + max(widths.values(), default=0) + figured) / max(len(rows), 1)
 
     csv.field_size_limit(MAX_FILE_BYTES)  # the csv module has only this one, for the whole process
     # csv.Sniffer is misled by titles, by line breaks in cells, and by the commas in reviews.
-    delimiter = declared[1] if declared else max("\t,;|", key=agreement)
+    delimiter = declared[1] if declared else max("\t,;|", key=likelihood)
     read = filled = 0
     try:
         for cells in cut(delimiter):

@@ -4,19 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from bot.domain.goods import GOODS
 from bot.intake.boilerplate import MASKED_NAME, stars_of
 from bot.intake.sheets.rows import Row, Sheet
 from bot.intake.tables.headers import Role
-from bot.intake.tables.layout import SELLER, Column, Layout, find_layout, is_figure, is_header, is_total, speaks
+from bot.intake.tables.layout import GRADE, SELLER, Column, Layout, find_layout, is_figure, is_header, is_total, speaks
 from lexicons.normalise import has_chinese
 
 _FULL_WIDTH = "，；｜"
 _FEW_ROWS = 5
 _FREE_TEXT = (Role.REVIEW, Role.MAYBE_REVIEW, Role.FOLLOW_UP, None, Role.REPLY, Role.PRODUCT)  # the likeliest first
 _FIGURES = (Role.DATE, Role.STARS, Role.ID, Role.ORDER, Role.FOLLOW_UP_DATE)
-_CODE = re.compile(rf"{MASKED_NAME}|[-\w:/.#?=&%+]+", re.ASCII)
-_MASKED_NAME = re.compile(MASKED_NAME)
+_DATUM = re.compile(rf"{MASKED_NAME}|{GRADE.pattern}|[-A-Za-z\d_:/.#?=&%+]+")
 
 
 def with_true_delimiter(sheet: Sheet, sample: Sequence[Row]) -> Sheet:
@@ -30,8 +31,7 @@ def with_true_delimiter(sheet: Sheet, sample: Sequence[Row]) -> Sheet:
 
     for mark in _FULL_WIDTH:
         rows = [cut for row in sample if "".join((cut := recut(row, mark)).cells).strip()]
-        is_numbered_list = [row.cells[0] for row in rows[:2]] == ["1", "2"] and _margins(rows, _is_datum) == (1, 0)
-        if rows and _is_table(rows) and not is_numbered_list:
+        if rows and _is_table(rows) and not _is_numbered_list(rows):
             return Sheet(sheet.name, (recut(row, mark) for row in sheet.rows), mark)
     return sheet
 
@@ -48,7 +48,8 @@ def realigned(rows: Iterator[Row], sample: Sequence[Row], delimiter: str) -> Ite
         return _between(rows, body, *margins, delimiter)
     if layout.header or not body or _is_one_column(layout, body, delimiter):
         return (Row(row.number, (delimiter.join(row.cells),)) for row in rows)
-    return rows
+    width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
+    return _between(rows, body, width - 1, 0, delimiter) if is_ragged and not is_quoted else rows
 
 
 def _is_table(rows: Sequence[Row]) -> bool:
@@ -59,9 +60,21 @@ def _is_table(rows: Sequence[Row]) -> bool:
     return len(body) > 1 and any(_margins(body, _is_datum))
 
 
+def _is_numbered_list(rows: Sequence[Row]) -> bool:
+    before, after = _margins(rows, _is_datum)
+    numbers = [cell for row in rows if (cell := row.cells[0 if before else -1]).isdecimal()]
+    counted = all(len(later) < 7 > len(one) and int(later) == int(one) + 1 for one, later in pairwise(numbers))
+    return before + after == 1 and len(numbers) > len(rows) * 0.8 and counted
+
+
 def _is_datum(column: Column) -> bool:
-    """Whether a column holds figures, dates, stars, codes or masked names, as no piece of a review would."""
-    return column.share(lambda v: is_figure(v) or stars_of(v) or _CODE.fullmatch(v) or _MASKED_NAME.fullmatch(v)) > 0.8
+    """Whether a column holds figures, stars, grades, codes, masked names or goods, as no piece of a review would."""
+    return column.share(lambda v: is_figure(v) or stars_of(v) or _DATUM.fullmatch(v) or _is_goods(v)) > 0.8
+
+
+def _is_goods(value: str) -> bool:
+    name = re.sub(r"\s*[\d.]+\w{1,3}$", "", value[:40])
+    return not speaks(name) and any(name[start:] in GOODS for start in range(len(name)))
 
 
 def _is_label(column: Column) -> bool:
@@ -79,7 +92,7 @@ def _margins(rows: Sequence[Row], fits: Callable[[Column], bool]) -> tuple[int, 
         return Column(index, "", tuple(cell for row in rows if (cell := row.cells[index].strip()[:200])))
 
     def is_text(found: Column) -> bool:
-        return bool(found.values) and not fits(found) and found.share(SELLER.search) < 0.5
+        return len(found.values) * 2 > len(rows) and not fits(found) and found.share(SELLER.search) < 0.5
 
     after = next((count for count in range(width) if is_text(column(-1 - count))), 0)
     left = [column(index) for index in range(width - after)]
@@ -110,8 +123,7 @@ class _Aligner:
 
     def __init__(self, layout: Layout, width: int, body: Sequence[Row], delimiter: str) -> None:
         self._first_row, self._delimiter = layout.first_row, delimiter
-        ends_in_a_delimiter = bool(body) and all(len(row.cells) > width and not row.cells[-1] for row in body)
-        self._width = width + ends_in_a_delimiter
+        self._width = _row_width(layout, width, body)
         whole = [row.cells for row in body if len(row.cells) == self._width]
         named = [column for column in layout.columns if column.index < width]
         self._columns = [replace(c, values=tuple(cells[c.index] for cells in whole)) for c in named]
@@ -130,7 +142,7 @@ class _Aligner:
             pieces = re.findall("[^,，]*[,，]", "".join(pieces))
         readings = list(self._readings(pieces))
         # A row stays as it is on a tie, unless that would lose words.
-        loses_words = has_chinese("".join(row.cells[self._width :]))
+        loses_words = bool("".join(row.cells[self._width :]).strip()) and any(map(has_chinese, row.cells))
         return Row(row.number, max([*readings, row.cells] if loses_words else [row.cells, *readings], key=self._fit))
 
     def _readings(self, pieces: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -157,6 +169,16 @@ class _Aligner:
             else:
                 fit += (cell in self._seen[column.index]) - (column.role not in _FREE_TEXT and speaks(cell))
         return fit
+
+
+def _row_width(layout: Layout, named: int, body: Sequence[Row]) -> int:
+    """How many cells a row should have. All may end in a delimiter, or in figures that the header does not name."""
+    narrowest = min((len(row.cells) for row in body), default=0)
+    if narrowest <= named:
+        return named
+    if any(column.index == named - 1 and column.role is Role.REVIEW for column in layout.columns):
+        return narrowest if sum(not has_chinese(row.cells[-1]) for row in body) > 0.8 * len(body) else named
+    return named + all(not row.cells[-1] and row.cells[-2] and not speaks(row.cells[-2]) for row in body)
 
 
 def _is_one_column(layout: Layout, body: Sequence[Row], delimiter: str) -> bool:

@@ -24,7 +24,7 @@ _OUR_HEADERS = ({"编号", "判断"}, {"no", "verdict"})
 # For each role, what most cells under its header must be like.
 _FITS: dict[Role, Callable[[str], object]] = {
     Role.FOLLOW_UP: lambda value: not (is_figure(value) or _FLAG.fullmatch(value)),
-    Role.FOLLOW_UP_DATE: is_figure,
+    Role.FOLLOW_UP_DATE: re.compile(r"\d{2}").search,
     Role.REPLY: lambda value: has_chinese(value) and not _FLAG.fullmatch(value),
     Role.STARS: is_rating,
     Role.ID: bool,
