@@ -13,7 +13,7 @@ from bot.domain.parts import Part
 from bot.domain.refusals import Reason, Refused
 from bot.domain.shops import Actor
 from bot.intake.pasted import split_lines
-from bot.ledger import batches, entries, facets, members, orders, parts, shops, standing
+from bot.ledger import batches, entries, facets, held, members, orders, parts, shops, standing
 from bot.ledger.candidates import EarlierExports
 from bot.ledger.database import Tx
 from bot.ledger.entries import Retraction
@@ -46,6 +46,7 @@ def recall_message(tx: Tx, address: Address, message_id: str) -> None:
         batch = batches.of_message(tx, chat.id, message_id)
         if batch and not batch.is_text:
             remove_batch(tx, batch)
+        held.remove_message(tx, chat.id, message_id)
         withdraw_message(tx, chat, message_id)
 
 

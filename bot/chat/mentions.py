@@ -77,7 +77,7 @@ FACET_WORDS: Mapping[str, str] = {
 }
 _SENTIMENT_WORDS = {
     **{word: (sentiment,) for word, sentiment in SENTIMENTS.items()},
-    **dict.fromkeys(("负评", "负面", "坏评", "差平", "不好的评价", "不好的评论", "bad"), (Sentiment.NEGATIVE,)),
+    **dict.fromkeys(("负评", "负面", "坏评", "差平", "查评", "不好的评价", "不好的评论", "bad"), (Sentiment.NEGATIVE,)),
     **dict.fromkeys(("正面", "好平", "good"), (Sentiment.POSITIVE,)),
     "中差评": (Sentiment.NEUTRAL, Sentiment.NEGATIVE),
 }

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from bot.chat.commands import review
 from bot.chat.commands.registry import ParsedCommand, is_only_polite, parse_command
 from bot.chat.commands.words import ALL, number_of
+from bot.chat.replies.voice import review_numbers
+from bot.chat.requests.interpreter import may_be_a_request
 from bot.domain.messages import Incoming
 from bot.intake.chatter import is_thanks
 
-_NUMBER = re.compile(r"#([0-9]{1,12})(?![^「“]*[」”])")  # not one that a buyer wrote
 _ABOUT_THE_QUOTE = re.compile("分析|这[条句]|上面[这那的]|好评还是|[看查]一?[看下]这")
 
 
@@ -21,6 +22,7 @@ class ParsedMessage:
     command: ParsedCommand | None = None
     is_review: bool = False  # whatever its words: it was forwarded, or handed in with /review
     caption: str = ""  # the words with which another message is handed in
+    may_be_a_request: bool = False  # it was typed, and is not plainly a review
 
 
 def parse_message(message: Incoming) -> ParsedMessage:
@@ -43,13 +45,16 @@ def parse_message(message: Incoming) -> ParsedMessage:
     number = review_answered(message)
     if number and parsed and parsed.command.about_a_review and not _names_reviews(parsed):
         parsed = replace(parsed, rest=f"{number} {parsed.rest}")
-    return ParsedMessage(message, None if carries else parsed)
+    if carries:
+        return ParsedMessage(message)
+    is_open = may_be_a_request(message.text, message.sent_at.date())
+    return ParsedMessage(message, parsed, may_be_a_request=is_open)
 
 
 def review_answered(message: Incoming) -> int | None:
     """The number of the one review in the bot's message that this replies to."""
-    numbers = set(_NUMBER.findall(message.answers))
-    return int(numbers.pop()) if len(numbers) == 1 else None
+    numbers = review_numbers(message.answers)
+    return numbers[0] if len(numbers) == 1 else None
 
 
 def _names_reviews(parsed: ParsedCommand) -> bool:

@@ -73,7 +73,11 @@ class ShopNames:
     @cached_property
     def words(self) -> frozenset[str]:
         """Every word worth looking for in a sentence, folded."""
-        products = (*self.products.names, *self.aliases, *(word for word in GOODS if len(word) > 1))
+        products = (
+            *self.products.names,
+            *self.aliases,
+            *(word for word in GOODS if len(word) > 1 or self.products.titles_of(word)),
+        )
         return frozenset((*self._meanings, *map(spelling, products)))
 
     def meanings(self, word: str) -> list[Values]:

@@ -1,17 +1,23 @@
-"""Routes a message from a shop's chat: to a command, to good manners, or to the ledger as a file or reviews."""
+"""Routes a message from a shop's chat: to a command, to plain words, or to the ledger as a file or reviews."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.actions.submitting import Submission, skip_in_burst, submit_message, withdraw_message
 from bot.actions.uploading import Download, choose_column, edit_caption, submit_uploads
+from bot.chat import plain_words
 from bot.chat.commands.column import offered_column
 from bot.chat.commands.command import Call
-from bot.chat.commands.registry import looks_like_a_command, near_miss
+from bot.chat.commands.registry import looks_like_a_command, misspelt_command
 from bot.chat.commands.running import run_command
-from bot.chat.commands.words import CONFIRM, split_words
+from bot.chat.commands.words import split_words
+from bot.chat.mentions import Kind
 from bot.chat.messages import ParsedMessage, review_answered
 from bot.chat.replies.guidance import usage
 from bot.chat.replies.unreadable import explain
+from bot.chat.replies.voice import review_numbers
+from bot.chat.requests.classifier import LONGEST_REQUEST
+from bot.chat.requests.interpreter import Nature, has_a_sure_intent, nature_of
 from bot.domain.batches import Skip
 from bot.domain.masking import mask
 from bot.domain.messages import Incoming
@@ -21,21 +27,23 @@ from bot.domain.unreadable import Unreadable
 from bot.intake.captions import read_caption
 from bot.intake.chatter import is_greeting, is_thanks
 from bot.intake.pasted import follow_up_of
+from bot.ledger import held, turns
 from bot.ledger.attachments import Attachments
+from bot.ledger.turns import Turn
 
 
 def route(
     call: Call, message: Incoming, parsed: ParsedMessage, downloads: Sequence[Download], folder: Attachments
 ) -> None:
     """Runs inside the transaction that accepts the message."""
-    content = parsed.content
+    content, turn = parsed.content, _begin_turn(call)
     if message.edited and message.attachments:
         edit_caption(call.tx, call.origin, _caption(call, content.text))
     elif downloads:
         words = parsed.caption or content.text
         for cause in submit_uploads(call.tx, call.origin, downloads, folder, _caption(call, words), words):
             call.answer(Reply(explain(call.voice, cause)))
-    elif not _answer_unless_review(call, message, parsed):
+    elif not _answer_unless_review(call, message, parsed, turn):
         try:
             submit_message(call.tx, call.origin, Submission(content, _caption(call, parsed.caption)), call.voice.zone)
         except Unreadable as refusal:
@@ -44,42 +52,88 @@ def route(
         withdraw_message(call.tx, call.chat, message.message_id)
 
 
-def _answer_unless_review(call: Call, message: Incoming, parsed: ParsedMessage) -> bool:
-    """Answers a message that holds no review. Returns False, having done nothing, for one that does."""
+def _begin_turn(call: Call) -> Turn:
+    """Returns the turn before. What waited for a one-word answer gets it now or never."""
+    turn = turns.last_turn(call.tx, call.actor)
+    if turn.pending or turn.message_id:
+        turns.save(call.tx, call.actor, replace(turn, pending="", message_id="", text=""))
+    if call.origin.edited:
+        held.remove_message(call.tx, call.chat.id, call.origin.message_id)
+    return turn
+
+
+def _answer_unless_review(call: Call, message: Incoming, parsed: ParsedMessage, turn: Turn) -> bool:
+    """Answers a message that holds no review. Returns False for one that does."""
     content = parsed.content
+    is_typed = not (parsed.is_review or content.record)
     manners = None if content.record else _manners(content.text)
     if content.record_withheld:
         call.answer(call.reply("refusal.record_withheld"))
     elif content.unsupported and not content.text.strip():
         _skip(call, message, Skip.NOT_TEXT, "refusal.unsupported")
-    elif not (parsed.is_review or content.record) and parsed.command and run_command(call, parsed.command):
+    elif is_typed and (_answers_the_bot(call, content, turn) or _runs_as_typed(call, parsed)):
         pass
     elif manners and (message.forward or not parsed.is_review):
         _skip(call, message, Skip.CHATTER, manners)
-    elif not (parsed.is_review or content.record) and (reply := _no_review(call, content)):
-        call.answer(reply)
     else:
-        return False
+        return is_typed and _answer_typed(call, parsed)
     return True
 
 
-def _no_review(call: Call, message: Incoming) -> Reply | None:
-    """The answer to words that are said to the bot and are no command, or None if they are a review."""
-    text, words = message.text, split_words(message.text[:200])
+def _answers_the_bot(call: Call, message: Incoming, turn: Turn) -> bool:
+    """Takes the answer to a question of the bot's: which column, whether to go on, request or review."""
+    words = split_words(message.text[:200])
     if column := offered_column(call, words):
         choose_column(call.tx, call.actor, column)
-        return Reply()
+        return True
+    return len(words) == 1 and plain_words.answer_one_word(call, words[0].lower(), turn)
+
+
+def _runs_as_typed(call: Call, parsed: ParsedMessage) -> bool:
+    """Runs an exact command. One that reads as a sentence, as 投诉 快递太慢 does, must not look like a review too."""
+    command = parsed.command
+    if command is None:
+        return False
+    if command.cannot_be_a_review or command.command.unmistakable or command.rest.isascii():
+        return run_command(call, command)
+    said = plain_words.hear(call, parsed.content.text)
+    has_clause = any(said.text[: fault.start][-1:].isalpha() for fault in said.all(Kind.FAULT))
+    is_sentence = has_clause or not command.set_apart
+    return not (is_sentence and nature_of(said) is not Nature.REQUEST) and run_command(call, command)
+
+
+def _answer_typed(call: Call, parsed: ParsedMessage) -> bool:
+    """Answers typed words that are no exact command, unless they are a review."""
+    message = parsed.content
+    text, number = message.text, review_answered(message)
     if not text.strip() and call.chat.is_group:  # a bare mention
-        return Reply(call.first_screen())
-    if len(words) == 1 and words[0].lower() in CONFIRM:
-        return call.reply("command.confirm_whole")
-    if (number := review_answered(message)) and not follow_up_of(text):
-        return call.reply("command.about_review", number=number)
-    if command := near_miss(text):
-        suggestion = call.voice.say("command.near_miss", command=call.voice.command(command.name))
-        return Reply(f"{suggestion}\n\n{usage(call.voice, command.name)}")
-    is_slashed = looks_like_a_command(text) or (call.chat.is_group and text[:1] == "/" and text[1:2].isalpha())
-    return call.reply("command.unknown") if is_slashed else None
+        call.answer(Reply(call.first_screen()))
+    elif command := misspelt_command(text):
+        suggestion = call.voice.say("command.misspelt", command=call.voice.command(command.name))
+        call.answer(Reply(f"{suggestion}\n\n{usage(call.voice, command.name)}"))
+    elif looks_like_a_command(text) or (call.chat.is_group and text[:1] == "/" and text[1:2].isalpha()):
+        call.answer(call.reply("command.unknown"))
+    elif follow_up_of(text):
+        return False
+    elif number:
+        _answer_about(call, text, number)
+    elif not parsed.may_be_a_request:
+        plain_words.note_decision(call)
+        return False
+    else:
+        said = plain_words.hear(call, text, review_numbers(message.answers))
+        return plain_words.answer_unless_review(call, text, said)
+    return True
+
+
+def _answer_about(call: Call, text: str, number: int) -> None:
+    """A reply to a verdict is about that review, and is never a new one: 我已经退款了."""
+    for words in (text, f"{number}号{text}") if len(text) <= LONGEST_REQUEST else ():
+        said = plain_words.hear(call, words, (number,))
+        if nature_of(said) is Nature.REQUEST and has_a_sure_intent(said):
+            plain_words.answer_unless_review(call, text, said)
+            return
+    call.answer(call.reply("command.about_review", number=number))
 
 
 def _manners(text: str) -> str | None:

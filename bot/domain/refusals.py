@@ -7,6 +7,7 @@ class Reason(StrEnum):
     """Each has a text under `refused` in the wording."""
 
     NO_SUCH_REVIEW = auto()
+    NO_SUCH_HELD_TEXT = auto()
     NOT_YOURS = auto()
     NOT_ANALYSED = auto()
     NOT_IN_TEXT = auto()

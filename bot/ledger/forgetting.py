@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import ColumnElement, delete, func, select, update
 
-from bot.ledger import facets
+from bot.ledger import facets, held, turns
 from bot.ledger.columns import listed
 from bot.ledger.database import Tx
 from bot.ledger.outbox import drop_held
@@ -20,6 +20,7 @@ def forget(tx: Tx, shop_id: int, review_ids: Collection[int]) -> None:
     tx.sql.execute(update(parts).where(parts.c.review_id.in_(listed(review_ids))).values(**_BLANK, forgotten=True))
     tx.sql.execute(delete(reviews).where(reviews.c.id.in_(listed(review_ids))))
     facets.drop_unused_values(tx, shop_id)
+    turns.forget_shop(tx, shop_id)  # a question may quote them
 
 
 def count_older(tx: Tx, shop_id: int, days: int) -> int:
@@ -27,12 +28,14 @@ def count_older(tx: Tx, shop_id: int, days: int) -> int:
 
 
 def forget_expired(tx: Tx) -> int:
-    """Deletes the reviews that have outlived their shop's limit, and returns how many."""
+    """Deletes the reviews and held texts that have outlived their shop's limit, and returns how many."""
     total = 0
+    turns.forget_expired(tx)
     limits = select(shops.c.id, shops.c.keep_days).where(shops.c.keep_days.is_not(None))
     for shop_id, days in tx.sql.execute(limits).all():
         for chat in chats_of(tx, shop_id):  # what has waited for it so long may quote them
             drop_held(tx, chat.address, older_than=tx.now - days * _DAY)
+        total += held.remove_older(tx, shop_id, tx.now - days * _DAY)
         expired = parts.c.review_id.in_(select(reviews.c.id).where(_older(tx, shop_id, days)))
         their_orders = orders.c.order_key.in_(select(parts.c.order_key).where(expired))
         tx.sql.execute(delete(orders).where(orders.c.shop_id == shop_id, their_orders))

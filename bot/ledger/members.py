@@ -95,5 +95,11 @@ def confirmed(tx: Tx, member_id: int, act: str, *, says_so: bool) -> bool:
     return False
 
 
+def was_just_asked(tx: Tx, member_id: int) -> bool:
+    """Whether this transaction has asked them to confirm a change."""
+    asked = (people.c.id == member_id, people.c.confirming != JOINING, people.c.confirming_since == tx.now)
+    return tx.sql.scalar(select(people.c.id).where(*asked)) is not None
+
+
 def _was_asked(tx: Tx, act: str) -> ColumnElement[bool]:
     return (people.c.confirming == act) & (people.c.confirming_since > tx.now - _CONFIRM_SECONDS)

@@ -17,6 +17,7 @@ class Request:
     message_id: str | None
     thread: str | None
     runs_group: bool = False
+    note: str = ""  # closes the answer
 
 
 def add_request(tx: Tx, request: Request) -> None:

@@ -314,7 +314,34 @@ requests = Table(
     Column("message_id", Text),
     Column("thread", Text),
     _required("runs_group", Boolean, False),
+    _required("note", Text, ""),
     sqlite_autoincrement=True,
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    _owner("chat_id", "chats", primary_key=True),
+    _owner("person_id", "people", primary_key=True),
+    _required("at", Float),
+    _required("question", Text),
+    _required("shown", Text),
+    _required("shown_at", Float),
+    _required("pending", Text),
+    _required("message_id", Text),
+    _required("text", Text),
+)
+
+held_texts = Table(
+    "held_texts",
+    metadata,
+    _owner("shop_id", "shops", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _link("chat_id", "chats"),
+    _owner("person_id", "people"),
+    _required("message_id", Text),
+    _required("held_at", Float),
+    _required("text", Text),
 )
 
 notices = Table(

@@ -88,7 +88,7 @@ class Reception:
                 message = replace(message, edited=False)  # only its edit made it ours, by adding a mention
         if chat is None and not await asyncio.to_thread(self._strangers.receive, message):
             return
-        parsed = parse_message(message)
+        parsed = await asyncio.to_thread(parse_message, message)
         if not (downloads or (message.edited and message.attachments)):
             downloads += [await _download(attachment) for attachment in parsed.content.attachments]
         await asyncio.to_thread(self._commit, message, parsed, downloads, await _runs_group(message, parsed))
@@ -150,6 +150,7 @@ async def _download(attachment: Attachment) -> Download:
 
 
 async def _runs_group(message: Incoming, parsed: ParsedMessage) -> bool:
-    if message.sender_runs_group and parsed.command and parsed.command.command.role is Role.GROUP_ADMIN:
+    may_matter = parsed.may_be_a_request or (parsed.command and parsed.command.command.role is Role.GROUP_ADMIN)
+    if message.sender_runs_group and may_matter:
         return await message.sender_runs_group()
     return False

@@ -1,42 +1,138 @@
-"""What a merchant says to the bot is never stored as a buyer's review."""
+"""A merchant's plain words are served, and never stored as a buyer's review."""
+
+from unittest.mock import patch
 
 import pytest
 
-from bot.chat.commands.registry import near_miss
-from tests.harness import running, words
+from bot.chat.requests import interpreter
+from tests.harness import csv_of, running, words
 from tests.rigs.wecom import WecomRig, text_of
 
 ROTTEN, WORM = "苹果烂了一半，太差了", "吃出一条虫"
 
 
-@pytest.mark.parametrize(
-    ("text", "command"),
-    [
-        ("这周怎么样", "summary"),
-        ("帮我看一下这个星期的汇总。", "summary"),
-        ("汇总本月猕猴桃", "summary"),
-        ("每天早上给我发汇总", "digest"),
-        ("第3条判错了", "fix"),
-        ("8改成中评", "fix"),
-        ("改盘 8 中评", "fix"),
-        ("刚才那条是好评", "fix"),
-        ("4已处理", "done"),
-        ("处理完了 4", "done"),
-        ("把第10条删了", "forget"),
-        ("删除全部确认", "forget"),
-        ("撤销 全部", "undo"),
-        ("教词化渣口感好", "teach"),
-        ("管理员 添加 2", "admin"),
-        ("你能干啥", "help"),
-        *((review, None) for review in ("投诉有什么用", "这个已经退款了，果子全是烂的", "搜索了好久才买到")),
-        *(
-            (review, None)
-            for review in ("差评", "5星好评", "再不处理就改成差评", "不知道怎么用", "设置很麻烦", "没人处理")
-        ),
-    ],
-)
-def test_a_request_in_plain_words_is_told_from_a_review(text, command):
-    assert getattr(near_miss(text), "name", None) == command
+@pytest.fixture
+async def stocked(shop):
+    shop.clock.set("2026-12-31 10:00")
+    rows = [("橙子", "抖音店", f"2026-12-2{2 + day % 5}", f"橙子烂了{day + 1}个，太差了") for day in range(10)]
+    rows += [("橙子", "京东店", "2026-11-10", "橙子发霉了，差评"), ("大米", "京东店", "2026-12-23", WORM)]
+    await shop.upload("alice", "评价.csv", csv_of(("商品", "店铺", "日期", "评价内容"), *rows))
+    return shop
+
+
+def unsure():
+    """Whatever the weights, every typed text that gets a closer look is unsure."""
+    return patch.multiple(interpreter, ASK_ABOVE=-99, REQUEST_ABOVE=99, _LOOK_CLOSER_ABOVE=-99)
+
+
+async def test_a_question_is_answered_and_opens_with_what_was_understood(stocked):
+    assert (await stocked.ask("alice", "看看上周橙子的差评")).startswith("上周 · 橙子 · 差评：共 10 条")
+    assert "#12" in await stocked.ask("alice", "大米有没有食品安全的投诉")
+    assert len(stocked.stored()) == 12
+
+
+async def test_a_follow_up_changes_the_last_question(stocked):
+    await stocked.ask("alice", "看看上周橙子的差评")
+    assert "第 2/2 页" in await stocked.ask("alice", "下一页")
+    assert (await stocked.ask("alice", "那上个月呢")).startswith("2026年11月 · 橙子 · 差评：共 1 条")
+    assert (await stocked.ask("alice", "只看抖音")).startswith("2026年11月 · 橙子 · 抖音 · 差评：没有")
+
+
+async def test_a_condition_that_cannot_be_resolved_is_named(stocked):
+    assert "没找到叫「芒果」" in await stocked.ask("alice", "上周芒果的差评有哪些")
+    assert "没认出「雪花酥」" in await stocked.ask("alice", "上周雪花酥的差评有哪些")
+
+
+async def test_plain_words_have_the_senders_rights(stocked):
+    await stocked.bring_in("alice", "bob")
+    assert "只有店铺管理员" in await stocked.ask("bob", "上周评价怎么样")
+    assert "只有店铺管理员" in await stocked.ask("bob", "把3号删了")
+    assert "#" not in await stocked.ask("bob", "看看上周的差评")
+
+
+async def test_a_deletion_waits_for_its_confirmation(stocked):
+    assert "「/forget 3」" in await stocked.ask("alice", "把3号删了")
+    await stocked.ask("alice", "待办")
+    await stocked.ask("alice", "确认")  # too late: something else came between
+    await stocked.ask("alice", "把3号删了")
+    assert "没有执行" in await stocked.ask("alice", "算了")
+    assert len(stocked.stored()) == 12
+    await stocked.ask("alice", "把3号删了")
+    assert "已彻底删除 #3" in await stocked.ask("alice", "确认")
+
+
+async def test_one_word_does_not_delete_a_shop(stocked):
+    assert "/forget 全部 确认" in await stocked.ask("alice", "把所有数据都删了")
+    assert "整句" in await stocked.ask("alice", "确认")
+    assert len(stocked.stored()) == 12
+
+
+async def test_what_it_cannot_do_gets_what_it_can(shop):
+    reply = await shop.ask("alice", "帮我把橙子的链接下架")
+    assert "做不了" in reply and reply.count("•") == 3
+    assert shop.stored() == []
+
+
+async def test_a_buyers_question_and_a_forward_stay_reviews(shop):
+    for text in ("这是给人吃的吗？", "投诉 快递太慢", "搜索了好久才买到", "为什么还不发货"):
+        await shop.ask("alice", text)
+    await shop.answers(shop.rig.forward("alice", "上周差评有哪些"), "alice")
+    assert len(shop.stored()) == 5
+
+
+async def test_an_unsure_text_is_held_until_one_word_settles_it(shop):
+    with unsure():
+        assert "还是在问我" in await shop.ask("alice", "苹果烂了，电话13812345678")
+        assert shop.stored() == []
+        assert "差评 #1" in await shop.ask("alice", "评价")
+        await shop.ask("alice", "还有哪些没处理")
+        assert "待办" in await shop.ask("alice", "提问")
+    assert "没有待定" in await shop.ask("alice", "待定")
+    assert len(shop.stored()) == 1
+    assert b"13812345678" not in shop.on_disk()
+
+
+async def test_an_unanswered_text_can_be_found_by_its_sender_or_an_admin(shop):
+    await shop.bring_in("alice", "bob")
+    await shop.bring_in("alice", "carol")
+    with unsure():
+        await shop.ask("bob", ROTTEN)
+    shop.clock.advance(3 * 86_400)
+    assert ROTTEN not in await shop.ask("carol", "待定")
+    assert "没有第 1 条" in await shop.ask("carol", "待定 1 评价")
+    assert ROTTEN in await shop.ask("alice", "待定")
+    assert "差评 #1" in await shop.ask("bob", "待定 1 评价")
+    assert shop.stored()[0].at < shop.clock() - 2 * 86_400
+
+
+@pytest.mark.parametrize("command", ["/forget 待定", "/held 1 删除", "/settings keep 1"])
+async def test_a_held_text_is_deleted_like_a_review(shop, command):
+    with unsure():
+        await shop.ask("alice", ROTTEN)
+    shop.clock.advance(2 * 86_400)
+    await shop.ask("alice", command)
+    assert ROTTEN.encode() not in shop.on_disk()
+
+
+async def test_either_mistake_is_undone_with_one_word(shop):
+    await shop.ask("alice", "差评有哪些")
+    assert "#1" in await shop.ask("alice", "评价")
+    with patch.multiple(interpreter, ASK_ABOVE=99, REQUEST_ABOVE=99):
+        assert "#2" in await shop.ask("alice", "看看今天的差评")
+    assert "已经不算评价" in await shop.ask("alice", "提问")
+    assert [review.text for review in shop.stored()] == ["差评有哪些"]
+
+
+async def test_a_forward_does_not_become_a_request_by_one_word(shop):
+    await shop.answers(shop.rig.forward("alice", "把1号删了"), "alice")
+    assert "没有需要分清" in await shop.ask("alice", "提问")
+    assert len(shop.stored()) == 1
+
+
+async def test_this_one_is_the_review_just_sent(shop):
+    await shop.ask("alice", WORM)
+    await shop.ask("alice", ROTTEN)
+    assert "中评 #2" in await shop.ask("alice", "刚才那条应该是中评")
 
 
 @pytest.mark.parametrize(
@@ -45,6 +141,7 @@ def test_a_request_in_plain_words_is_told_from_a_review(text, command):
         ("撤销 25", "没看懂"),
         ("已处理 210-228", "找不到 #210"),
         ("确认", "整句"),
+        ("/sumary", "「/summary」"),
         ("管理员 @李四", "没认出"),
     ],
 )
@@ -60,7 +157,7 @@ async def test_a_reply_to_a_verdict_is_about_that_review(shop):
     async def reply(text):
         return words(await shop.answers(shop.rig.reply("alice", verdict.message_id, text), "alice"))
 
-    assert "/done 1" in await reply("我已经退款了")
+    assert "/done 1" in await reply("这人说话真难听")
     assert "中评 #1" in await reply("改判 中评")
     assert "已处理：#1" in await reply("已处理")
     assert "已处理：#2" in await reply("已处理 2")

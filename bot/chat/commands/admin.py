@@ -80,4 +80,4 @@ def _transfer(call: Call, member: Member, *, confirmed: bool) -> Reply:
     return call.reply("admin.confirm_transfer", name=clip(member.name, 20), number=place)
 
 
-COMMAND = Command("admin", _parse, Role.ADMIN, near_misses="^管理员(?:添加|增加|删除|设置|列表|是谁|[0-9])")
+COMMAND = Command("admin", _parse, Role.ADMIN)

@@ -43,4 +43,4 @@ def _remove(call: Call, alias: str) -> Reply:
     return call.reply("alias.removed", alias=call.voice.quote(alias))
 
 
-COMMAND = Command("alias", _parse, Role.ADMIN, near_misses="^别名", unmistakable=True)
+COMMAND = Command("alias", _parse, Role.ADMIN, unmistakable=True)

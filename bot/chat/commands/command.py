@@ -1,14 +1,14 @@
 """What a chat command is, and what it is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from bot.actions.joining import CodeChecker
 from bot.actions.submitting import Origin
 from bot.adapters.contract import Adapter
 from bot.chat.replies.guidance import first_screen
-from bot.chat.replies.voice import Voice
+from bot.chat.replies.voice import Voice, lines
 from bot.domain.messages import Person
 from bot.domain.replies import Reply
 from bot.domain.shops import Actor, Chat, Role
@@ -35,6 +35,7 @@ class Call:
     pointed_at: tuple[Person, ...] = ()  # mentioned, or replied to
     # A slow command only reads. It leaves its writes here, for the transaction that sends its answer.
     on_delivery: list[Callable[[Tx, Actor], None]] = field(default_factory=list)
+    note: str = ""  # about how plain words were understood; it closes the answer
 
     @property
     def actor(self) -> Actor:
@@ -55,6 +56,7 @@ class Call:
         return Reply(self.voice.say(key, **values))
 
     def answer(self, reply: Reply) -> None:
+        reply = replace(reply, text=lines(reply.text, self.note)) if reply.text else reply
         outbox.post(self.tx, self.chat.destination(self.origin.message_id or None, self.origin.thread), reply)
 
 
@@ -67,7 +69,6 @@ class Command:
     parse: Callable[[Call, list[str]], Handler]  # changes nothing, and raises NotUnderstood
     role: Role = Role.MEMBER  # the least that any of its actions needs; it sorts the help, and refuses early
     twins: tuple[str, ...] = ()  # Chinese names, beside the one in the wording
-    near_misses: str = "(?!)"  # a pattern: a short message that holds it, punctuation aside, gets a suggestion
     about_a_review: bool = False  # in answer to a verdict, it needs no number
     keeps_punctuation: bool = False  # it stores free text, so its words are split at spaces alone
     needs_a_gap: bool = False  # any text may follow it, so with no slash a space or a colon must

@@ -47,13 +47,4 @@ def _corrections(call: Call) -> Reply:
     return Reply(call.voice.say("export.corrections", count=len(rows)), (document,))
 
 
-COMMAND = Command(
-    "export",
-    _parse,
-    Role.ADMIN,
-    near_misses="^导出|导出$|^(?:下载|倒出)$",
-    unmistakable=True,
-    slow=True,
-    heavy=True,
-    confidential=True,
-)
+COMMAND = Command("export", _parse, Role.ADMIN, unmistakable=True, slow=True, heavy=True, confidential=True)

@@ -88,14 +88,4 @@ def _correct(call: Call, number: int, changes: list[Change] | None) -> Reply:
     return Reply(lines(wording.verdict(call.voice, review), call.voice.say("fix.done" if changes else "fix.restored")))
 
 
-COMMAND = Command(
-    "fix",
-    _parse,
-    twins=("纠正", "更正"),
-    near_misses=(
-        r"判错了|^改判|^(?:改正|修改|不对)$|[这那一]条(?:应该|不)?是[好中差]评"
-        r"|^(?:把|改.)?第?\d+(?:[条号]?(?:改[成为]?|是)|[条号])[好中差]评$|^改.\d+[好中差]评$"
-    ),
-    about_a_review=True,
-    unmistakable=True,
-)
+COMMAND = Command("fix", _parse, twins=("纠正", "更正"), about_a_review=True, unmistakable=True)

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from bot.actions.forgetting import forget_reviews, forget_shop
+from bot.chat.commands import held
 from bot.chat.commands.command import Call, Command, Handler
 from bot.chat.commands.words import ALL, CONFIRM, numbers_in
 from bot.chat.replies.voice import Voice, numbered
@@ -19,6 +20,8 @@ def _parse(call: Call, words: list[str]) -> Handler:
     match [word.lower() for word in words]:
         case [word] if word in _EVERYTHING:
             return partial(_forget_shop, call, confirmed=False)
+        case ["待定" | "held"]:
+            return partial(held.forget, call, None)
         case [*what, word] if word in CONFIRM and _EVERYTHING.issuperset(what):
             return partial(_forget_shop, call, confirmed=True)
     return partial(_forget_reviews, call, numbers_in(words))
@@ -47,9 +50,4 @@ def _forget_shop(call: Call, *, confirmed: bool) -> Reply:
     return Reply(call.voice.say("forget.shop"), after_scrub=True)
 
 
-COMMAND = Command(
-    "forget",
-    _parse,
-    Role.ADMIN,
-    near_misses=r"^删[除掉了]?(?:全部|第?\d)|^把?(?:第?\d+[条号]?|[这那]条)删",
-)
+COMMAND = Command("forget", _parse, Role.ADMIN)

@@ -21,8 +21,7 @@ def command(everything: Callable[[], Sequence[Command]], named: Callable[[str], 
                 return lambda: Reply(f"{about(call.voice, wanted.name)}\n\n{usage(call.voice, wanted.name)}")
         raise NotUnderstood
 
-    near_misses = "^(?:使用)?说明$|^[指命]令$|^你(?:能|会|可以)[干做](?:啥|什么|嘛)|^你是谁"
-    return Command("help", parse, twins=("菜单", "怎么用"), near_misses=near_misses)
+    return Command("help", parse, twins=("菜单", "怎么用"))
 
 
 def _list(voice: Voice, commands: Sequence[Command]) -> Reply:

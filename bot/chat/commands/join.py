@@ -25,4 +25,4 @@ def _redeem(call: Call, code: str) -> Reply:
     return call.reply("join.admin" if invite.makes_admin else "join.joined")
 
 
-COMMAND = Command("join", _parse, near_misses=r"^(?:加入|邀请码)[是码邀请]*[a-z0-9]*$")
+COMMAND = Command("join", _parse)

@@ -16,6 +16,7 @@ from bot.chat.commands import (
     export,
     fix,
     forget,
+    held,
     help,
     invite,
     join,
@@ -39,7 +40,7 @@ from bot.chat.commands.words import split_words
 from bot.chat.replies.voice import Language, Voice, catalogue
 
 _MODULES = (
-    *(summary, complaints, search, todo, reply, done, assign, review, undo, fix, split, merge, column, join),
+    *(summary, complaints, search, todo, reply, done, assign, review, undo, fix, split, merge, held, column, join),
     *(export, digest, teach, alias, invite, admin, settings, forget, suspect, retry, start),
 )
 COMMANDS: tuple[Command, ...] = (
@@ -60,8 +61,6 @@ _NAME_FIRST = re.compile(
 _NAME_LAST = re.compile(rf"(.{{1,20}}?)的?({_NAMES})[\s。！!]*")
 _NUMBER_FIRST = re.compile(r"#?[0-9]+\s")
 _SLASHED = re.compile(r"[/／]([a-z_]+)", re.IGNORECASE | re.ASCII)
-_LONGEST_REQUEST = 20
-_TWO_CLAUSES = re.compile(r"[\u4e00-\u9fff]{4}[，,。！!？?]+[\u4e00-\u9fff]{3}")
 _POLITE = re.compile(r"请|麻烦|帮我|帮忙|给我|我要|我想|看看|看一?下|查看|一下|这[个条张份些]|评价|谢谢|[下吧呗啊\W]")
 
 
@@ -73,6 +72,9 @@ class ParsedCommand:
     rest: str
     slashed: bool = False
     set_apart: bool = False  # the name does not run into the rest
+
+    def __str__(self) -> str:
+        return " ".join((f"/{self.command.name}", *self.words))
 
     @property
     def words(self) -> list[str]:
@@ -103,26 +105,10 @@ def parse_command(text: str) -> ParsedCommand | None:
     return None
 
 
-def near_miss(text: str) -> Command | None:
-    """The command that a message which is none seems to ask for."""
-    if slashed := _SLASHED.match(text.strip()):
-        return _closest(slashed[1], 0.7)
-    if len(text) > _LONGEST_REQUEST or _TWO_CLAUSES.search(text):
-        return None
-    plain, bare = re.sub(r"\W", "", text).lower(), _POLITE.sub("", text).lower()
-    if bare in _BY_NAME or (bare.isascii() and bare.isalpha()):
-        return _closest(bare, 0.8)
-    found = [
-        (hit, command)
-        for command in COMMANDS
-        for said in (plain, bare)
-        if (hit := re.search(command.near_misses, said))
-    ]
-    return max(found, key=lambda pair: len(pair[0][0]))[1] if found else None
-
-
-def _closest(word: str, cutoff: float) -> Command | None:
-    close = difflib.get_close_matches(word.lower(), _BY_NAME, n=1, cutoff=cutoff)
+def misspelt_command(text: str) -> Command | None:
+    """The command that a mistyped name is closest to: /sumary, or helpp alone."""
+    found = _SLASHED.match(text.strip()) or re.fullmatch("([a-z]{4,})", text.strip(), re.IGNORECASE)
+    close = difflib.get_close_matches(found[1].lower(), _BY_NAME, n=1, cutoff=0.75) if found else []
     return _BY_NAME[close[0]] if close else None
 
 

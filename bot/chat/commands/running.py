@@ -1,13 +1,17 @@
 """Runs a command: its words are parsed, its action is performed now or queued, and its answer is sent."""
 
+from dataclasses import replace
+
 from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.registry import ParsedCommand
+from bot.chat.commands.words import CONFIRM, number_of
 from bot.chat.replies.guidance import refusal, usage
-from bot.chat.replies.voice import lines
+from bot.chat.replies.voice import lines, review_numbers
+from bot.domain.masking import mask
 from bot.domain.refusals import Refused
 from bot.domain.replies import Reply
 from bot.domain.shops import NotAllowed, Role
-from bot.ledger import members, outbox, requests
+from bot.ledger import members, outbox, requests, turns
 from bot.ledger.requests import Request
 
 
@@ -28,11 +32,12 @@ def run_command(call: Call, parsed: ParsedCommand) -> bool:
     elif command.confidential and call.chat.is_group and not members.private_chat_of(call.tx, actor.member):
         call.answer(_ask_to_join_privately(call))
     elif command.slow:  # it is parsed again when its turn comes
-        origin, text = call.origin, " ".join((f"/{command.name}", *parsed.words))
-        request = Request(call.chat.id, actor.member.id, text, origin.message_id, origin.thread, actor.runs_group)
-        requests.add_request(call.tx, request)
+        asked = (str(parsed), call.origin.message_id, call.origin.thread, actor.runs_group, call.note)
+        requests.add_request(call.tx, Request(call.chat.id, actor.member.id, *asked))
+        _remember_question(call, parsed)
     else:
         deliver(call, command, perform(call, command, handler))
+        _remember_confirmation(call, parsed)
     return True
 
 
@@ -51,6 +56,9 @@ def deliver(call: Call, command: Command, reply: Reply) -> None:
             outbox.post(call.tx, own_chat.destination(), reply)
         reply = call.reply("command.sent_privately") if own_chat else _ask_to_join_privately(call)
     call.answer(reply)
+    if call.origin.message_id and not reply.after_scrub and (shown := review_numbers(reply.text)):
+        turn = turns.last_turn(call.tx, call.actor)
+        turns.save(call.tx, call.actor, replace(turn, shown=" ".join(map(str, shown)), shown_at=call.tx.now))
 
 
 def not_understood(call: Call, parsed: ParsedCommand, failure: NotUnderstood) -> Reply:
@@ -68,3 +76,17 @@ def not_allowed(call: Call, command: Command, role: Role) -> Reply:
 def _ask_to_join_privately(call: Call) -> Reply:
     members.ask_to_confirm(call.tx, call.actor.member.id, members.JOINING)
     return call.reply("command.only_privately")
+
+
+def _remember_question(call: Call, parsed: ParsedCommand) -> None:
+    """A follow-up changes the last question. Opening one review on the way leaves that as it was."""
+    if parsed.command.name == "search" or not (parsed.words and all(map(number_of, parsed.words))):
+        turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), question=mask(str(parsed))))
+
+
+def _remember_confirmation(call: Call, parsed: ParsedCommand) -> None:
+    """Where a command has just asked to be confirmed, 确认 alone will do. Giving up a shop takes the whole line."""
+    if parsed.command.name not in ("forget", "admin") and members.was_just_asked(call.tx, call.actor.member.id):
+        words = [word for word in str(parsed).split() if word.lower() not in CONFIRM]
+        pending = mask(" ".join((*words, "确认")))
+        turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), pending=pending))

@@ -113,4 +113,4 @@ def _forwards(voice: Voice, taken: bool) -> str:
     return voice.say("settings.forwards_on" if taken else "settings.forwards_off")
 
 
-COMMAND = Command("settings", _parse, Role.ADMIN, near_misses="^设置(?:时区|保[存留]|转发|移除|店名|提醒|语言)")
+COMMAND = Command("settings", _parse, Role.ADMIN)

@@ -10,4 +10,4 @@ def _split(call: Call) -> Reply:
     return Reply()  # the new batch gets its own answer
 
 
-COMMAND = Command("split", without_words(_split), near_misses="^[拆分]开$")
+COMMAND = Command("split", without_words(_split))

@@ -19,15 +19,4 @@ def _parse(call: Call, words: list[str]) -> Handler:
     return report
 
 
-COMMAND = Command(
-    "summary",
-    _parse,
-    Role.GROUP_ADMIN,
-    twins=("匯總", "彙總"),
-    near_misses=(
-        "汇总|^(?:总结|统计|报表|报告|汇报|会总|汇[众中综])$"
-        "|^(?:今天|昨天|最近|[这本上]个?(?:周|星期|月))的?(?:情况)?(?:怎么?样|如何|咋样)"
-    ),
-    unmistakable=True,
-    slow=True,
-)
+COMMAND = Command("summary", _parse, Role.GROUP_ADMIN, twins=("匯總", "彙總"), unmistakable=True, slow=True)

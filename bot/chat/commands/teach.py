@@ -73,4 +73,4 @@ def _meaning(voice: Voice, term: Term) -> str:
     return voice.say(f"teach.{term.polarity}", attribute=voice.name(term.fault or term.attribute))
 
 
-COMMAND = Command("teach", _parse, Role.ADMIN, near_misses="^教词", unmistakable=True)
+COMMAND = Command("teach", _parse, Role.ADMIN, unmistakable=True)

@@ -51,4 +51,4 @@ def _change_undone(voice: Voice, change: UndoneChange) -> Reply:
     )
 
 
-COMMAND = Command("undo", _parse, twins=("撤消",), near_misses="^(?:撤回|取消)$|^撤[销消回](?:全部|刚|上|第?\\d)")
+COMMAND = Command("undo", _parse, twins=("撤消",))

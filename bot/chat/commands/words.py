@@ -12,6 +12,11 @@ ALL = frozenset({"全部", "所有", "全部时间", "all"})
 REMOVE = frozenset({"删除", "去掉", "移除", "取消", "免去", "remove", "delete"})
 LIST = frozenset({"列表", "查看", "list"})
 CONFIRM = frozenset({"确认", "确定", "confirm"})
+CANCEL = frozenset({"取消", "算了", "不用了", "先不要", "cancel"})
+AS_REVIEW = frozenset(
+    {"评价", "是评价", "算评价", "这是评价", "顾客的评价", "是顾客的评价", "评论", "是评论", "review"}
+)
+AS_REQUEST = frozenset({"提问", "是提问", "问你", "问你的", "在问你", "是在问你", "我在问你", "不是评价", "request"})
 RESET = frozenset({"还原", "恢复", "撤销", "reset"})
 ON = frozenset({"开", "开启", "打开", "on"})
 OFF = frozenset({"关", "关闭", "取消", "停止", "off"})

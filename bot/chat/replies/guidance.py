@@ -8,8 +8,7 @@ from lexicons.labels import Attribute
 
 
 def first_screen(voice: Voice, chat: Chat, platform: Adapter, *, for_admin: bool) -> str:
-    leading = "summary" if for_admin or chat.is_group else "todo"
-    basics = voice.say("help.first", leading=about(voice, leading))
+    basics = voice.say("help.first", questions=voice.say("help.of_the_shop" if for_admin else "help.of_ones_own"))
     return f"{basics}\n\n{in_groups(voice, chat, platform)}" if chat.is_group else basics
 
 

@@ -97,5 +97,10 @@ def numbered(numbers: Iterable[int]) -> str:
     return clip(" ".join(f"#{number}" for number in numbers), 120)
 
 
+def review_numbers(text: str) -> tuple[int, ...]:
+    """The reviews that one of the bot's messages shows, in order. A number inside a buyer's quote is not one."""
+    return tuple(dict.fromkeys(map(int, re.findall(r"#([0-9]{1,12})(?![^「“]*[」”])", text))))
+
+
 def buttons(*choices: tuple[str, str]) -> tuple[Button, ...]:
     return tuple(Button(label, command) for label, command in choices)

@@ -65,7 +65,9 @@ class Reporter:
         chat = shops.chat_by_id(tx, request.chat_id)
         actor = Actor(members.by_id(tx, request.person_id), chat, request.runs_group)
         origin = Origin(actor, request.message_id or "", request.thread)
-        return Call(tx, origin, self._context.voice(chat), self._context.platforms[chat.address.platform])
+        return Call(
+            tx, origin, self._context.voice(chat), self._context.platforms[chat.address.platform], note=request.note
+        )
 
 
 def _reply(call: Call, parsed: ParsedCommand) -> Reply:

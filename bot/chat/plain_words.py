@@ -1,0 +1,138 @@
+"""Answers typed words that are no exact command: serves a request, asks about an unsure text, or lets a review pass."""
+
+from dataclasses import replace
+
+from bot.actions.holding import hold_text, list_held, take_back_text
+from bot.chat.commands import held
+from bot.chat.commands.command import Call, NotUnderstood
+from bot.chat.commands.registry import ParsedCommand, parse_command
+from bot.chat.commands.running import run_command
+from bot.chat.commands.words import AS_REQUEST, AS_REVIEW, CANCEL, CONFIRM
+from bot.chat.replies.voice import buttons, lines
+from bot.chat.requests.interpreter import Nature, Understood, Unserved, interpret, is_plainly_a_request, nature_of
+from bot.chat.requests.utterance import Context, Incomplete, Utterance
+from bot.chat.scopes import shop_names
+from bot.domain.masking import mask
+from bot.domain.replies import Reply
+from bot.ledger import batches, reviews, turns
+from bot.ledger.turns import Turn
+
+_CONFIRM_SECONDS = 300
+
+
+def hear(call: Call, text: str, quoted: tuple[int, ...] = ()) -> Utterance:
+    """A text with the shop's names and the member's last turn. `quoted` are the reviews in the answer it replies to."""
+    turn = turns.last_turn(call.tx, call.actor)
+    context = Context(turn.question, quoted or _last_shown(call, turn), call.actor.member.name)
+    return Utterance.of(text, shop_names(call), call.today, context)
+
+
+def answer_unless_review(call: Call, text: str, said: Utterance) -> bool:
+    """Returns False for a review, which the caller submits."""
+    nature = nature_of(said)
+    note_decision(call, mask(text) if nature is Nature.REQUEST else "")
+    if nature is Nature.REQUEST:
+        _serve(call if is_plainly_a_request(said) else replace(call, note=call.voice.say("request.if_a_review")), said)
+    elif nature is Nature.UNSURE:
+        number, say = hold_text(call.tx, call.origin, text).number, call.voice.say
+        choices = ((say(f"held.{answer}_button"), f"/held {number} {answer}") for answer in ("review", "request"))
+        call.answer(Reply(say("held.question"), buttons=buttons(*choices)))
+    return nature is not Nature.REVIEW
+
+
+def serve(call: Call, text: str) -> None:
+    """Answers a text that its sender says is a request."""
+    note_decision(call, text)
+    _serve(call, hear(call, text))
+
+
+def answer_one_word(call: Call, word: str, turn: Turn) -> bool:
+    """Answers 确认, 取消, 评价 or 提问, which refer to the turn before. Returns False for any other word."""
+    pending = parse_command(turn.pending) if call.tx.now - turn.at < _CONFIRM_SECONDS else None
+    if word in CONFIRM and pending:
+        run_command(call, pending)
+    elif word in CONFIRM:
+        call.answer(call.reply("command.confirm_whole"))
+    elif word in CANCEL:
+        call.answer(call.reply("request.cancelled" if turn.pending else "request.nothing_pending"))
+    elif word in AS_REVIEW | AS_REQUEST:
+        _overrule(call, word, turn)
+    else:
+        return False
+    return True
+
+
+def _overrule(call: Call, word: str, turn: Turn) -> None:
+    """Settles a held text, or puts right the decision about the last message."""
+    actor, is_review = call.actor, word in AS_REVIEW
+    own = [one for one in list_held(call.tx, actor) if (one.chat_id, one.person_id) == (actor.chat.id, actor.member.id)]
+    was_held = any(one.message_id == turn.message_id for one in own)
+    if is_review and turn.text:
+        call.answer(held.count_as_review(call, turn.text, turn.message_id, turn.at))
+    elif not (is_review or was_held or turn.text) and (text := take_back_text(call.tx, actor, turn.message_id)):
+        serve(replace(call, note=call.voice.say("request.taken_back")), text)
+    elif own:
+        run_command(call, ParsedCommand(held.COMMAND, f"{own[0].number} {word}", slashed=True))
+    else:
+        call.answer(call.reply("request.nothing_to_overrule"))
+
+
+def _serve(call: Call, said: Utterance) -> None:
+    try:
+        outcome = interpret(said)
+    except Incomplete as incomplete:
+        values = {name: call.voice.quote(str(value)) for name, value in incomplete.values.items()}
+        return call.answer(call.reply(incomplete.key, **values))
+    if isinstance(outcome, Unserved):
+        return call.answer(_nearest(call, outcome))
+    if outcome.ignored:
+        names = call.voice.series([call.voice.quote(word) for word in outcome.ignored])
+        call = replace(call, note=lines(call.voice.say("request.ignored", names=names), call.note))
+    if (parsed := parse_command(str(outcome.request))) is None:
+        return call.answer(call.reply("command.unknown"))
+    if _must_confirm(call, parsed, outcome):
+        return _ask_to_confirm(call, parsed)
+    run_command(call, parsed)
+    return None
+
+
+def _must_confirm(call: Call, parsed: ParsedCommand, outcome: Understood) -> bool:
+    """Not where the command would only be refused, nor to undo a single review."""
+    if not (outcome.needs_confirmation and call.actor.has(parsed.command.role)):
+        return False
+    try:
+        parsed.command.parse(call, parsed.words)
+    except NotUnderstood:
+        return False
+    if parsed.command.name == "undo":
+        batch = batches.last_with_content(call.tx, call.actor)
+        return batch is not None and not (batch.is_text and batch.size == 1)
+    return True
+
+
+def _ask_to_confirm(call: Call, parsed: ParsedCommand) -> None:
+    name, say = parsed.command.name, call.voice.say
+    turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), pending=mask(str(parsed))))
+    question = say("request.confirm", command=call.voice.command(name, *parsed.words), about=say(f"about.{name}"))
+    call.answer(Reply(question))
+
+
+def _nearest(call: Call, unserved: Unserved) -> Reply:
+    say = call.voice.say
+    examples = (say("request.example", example=say(f"example.{intent}")) for intent in unserved.nearest)
+    return Reply(lines(say("request.cannot" if unserved.is_beyond_us else "request.unclear"), *examples))
+
+
+def note_decision(call: Call, request_text: str = "") -> None:
+    """Remembers that this message was taken for a review, or for a request, so that one word can overrule that."""
+    turn = turns.last_turn(call.tx, call.actor)
+    turns.save(call.tx, call.actor, replace(turn, message_id=call.origin.message_id, text=request_text))
+
+
+def _last_shown(call: Call, turn: Turn) -> tuple[int, ...]:
+    """The reviews of the last answer: a list, or the verdict on one that was just sent."""
+    batch = batches.last_with_content(call.tx, call.actor)
+    if batch is None or batch.opened_at < max(turn.shown_at, call.tx.now - turns.REMEMBERED_SECONDS):
+        return tuple(map(int, turn.shown.split()))
+    brought = replace(call.actor.visible, batch_id=batch.id, with_competitors=True)
+    return tuple(fact.number for fact in reviews.facts(call.tx, brought)) if batch.size == 1 else ()

@@ -1,0 +1,214 @@
+"""Turns the requests that change something into commands."""
+
+import re
+from datetime import date
+
+from bot.chat.mentions import Kind, Mention
+from bot.chat.periods import read_period
+from bot.chat.requests.conditions import TIMES, is_a_day, mark_named, words_for
+from bot.chat.requests.questions import member_named, open_items, show
+from bot.chat.requests.utterance import Incomplete, Request, Utterance
+from bot.domain.facets import Facet
+from bot.domain.numerals import with_digits
+from lexicons.labels import Attribute
+
+_PUNCTUATION = " ,。!?:;、~"
+_IS_A_QUESTION = r"(?:[吗么]|[了完好]没有?|\?)\W*$"
+_SAYS_DONE = re.compile(
+    "(?:帮我|你|我这边|我)?(?:把|将)?(?:这条|那条|这个|那个)?(?:都|也|全部?)?(?:可以|算)?(?:已经?|以)?(?:标记|标|记|设|改)?[为成]?(?:已)?"
+    "(?:处理|解决|搞定|搞掂|完成|完结|完事|办结|结案|办妥|[弄办整搞][好完]|关闭|[关划勾销]掉|[好结关办]|ok|done|handled)(?:完毕|[好完过掉])?"
+    "[了啦咯哈吧咗]*|(?:你|帮我)?(?:标记|记|更新)一?下(?:状态)?|备注(?:一下)?|mark|is|as|[我把将的]"
+)
+_SAYS_MARK = re.compile(
+    "记事本里加一条|(?:[请你]|帮我|帮忙|给我|麻烦)*(?:(?:记录|登记|标记|备注|[记纪标存])(?:一?下来?|一笔|[着上住低]|个\\w{1,3}(?=\\W|$))|[做打留加添]+[个条]?(?:记录|记号|标记|记事|点)|"
+    "^(?:记录|登记|记事)|记录$)[吧哈啊]?|(?:跟你说|告诉你|通知)一[下声]啊?|"
+    "说个事儿?|(?:以后|回头)(?:好|要)?看\\w*|^(?:那个|嗯|对了|听客)|note that"
+)
+_DENIED = "不是|不算|不该算?[是成]?|别算|不属于|不涉及|没提|没有|[咋怎]么?给?[算判][成了]?|从|跟|去掉|删掉|not "
+_REMOVED = "(?:这个|的)?(?:标签|投诉|问题)?(?:去[掉了]|删|拿掉|没关系|无关|不对)"
+_TIME_OF_DAY = re.compile(r"(早上|早晨|上午|中午|下午|傍晚|晚上|[早晚])?\D?(\d{1,2})(?:[:点](\d{1,2}|半)?)")
+_STOPPING = "别|不要|不用|莫发|关[掉闭了]|取消|停|退订|stop"
+_REMOVING = "取消|撤|去掉|收[回了]|免去|删|不让|别让|离职|不干了|走了|忘[了掉]|分开|拆开|别合并|remove"
+_MARKED = (Facet.PRODUCT, Facet.STORE, Facet.SKU)  # a courier or a place is more often part of the change itself
+_SPANS = {"半年": 180, "年": 365, "个月": 30, "天": 1}
+
+
+def done(said: Utterance) -> Request:
+    if said.says(_IS_A_QUESTION):
+        return show(said)
+    named = said.number_mentions()
+    if not named and said.says("都|全|清空|所有") and not said.says("上面|[这那][几两三]条"):
+        return Request("done", tuple(open_items(said) or ["待办"]))
+    numbers = said.required_numbers()
+    text = said.text
+    for mention in reversed(named):
+        text = text[: mention.start] + "#" + text[mention.end :]
+    clauses = re.split(
+        r"[,。!;:、 ]+", re.sub(r"(?:那个)?#(?:[ 、和跟与及条]*#)*条?(?:[这那][条个单]|啊|的)?", "", text)
+    )
+    note = "，".join(clause.removeprefix("备注") for clause in clauses if _SAYS_DONE.sub("", clause))
+    return Request("done", (*numbers, *filter(None, [note])))
+
+
+def reopen(said: Utterance) -> Request:
+    return Request("done", (*(said.numbers() if said.number_mentions() else ()), "还原"))
+
+
+def assign(said: Utterance) -> Request:
+    to_me = not said.all(Kind.MEMBER) and said.says("我(?:自己)?(?:来|负责|接|认领|处理)|给我(?:自己|吧|$)")
+    member = said.context.sender if to_me else member_named(said)
+    if not said.number_mentions() and (scope := open_items(said)):
+        return Request("assign", (*scope, member))
+    return Request("assign", (*said.required_numbers(), member))
+
+
+def fix(said: Utterance) -> Request:
+    number = said.required_numbers()[0]
+    if said.says("还原|(?:恢复|改回)成?你?(?:原来|之前|最初)"):
+        return Request("fix", (number, "还原"))
+    sentiments = [m.sentiments[0] for m in said.all(Kind.SENTIMENT) if not said.follows(m, _DENIED)]
+    changes: list[str] = []
+    for mention in said.all(Kind.ATTRIBUTE, Kind.FAULT):
+        is_removed = said.follows(mention, _DENIED) or said.precedes(mention, _REMOVED)
+        if mention.text != "漏了":  # here it says that the bot missed something
+            changes.append(("-" if is_removed else "+") + mention.text)
+    if said.says("虚惊|误报"):
+        return Request("safe", (number,))
+    if said.says("属实"):
+        return Request("unsafe", (number,))
+    products = [mention.text for mention in said.all(Kind.VALUE) if mention.facet == Facet.PRODUCT]
+    if products and not (sentiments or changes):
+        return Request("fix", (number, "商品", products[-1]))
+    if sentiments and not said.says("加|补|漏|去掉|还有"):  # the rest gives the reason
+        changes = []
+    return Request("fix", (number, *sentiments[-1:], *changes))
+
+
+def _attribute(mention: Mention) -> Attribute | None:
+    return mention.faults[0].attribute if mention.faults else mention.attribute
+
+
+def forget(said: Utterance) -> Request:
+    if not said.number_mentions() and said.all(Kind.VALUE, Kind.SENTIMENT, Kind.FAULT, *TIMES):
+        raise Incomplete("request.forget_by_number")
+    if not said.number_mentions() and said.says("所有|全部|都删|清空|注销|店铺|整个店|这个店"):
+        return Request("forget", ("全部",))
+    return Request("forget", tuple(said.required_numbers()))
+
+
+def mark(said: Utterance) -> Request:
+    day, when = said.today, next((m for m in said.mentions if m.period or is_a_day(m)), None)
+    if when:
+        day, said = _day_of(when, said.today), said.without(when.start, when.end)
+    products = [mention for mention in said.all(Kind.VALUE) if mention.facet in _MARKED and mention.values]
+    for product in products:
+        said = said.without(product.start, product.end)
+    clauses = (
+        re.sub("^(?:从|起|开始|我们|咱们|我|就是|[把给的]$)+", "", clause)
+        for clause in re.split(f"[{_PUNCTUATION}]+", _SAYS_MARK.sub(" ", said.text))
+    )
+    if not (note := " ".join(filter(None, clauses))):
+        raise Incomplete("request.which_change")
+    return Request("mark", (day.isoformat(), *(product.text for product in products), note))
+
+
+def _day_of(mention: Mention, today: date) -> date:
+    period = mention.period or read_period(words_for(mention)[0], today)
+    return period.first if period else today
+
+
+def unmark(said: Utterance) -> Request:
+    marks, named = list(said.names.marks), mark_named(said)
+    if named:
+        return Request("mark", ("删除", str(marks.index(named[0]) + 1)))
+    if numbers := said.all(Kind.NUMBER):
+        return Request("mark", ("删除", str(numbers[0].numbers[0])))
+    return Request("mark")
+
+
+def digest(said: Utterance) -> Request:
+    kinds = [
+        kind for kind, words in (("待办", "待办|[没未]处理"), ("周报", "周报"), ("月报", "月报")) if said.says(words)
+    ]
+    time = _TIME_OF_DAY.search(with_digits(re.sub("(?:周|星期|礼拜)[一二三四五六]", "周 ", said.text)))
+    if said.says(_STOPPING) and not (time or said.says("改成|就行")):
+        return Request("digest", ("关闭", *(kinds or ["日报"] * said.says("[日早晚]报|每[天日]"))[:1]))
+    if said.says("几点|哪些|开着吗|什么定时"):
+        return Request("digest")
+    weekday = re.search("(?:周|星期|礼拜)([一二三四五六日天])(?!次)", said.text)
+    if said.says("每个?月|月报|monthly"):
+        day = re.search(r"(\d{1,2})[号日]", with_digits(said.text))
+        often = f"每月{day[1] if day else 1}日"
+    elif weekday or said.says("每个?(?:周|星期|礼拜)|一周一次|周报|weekly|monday"):
+        often = f"每周{weekday[1] if weekday else '一'}"
+    else:
+        often = "每天"
+    return Request("digest", (often, _clock(time, said), *kinds[:1]))
+
+
+def _clock(time: re.Match[str] | None, said: Utterance) -> str:
+    is_late = said.says("下午|傍晚|晚上|[每今]晚|晚报|下班")
+    if time is None:
+        return "18:00" if is_late else "9:00"
+    hour, minute = int(time[2]), 30 if time[3] == "半" else int(time[3] or 0)
+    is_afternoon = (is_late and hour < 12) or (said.says("中午") and hour < 6)
+    return f"{hour + 12 * is_afternoon}:{minute:02}"
+
+
+def teach(said: Utterance) -> Request:
+    quoted = [min(mention.values) for mention in said.all(Kind.WORD)]
+    found = re.search(
+        r"(?:^.*(?:[说把,:]|教词|教过?的|忘掉|删掉|去掉|记住|以后|我们[这店]里?)|^) ?"
+        r"(\w{1,8}?) ?(?:这个词|就是|是|算|表示|属于|指的|意思|当成|归到|记成|删掉|去掉|忘了|(?=口感|新鲜))",
+        said.text,
+    )
+    if said.says("哪些|什么词|啥词|词库|怎么教|看看|列出") or not (quoted or found):
+        return Request("teach")
+    word = quoted[0] if quoted else found[1] if found else ""
+    if said.says(_REMOVING):
+        return Request("teach", ("删除", word))
+    rest = said.without(at := said.text.find(word), at + len(word))
+    topics = rest.all(Kind.FAULT, Kind.ATTRIBUTE)
+    is_praise = rest.says("夸|褒|表扬|(?<!不)好") and not rest.says("不好|差|问题|投诉|骂|贬")
+    if not topics:
+        raise Incomplete("request.which_attribute", word=word)
+    return Request("teach", (word, str(_attribute(topics[-1])), "好" if is_praise else "差"))
+
+
+def alias(said: Utterance) -> Request:
+    products = [mention.text for mention in said.all(Kind.VALUE) if mention.facet == Facet.PRODUCT]
+    found = re.search(
+        r"(?:^|[把,]|以后|合并)(?!把|以后)「?(\w{2,12}?)」?都?(?:和|跟|与|其实就是|也?就是|[也又]叫|[归并算]到|算[作成]?|合并到|并入|当成)"
+        r"「?(\w{2,12}?)」?(?:其实|就?是|不|合|算|归成|当成|里|下面|统计|,|\W*$)",
+        said.text,
+    )
+    pair = list(found.groups()) if found and len(products) != 2 else products
+    if said.says(_REMOVING) and pair:
+        return Request("alias", ("删除", next((name for name in pair if name in said.names.aliases), pair[0])))
+    if len(pair) != 2:
+        return Request("alias")
+    is_reversed = said.says("别名|[也又]叫") or (pair[0] in said.names.products.names and said.says("[和跟与]"))
+    return Request("alias", tuple(pair[::-1] if is_reversed else pair))
+
+
+def admin(said: Utterance) -> Request:
+    removing = ["删除"] if said.says(_REMOVING) else []
+    if not said.all(Kind.MEMBER) and (numbers := said.all(Kind.NUMBER)):
+        return Request("admin", (*removing, str(numbers[0].numbers[0])))
+    if said.says("谁|哪些|几个|列表|名单|看看|列出|查看|who|[吗么]$") and not (
+        said.all(Kind.MEMBER) and said.says("设|取消")
+    ):
+        return Request("admin")
+    return Request("admin", (*removing, member_named(said)))
+
+
+def settings(said: Utterance) -> Request:
+    if zone := re.search("新疆|北京", said.text):
+        return Request("settings", ("时区", f"{zone[0]}时间"))
+    if said.says("转发"):
+        return Request("settings", ("转发", "关" if said.says("[别关]|不要|不分析") else "开"))
+    if said.says("永久|一直留|不要自动删"):
+        return Request("settings", ("保存", "永久"))
+    if span := re.search(rf"(\d*)({'|'.join(_SPANS)})", with_digits(said.text)):
+        return Request("settings", ("保存", str(int(span[1] or 1) * _SPANS[span[2]])))
+    return Request("settings")

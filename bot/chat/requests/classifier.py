@@ -1,0 +1,99 @@
+"""The learned part: how likely a text is a request, and which intent it has.
+
+Both are linear models over hashed character n-grams, so the weights hold no text. Names, dates and numbers
+are replaced by their kinds first, which lets 上周橙子差评多吗 stand for every period and product.
+"""
+
+import re
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from bot.chat.mentions import Kind, Mention, gaps
+from bot.domain.facets import Facet
+
+BUCKETS = 2**18
+LONGEST_REQUEST = 70  # characters
+WEIGHTS = Path(str(files("bot.chat.requests").joinpath("weights.npz")))
+
+_KEPT_AS_WRITTEN = (Kind.SENTIMENT,)
+
+
+def skeleton(text: str, mentions: list[Mention]) -> str:
+    """The text with a capital letter for each mention: 上周橙子差评多吗 is TP差评多吗."""
+    letters = [
+        m.text
+        if m.kind in _KEPT_AS_WRITTEN
+        else "P"
+        if m.kind is Kind.VALUE and m.facet == Facet.PRODUCT
+        else m.kind.value
+        for m in mentions
+    ]
+    return _tidy("".join(gap + letter for gap, letter in zip(gaps(text, mentions), [*letters, ""], strict=True)))
+
+
+def _tidy(text: str) -> str:
+    """People punctuate as they please, so all pauses are one, and the last is dropped."""
+    text = re.sub(r"\d+", "0", re.sub(r"\[\w{1,6}\]", "", text))
+    return re.sub(r"[\W_]+", ",", text).strip(",")
+
+
+def features(text: str, mentions: list[Mention]) -> NDArray[np.int64]:
+    """The buckets of a text's n-grams, each once."""
+    shape, written = f"^{skeleton(text, mentions)}$", f"^{_tidy(text)}$"
+    grams = {shape[at : at + n] for n in (1, 2, 3, 4) for at in range(len(shape) - n + 1)}
+    grams |= {f"written {written[at : at + n]}" for n in (2, 3) for at in range(len(written) - n + 1)}
+    kinds = [letter for letter in shape if letter.isupper()]
+    grams |= {f"both {a}{b}" for place, a in enumerate(kinds) for b in kinds[place + 1 :]}
+    grams |= {f"with {kind}{character}" for kind in {"N", "M"}.intersection(kinds) for character in shape}
+    facets = [mention.facet for mention in mentions if mention.kind is Kind.VALUE]
+    grams |= {
+        f"whole {shape}",
+        f"length {min(len(shape) // 4, 10)}",
+        f"clauses {min(shape.count(','), 4)}",
+        f"two of one facet {len(facets) > len(set(facets))}",
+        f"has a number {'N' in kinds}",
+    }
+    return np.unique([zlib.crc32(gram.encode()) % BUCKETS for gram in grams])
+
+
+def scale(buckets: NDArray[np.int64]) -> float:
+    """Each feature's value, which gives every text's vector the same length."""
+    return float(len(buckets) ** -0.5)
+
+
+@dataclass(frozen=True, slots=True)
+class Classifier:
+    request_weights: NDArray[np.float16]  # one for each bucket, then the bias
+    intent_buckets: NDArray[np.int32]  # the buckets that the examples use, in order
+    intent_weights: NDArray[np.float16]  # a row for each of those, then the biases
+    intents: NDArray[np.str_]
+    vocabulary: NDArray[np.str_]  # the words of the examples, which set no condition
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
+            return cls(**arrays)
+
+    def request_score(self, buckets: NDArray[np.int64]) -> float:
+        """Above zero for most requests, and far below for most reviews."""
+        weights = self.request_weights
+        return float(weights[buckets].sum(dtype=np.float32) * scale(buckets) + weights[-1])
+
+    def ranked_intents(self, buckets: NDArray[np.int64]) -> list[tuple[str, float]]:
+        """Every intent with its probability, the likeliest first."""
+        rows = np.intersect1d(self.intent_buckets, buckets, assume_unique=True, return_indices=True)[1]
+        scores = self.intent_weights[rows].sum(axis=0, dtype=np.float32) * scale(buckets) + self.intent_weights[-1]
+        return sorted(zip(self.intents.tolist(), softmax(scores).tolist(), strict=True), key=lambda pair: -pair[1])
+
+
+@cache
+def shipped_classifier() -> Classifier:
+    return Classifier.load(WEIGHTS)

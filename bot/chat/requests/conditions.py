@@ -1,0 +1,94 @@
+"""The words of a scope, taken from a sentence. `bot.chat.scopes` reads them, as it does any command's."""
+
+import re
+from dataclasses import replace
+
+from bot.chat.mentions import Kind, Mention
+from bot.chat.requests.utterance import Utterance
+from bot.domain.facets import Facet
+from lexicons.labels import Sentiment
+
+TOPICS = (Kind.FAULT, Kind.ATTRIBUTE, Kind.FACET)
+TIMES = (Kind.PERIOD, Kind.ALL_TIME, Kind.LAST_BATCH)
+EFFECT = "有没?有?[用效]|管不?管?用|效果|见效|起作用|[之以]后|前后|改善|灵不灵|值不值|顶用|改动|整改"
+
+_PRAISING = "夸|表扬|称赞|喜欢|优点|卖点|最满意|好听"
+
+
+def scope_words(said: Utterance) -> list[str]:
+    mentions = [*_times(said), *said.all(Kind.VALUE, Kind.COMPETITOR, Kind.STARS, Kind.WORD), *_topics(said)]
+    words = [word for mention in sorted(mentions, key=lambda mention: mention.start) for word in words_for(mention)]
+    return list(dict.fromkeys([*words, *_sentiment(said)]))
+
+
+def words_for(mention: Mention) -> list[str]:
+    """Words that mean the same when they stand alone."""
+    match mention.kind:
+        case Kind.WORD:
+            return [f"含:{word}" for word in mention.values]
+        case Kind.STARS:
+            return [f"{stars}星" for stars in mention.numbers]
+        case Kind.ALL_TIME:
+            return ["全部"]
+        case Kind.LAST_BATCH:
+            return ["这批"]
+        case Kind.NUMBER:
+            return [f"{mention.numbers[0]}日"]
+    return [mention.text]
+
+
+def is_a_day(mention: Mention) -> bool:
+    """Whether a number, such as 8号, can be a day of the month."""
+    return mention.kind is Kind.NUMBER and re.fullmatch(r"\w+号", mention.text) is not None and mention.numbers[0] <= 31
+
+
+def _times(said: Utterance) -> list[Mention]:
+    """Of several periods the first, since 老板今天要看 usually comes after the question or is 今天."""
+    times = said.all(*TIMES) or [mention for mention in said.mentions if is_a_day(mention)]
+    return sorted(times, key=lambda time: time.period is not None and time.period.first >= said.today)[:1]
+
+
+def _topics(said: Utterance) -> list[Mention]:
+    """A fault says more than an attribute. Beside a courier's name, or after 哪家, 快递 is no topic."""
+    names_courier = any(mention.facet == Facet.COURIER for mention in said.all(Kind.VALUE))
+    attributes = [
+        mention
+        for mention in said.all(Kind.ATTRIBUTE, Kind.FACET)
+        if mention.attribute
+        and not (mention.kind is Kind.FACET and (names_courier or said.follows(mention, "[哪各每按][个家些]?|找")))
+        and not said.follows(mention, "[给让找]|还是")
+        and not said.precedes(mention, "还是")
+    ]
+    return said.all(Kind.FAULT) or attributes
+
+
+def _sentiment(said: Utterance) -> list[str]:
+    """None where several are named, as in 好评多还是差评多."""
+    named = {mention.sentiments: mention.text for mention in said.all(Kind.SENTIMENT)}
+    if not named and said.says(_PRAISING):
+        return ["好评"]
+    if (Sentiment.NEGATIVE,) in named and said.all(Kind.FAULT):
+        return []  # 烂果的差评 means every complaint of rot
+    return list(named.values()) if len(named) == 1 else []
+
+
+def mark_named(said: Utterance) -> tuple[str, Utterance] | None:
+    """The note of the mark that shares most with the words, and the words without it."""
+    if not said.says(f"{EFFECT}|自从|后|少了|好[点些转]|变化|比|那[次回]|哪天|时候|删|去掉|取消"):
+        return None
+    best: tuple[str, list[int]] = "", []
+    for note in said.names.marks:
+        short = note.casefold().replace("了", "")
+        shared = [at for at in range(len(said.text) - 1) if said.text[at : at + 2] in short]
+        is_only_a_name = any(all(m.start <= at < m.end for at in shared) for m in said.all(Kind.VALUE, Kind.FAULT))
+        loose = [at for at, character in enumerate(said.text) if character in short and character in "换箱袋膜棉"]
+        places = (shared if not is_only_a_name or said.says(EFFECT) else []) or (loose if len(loose) > 1 else [])
+        if len(places) > len(best[1]):
+            best = note, places
+    note, places = best
+    kept = [m for m in said.mentions if m.kind is not Kind.FACET and not _is_in_note(m, places)]
+    return (note, replace(said, mentions=kept)) if note else None
+
+
+def _is_in_note(mention: Mention, places: list[int]) -> bool:
+    return any(mention.start <= at < mention.end for at in places) and mention.facet != Facet.PRODUCT

@@ -1,0 +1,94 @@
+"""Short requests that change the last question: 那上个月呢, 只看抖音, 下一页."""
+
+from bot.chat.mentions import FACET_WORDS, Kind, Mention, gaps
+from bot.chat.requests.conditions import TIMES, TOPICS, mark_named, scope_words, words_for
+from bot.chat.requests.utterance import Incomplete, Request, Utterance
+
+_NEXT_PAGE = r"下一?[页批]|翻页|继续|还有[吗呢么没]|更多|再[来多]|往[下后]|后面|接着|剩下|然后|next|more"
+_PREVIOUS_PAGE = "[上前]一页|翻回|previous"
+_PAGED = ("complaints", "search", "todo", "suspect", "held")
+_POINTS_BACK = "这些|那些|上面|其中|这里面|这个结果|刚才的|^那?具体|^那?都?是哪[几些]"
+_HAS_NO_OBJECT = (
+    "^(?:那|这是|这|帮我|给我|都|看看|看下|到底)*(?:为什么|为啥|[啥什]?么?原因|咋回事|怎么回事|趋势|走势|"
+    "原话|原文|导出?[来一]|[做画导存弄转]成|[画出][个张]图|列出来)"
+)
+_STEPS = ("按天", "按周", "按月")
+
+
+def follow_up(said: Utterance) -> Request:
+    words = scope_words(said)
+    if marked := mark_named(said):
+        return Request("compare", (marked[0], *scope_words(marked[1])))
+    if not said.context.question:
+        if not words:
+            raise Incomplete("request.no_last_question")
+        return Request("complaints" if said.all(*TOPICS, Kind.SENTIMENT, Kind.STARS) else "summary", tuple(words))
+    command, last = _last_question(said)
+    if steps := [step for step in _STEPS if step in said.text]:
+        return Request("trend", (steps[0], *_kept(last, said, with_other_words=False), *words))
+    if said.says("(?:不限|不分|不管|所有|全部)时间|^那?(?:全部|所有)的?呢") and "全部" not in words:
+        return Request(command, (*_kept(last, said, dropping={"time"}), *words, "全部"))
+    if lifted := [m for m in said.all(Kind.FACET) if said.follows(m, "不限|不分|不管|所有|全部")]:
+        return Request(command, tuple(_kept(last, said, dropping={FACET_WORDS.get(m.text, m.facet) for m in lifted})))
+    if others := [m for m in said.all(Kind.FACET) if said.follows(m, "其[他它]|别的|[按分各]")]:
+        return Request("compare", (others[0].text, *_kept(last, said, {others[0].facet}, with_other_words=False)))
+    if words:
+        return Request(command, (*_kept(last, said), *words))
+    return _turn_page(said, command, last)
+
+
+def inherited(said: Utterance, words: list[str]) -> tuple[str, ...]:
+    """A question's own scope, added to the last one's where it points back: 把这些导出, 为什么."""
+    points_back = (said.says(_POINTS_BACK) and not said.says("的那些")) or (not words and said.says(_HAS_NO_OBJECT))
+    if not (said.context.question and points_back):
+        return tuple(words)
+    command, last = _last_question(said)
+    searched = [f"含:{last.text.split()[0]}"] if command == "search" and last.text else []
+    rest = last.without(0, len(last.text.split()[0])) if searched else last
+    return (*searched, *_kept(rest, said, with_other_words=False), *words)
+
+
+def _last_question(said: Utterance) -> tuple[str, Utterance]:
+    command, _, rest = said.context.question.removeprefix("/").partition(" ")
+    return command, Utterance.of(rest, said.names, said.today, said.context)
+
+
+def _slot(mention: Mention) -> str:
+    """A new condition replaces an old one of the same slot."""
+    if mention.kind in TIMES:
+        return "time"
+    return mention.facet if mention.kind is Kind.VALUE else "topic" if mention.kind in TOPICS else mention.kind.name
+
+
+def _kept(
+    last: Utterance, said: Utterance, dropping: set[str] | None = None, *, with_other_words: bool = True
+) -> list[str]:
+    """The last question's words, less its page and what the new words replace."""
+    replaced = set() if said.says("加上|还有.|连同") else {_slot(mention) for mention in said.mentions}
+    dropped = (replaced if dropping is None else dropping) | {Kind.PAGE.name}
+    words: list[str] = []
+    for gap, mention in zip(gaps(last.text, last.mentions), [*last.mentions, None], strict=True):
+        words += gap.split() if with_other_words else []
+        if mention is None:
+            continue
+        is_searched_for = mention.start == 0 and said.context.question.startswith("/search")
+        if is_searched_for or mention.kind in (Kind.FACET, Kind.MEMBER, Kind.NUMBER):
+            words += [mention.text] if with_other_words else []
+        elif _slot(mention) not in dropped:
+            words += words_for(mention)
+    return words
+
+
+def _turn_page(said: Utterance, command: str, last: Utterance) -> Request:
+    page = next((mention.numbers[0] for mention in last.all(Kind.PAGE)), 1)
+    if asked := said.all(Kind.PAGE):
+        page = asked[0].numbers[0]
+    elif said.says(_PREVIOUS_PAGE):
+        page = max(page - 1, 1)
+    elif said.says(_NEXT_PAGE):
+        page += 1
+    else:
+        raise Incomplete("request.nothing_changed")
+    if command not in _PAGED:  # more of a summary is the reviews behind it
+        return Request("complaints", tuple(_kept(last, said, with_other_words=False)))
+    return Request(command, (*_kept(last, said), f"第{page}页"))

@@ -1,0 +1,188 @@
+"""Turns the requests that only read into commands."""
+
+import re
+from dataclasses import replace
+
+from bot.chat.mentions import Kind
+from bot.chat.requests.conditions import EFFECT, TIMES, is_a_day, mark_named, scope_words, words_for
+from bot.chat.requests.follow_ups import inherited
+from bot.chat.requests.utterance import Incomplete, Request, Utterance
+from bot.domain.facets import Facet
+
+_COMPLAINING = "投诉|抱怨|问题|不满|骂|吐槽|意见|难听|毛病|不好|嫌|坏话|差的|严重|complaint"
+_SEARCH_VERB = (
+    "(?:提到|提起|提及|说到|说起|写到|聊到|讲到|谈到|出现|提|写|讲|说)[过了着有]?|含有?|包含|带[有着]?|关于|有关|"
+    "关键[词字][是:]?|[搜收]索|检索|查找|[搜收找查揾]{1,2}(?:一?下|一[搜找查遍])?|search(?: for)?|with|mentioning"
+)
+_SEARCH_LEAD = re.compile(
+    rf"^.*(?:{_SEARCH_VERB}|里面?有(?!没有|人))[ ,:]*(?:有没有|那个|什么|我们的?|一下|跟|和)*(?=\w)"
+)
+_SEARCH_TAIL = re.compile(
+    "(?:[这那]?[两三四几俩]?个?(?:字[眼样]?|词|关键词)|的(?:评[价论]|[好中差]评|人|有|都|找|给|那|列|吗|么|不|没|$)|有关|相关|"
+    "看看|[吗么呢啊吧呗不没]$|没有$|[,?!。]).*"
+)
+_LONGEST_WORD = 12
+_PER = {
+    "按天": "按[天日]|每[天日]|逐[天日]|一天一天",
+    "按周": "按(?:周|星期)|[每逐]周|周度|个礼拜",
+    "按月": "[按每逐分]个?月",
+}
+_FACET_ASKED = "[哪各每按分][一几]?[个家些款种]?|不同的?|[几两三俩]个?家?|所有|which |compare "
+
+
+def summary(said: Utterance) -> Request:
+    if said.says("[好中]评[率律]"):  # every summary opens with these
+        said = replace(said, mentions=[mention for mention in said.mentions if mention.kind is not Kind.SENTIMENT])
+    return Request("summary", _scope(said))
+
+
+def complaints(said: Utterance) -> Request:
+    words = list(_scope(said))
+    if said.all(Kind.STARS) and said.says(f"但|却|藏|其实|里|{_COMPLAINING}") and said.says(f"差评|{_COMPLAINING}"):
+        words = [word for word in words if word not in ("好评", "差评")]  # five stars that hide a complaint
+    elif "好评" in words and said.says(_COMPLAINING):
+        words.append("投诉")
+    elif not (said.says(_COMPLAINING) or said.all(Kind.SENTIMENT, Kind.FAULT, Kind.ATTRIBUTE) or "好评" in words):
+        words += ["全部评价"] if said.says("评[价论]") or said.all(Kind.STARS) else []
+    return Request("complaints", (*words, *(mention.text for mention in said.all(Kind.PAGE))))
+
+
+def show(said: Utterance) -> Request:
+    orders = [mention.text for mention in said.all(Kind.ORDER)]
+    if ending := re.search(r"尾号是? ?(\d{4,})", said.text):
+        orders = [ending[1]]
+    if orders:
+        return Request("search", (f"订单:{orders[0]}",))
+    return Request("complaints", (said.required_numbers()[0],))
+
+
+def search(said: Utterance) -> Request:
+    if quoted := said.all(Kind.WORD):
+        start, end, word = quoted[0].start, quoted[0].end, min(quoted[0].values)
+    else:
+        start, end = _searched_for(said.text)
+        word = said.text[start:end]
+    if not 0 < len(word) <= _LONGEST_WORD:
+        raise Incomplete("request.which_word")
+    return Request("search", (word, *scope_words(said.without(start, end))))
+
+
+def _searched_for(text: str) -> tuple[int, int]:
+    """The word follows the last verb that has one after it, or opens the sentence: 冰袋这个词搜一下."""
+    for clause in re.finditer("[^,。?!]+", text):
+        for end in range(clause.end(), clause.start(), -1):
+            lead = _SEARCH_LEAD.match(text[:end])
+            word = _SEARCH_TAIL.sub("", text[lead.end() : clause.end()]).strip() if lead else ""
+            if lead and word and not re.match("(?:出来|一?下|到|得到|[个条]|评[价论]|给我|[搜找查看的]+$)", word):
+                return lead.end(), lead.end() + len(word)
+    found = re.match(r"(?:跟|和|与)?(\w+?)(?:这个词|有关|相关)", text)
+    return found.span(1) if found else (0, 0)
+
+
+def trend(said: Utterance) -> Request:
+    return Request("trend", (*[per for per, pattern in _PER.items() if said.says(pattern)][:1], *_scope(said)))
+
+
+def why(said: Utterance) -> Request:
+    """In 烂果是不是中通的问题, 中通 is a guess. To look only there would leave nothing to compare it with."""
+    guesses = [m for m in said.all(Kind.VALUE) if said.follows(m, "是不是|是否|会不会是|.是|[跟和]|怪")]
+    unasked = [m for m in said.all(Kind.SENTIMENT) if m.text != "差评"]
+    return Request("why", _scope(replace(said, mentions=[m for m in said.mentions if m not in guesses + unasked])))
+
+
+def compare(said: Utterance) -> Request:
+    said = replace(said, mentions=[m for m in said.mentions if not (m.kind is Kind.SENTIMENT and m.text != "差评")])
+    if marked := mark_named(said):
+        note, rest = marked
+        return Request("compare", (note, *scope_words(rest)))
+    facets = [mention.facet for mention in said.all(Kind.VALUE)]
+    times = said.all(*TIMES)
+    if said.all(Kind.COMPETITOR) or len(facets) > len(set(facets)):
+        return Request("compare", tuple(scope_words(_without_facets(said))))
+    if len(times) == 2 and not said.says("前后"):
+        rest = replace(said, mentions=[mention for mention in said.mentions if mention not in times])
+        return Request("compare", (*words_for(times[0]), *words_for(times[1]), *scope_words(rest)))
+    if facet := _facet_asked(said):
+        return Request("compare", (facet, *scope_words(_without_facets(said))))
+    if said.says(EFFECT) and not (times or any(map(is_a_day, said.mentions))):
+        if said.says("上次|那个|改动|调整|整改") and said.names.marks:
+            return Request("compare", ("记事", *scope_words(said)))
+        raise Incomplete("request.no_such_mark")
+    words = scope_words(said)
+    if len(times) == 1 and said.says(
+        f"^(?:那|[跟和与比])*{re.escape(times[0].text)}(?:相?比|对比)(?:呢|一下|怎么样|如何|好点|$)"
+    ):
+        words[0] = {"上周": "本周", "上月": "本月", "上个月": "本月", "昨天": "今天"}.get(words[0], words[0])
+    return Request("compare", tuple(words) if times or facets else ("近7天", *words))
+
+
+def _facet_asked(said: Utterance) -> str | None:
+    named = said.all(Kind.FACET)
+    valued = {mention.facet for mention in said.all(Kind.VALUE)}
+    asked = [mention for mention in named if said.follows(mention, _FACET_ASKED)] or named
+    facet = next((mention.text for mention in asked if mention.facet not in valued), None)
+    return facet or ("商品" if said.says("哪[款种样]|水果|哪个品") and Facet.PRODUCT not in valued else None)
+
+
+def _without_facets(said: Utterance) -> Utterance:
+    return replace(said, mentions=[mention for mention in said.mentions if mention.kind is not Kind.FACET])
+
+
+def todo(said: Utterance) -> Request:
+    whose = (
+        [member_named(said)]
+        if said.all(Kind.MEMBER)
+        else ["我"]
+        if said.says("我的|给我的|我名下|我手[上头里]|my ")
+        else []
+    )
+    whose += ["未分配"] * said.says("没人(?:认领|管|负责)|未分配|没分[配出]")
+    overdue = ["超时"] * said.says("超时|逾期|超期|过期|拖[了着得]|超过")
+    lateness = [mention for mention in said.all(Kind.FAULT) if mention.text in ("超时", "过期")]
+    rest = replace(said, mentions=[mention for mention in said.mentions if mention not in lateness])
+    return Request("todo", (*whose[:1], *overdue, *open_items(rest)))
+
+
+def open_items(said: Utterance) -> list[str]:
+    """The scope of some to-dos. They are all complaints, and 今天有什么要处理 asks for older ones too."""
+    is_today = [m for m in said.all(Kind.PERIOD) if m.period and m.period.first == said.today]
+    unmeant = [] if said.says("今天(?:新来)?的(?:[差投]|待办都)") else is_today
+    unmeant += [m for m in said.all(Kind.SENTIMENT, Kind.ATTRIBUTE) if m.text in ("差评", "售后", "客服")]
+    return scope_words(replace(said, mentions=[mention for mention in said.mentions if mention not in unmeant]))
+
+
+def member_named(said: Utterance) -> str:
+    """The last member named: in 别给老胡了给小蒋, that is who is meant."""
+    if not (named := said.all(Kind.MEMBER)):
+        raise Incomplete("request.which_member")
+    if len(named[-1].values) != 1:
+        raise Incomplete("request.no_such_member", name=named[-1].text)
+    return min(named[-1].values)
+
+
+def report(said: Utterance) -> Request:
+    kinds = [kind for kind, pattern in (("周报", "周[报抱度]|week"), ("月报", "月[报度]|month")) if said.says(pattern)]
+    narrowing = [m for m in said.all(Kind.VALUE, *TIMES) if not (m.period and m.period.first >= said.today)]
+    return Request("report", (*kinds[:1], *scope_words(replace(said, mentions=narrowing))))
+
+
+def export(said: Utterance) -> Request:
+    if said.says("改判"):
+        return Request("export", ("改判",))
+    if said.says("待办|[没未待]处理"):
+        return Request("export", ("待办", *open_items(said)))
+    return Request("export", _scope(said))
+
+
+def suspect(said: Utterance) -> Request:
+    rivals = [m for m in said.all(Kind.COMPETITOR) if said.precedes(m, "家?的|那些")]
+    narrowing = said.all(Kind.VALUE, Kind.STARS, *TIMES) + rivals
+    return Request("suspect", tuple(scope_words(replace(said, mentions=narrowing))))
+
+
+def reply(said: Utterance) -> Request:
+    return Request("reply", (said.required_numbers()[0], *["换一个"] * said.says("换[个一]|重[写新]|再[写来]")))
+
+
+def _scope(said: Utterance) -> tuple[str, ...]:
+    return inherited(said, scope_words(said))

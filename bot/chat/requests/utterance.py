@@ -1,0 +1,101 @@
+"""A request as it was said, and the command that it becomes."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Self
+
+from bot.chat.mentions import Kind, Mention, find_mentions
+from bot.chat.names import ShopNames, plain_text
+
+_ORDINAL = re.compile("第[一二三四五六七八九十]+[条个]")
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What a short request can refer to."""
+
+    question: str = ""  # the member's last command that reads reviews, such as /summary 上周
+    numbers: tuple[int, ...] = ()  # the reviews in the answer that they quote, or else in the last one
+    sender: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A command, just as if it had been typed."""
+
+    command: str
+    words: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join((f"/{self.command}", *self.words))
+
+
+class Incomplete(Exception):
+    """The intent is clear and something that it needs is missing. `key` names the wording that asks for it."""
+
+    def __init__(self, key: str, **values: object) -> None:
+        self.key, self.values = key, values
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    text: str  # as `plain_text` gives it
+    mentions: list[Mention]
+    names: ShopNames
+    today: date
+    context: Context
+
+    @classmethod
+    def of(cls, text: str, names: ShopNames, today: date, context: Context) -> Self:
+        text = plain_text(text)
+        return cls(text, find_mentions(text, names, today), names, today, context)
+
+    def says(self, pattern: str) -> bool:
+        return re.search(pattern, self.text) is not None
+
+    def all(self, *kinds: Kind) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.kind in kinds]
+
+    def follows(self, mention: Mention, pattern: str) -> bool:
+        return re.search(f"(?:{pattern})$", self.text[: mention.start]) is not None
+
+    def precedes(self, mention: Mention, pattern: str) -> bool:
+        return re.match(pattern, self.text[mention.end :]) is not None
+
+    def without(self, start: int, end: int) -> Self:
+        """With a stretch blanked out, and the mentions that touch it."""
+        kept = [mention for mention in self.mentions if mention.end <= start or mention.start >= end]
+        return replace(self, text=self.text[:start] + " " * (end - start) + self.text[end:], mentions=kept)
+
+    def numbers(self) -> list[str]:
+        """The reviews that it names, by number or by their place in the last answer."""
+        shown, named = self.context.numbers, self.number_mentions()
+        numbers = [
+            shown[number - 1] if _ORDINAL.fullmatch(mention.text) and 1 < len(shown) >= number else number
+            for mention in named
+            for number in mention.numbers
+        ]
+        if not numbers and (len(shown) == 1 or self.says("最后[一那]")):
+            numbers = list(shown[-1:])
+        elif not numbers and self.says("(?:上面|这|那)(?:[几两三四五]条|些)"):
+            numbers = list(shown)
+        return [str(number) for number in dict.fromkeys(numbers)]
+
+    def number_mentions(self) -> list[Mention]:
+        """The first list of numbers. A later one, as in 128退了20, is something else."""
+        listed: list[Mention] = []
+        for mention in self.all(Kind.NUMBER):
+            is_marked = mention.text.startswith("#") or mention.text.endswith("号")
+            if (
+                not listed
+                or is_marked
+                or re.fullmatch("[ ,、/和跟与及]*|还有", self.text[listed[-1].end : mention.start])
+            ):
+                listed.append(mention)
+        return listed
+
+    def required_numbers(self) -> list[str]:
+        if numbers := self.numbers():
+            return numbers
+        raise Incomplete("request.which_review")
