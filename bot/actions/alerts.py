@@ -1,12 +1,18 @@
 """What a shop's admins hear without asking: safety complaints, and sudden rises."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 from bot.actions.common import tell_admins
+from bot.domain.harm import harm
 from bot.domain.notices import AdminUnreachable, Rise, SafetyAlert
+from bot.domain.reviews import Fact
 from bot.domain.scope import Selection
 from bot.domain.shops import Chat
+from bot.insights.causes import find_causes
+from bot.insights.problems import with_faults
 from bot.insights.rises import HISTORY, find_rises
 from bot.ledger import members, notices, reviews, rises, shops
 from bot.ledger.database import Tx
@@ -23,7 +29,7 @@ def alert_unsafe(tx: Tx, selection: Selection, *, told: Chat | None = None) -> N
         tell_admins(tx, selection.shop_id, SafetyAlert(tuple(numbers)), but=told)
 
 
-def look_for_rises(tx: Tx, shop_id: int, attributes: Collection[Attribute]) -> list[Rise]:
+def look_for_rises(tx: Tx, shop_id: int, attributes: Collection[Attribute], zone: ZoneInfo) -> list[Rise]:
     if not attributes:
         return []
     history = [fact for fact in reviews.facts(tx, Selection(shop_id, dated=True), HISTORY) if fact.sentiment]
@@ -31,7 +37,18 @@ def look_for_rises(tx: Tx, shop_id: int, attributes: Collection[Attribute]) -> l
     fresh = sum(fact.at > tx.now - _NEWS_FOR for fact in history)
     weekly = reviews.count(tx, Selection(shop_id, since=tx.now - 7 * _DAY, dated=True))
     flags = {attribute: [attribute in fact.complaints for fact in history] for attribute in attributes}
-    return list(find_rises(flags, fresh, weekly))
+    found = [_explained(rise, history, zone) for rise in find_rises(flags, fresh, weekly)]
+    return sorted(found, key=lambda rise: -harm(rise.fault or rise.attribute) * rise.count / rise.reviews)
+
+
+def _explained(rise: Rise, history: Sequence[Fact], zone: ZoneInfo) -> Rise:
+    """The rise with the fault and the slice that hold half or more of its complaints, where there are such."""
+    recent = history[: rise.reviews]
+    faults = Counter(fault for fact in recent for fault in fact.faults if fault.attribute is rise.attribute)
+    rise = replace(rise, fault=next((fault for fault, n in faults.most_common(1) if 2 * n >= rise.count), None))
+    causes = find_causes(history, zone, with_faults([rise.attribute]), [fact.number for fact in recent]).causes
+    cause = next((one for one in causes if one.where and not one.ended and 2 * one.inside.count >= rise.count), None)
+    return replace(rise, where=dict(cause.where), product=cause.product, since=cause.since) if cause else rise
 
 
 def alert_rise(tx: Tx, shop_id: int, rise: Rise) -> None:

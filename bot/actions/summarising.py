@@ -1,25 +1,46 @@
 """What a period's reviews, or a batch's, come to."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from bot.actions.explaining import Level, diagnose, level_of
 from bot.actions.listing import or_latest_week
+from bot.actions.measuring import population, problems_in
+from bot.actions.trending import Timeline, timeline_of
 from bot.domain.batches import Batch, Outcome
 from bot.domain.facets import Facet
 from bot.domain.reviews import Dating, Review
 from bot.domain.scope import NO_VALUE, Scope, Selection
-from bot.domain.shops import Actor, Role
+from bot.domain.shops import Actor
 from bot.domain.todos import TodoCounts
 from bot.domain.verdicts import Verdict, standing_verdict
-from bot.insights.findings import QUOTES_COMPARED, Findings, find
-from bot.insights.summary import Summary
+from bot.insights.causes import Cause
+from bot.insights.comparisons import changes
+from bot.insights.findings import Findings, find
+from bot.insights.problems import Complaint, Problem
+from bot.insights.quotes import QUOTES_COMPARED
+from bot.insights.significance import Difference
 from bot.insights.tally import Tally
-from bot.insights.trends import timeline, trend
 from bot.ledger import entries, parts, reviews, todos
 from bot.ledger.database import Tx
+from lexicons.labels import Fault, Sentiment
 
 MOST_LISTED = 5  # up to here, each of a batch's verdicts is shown
+_MOST_SEARCHED = 10_000  # reviews, for causes. A summary must be quick, and /why searches them all
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    scope: Scope  # the reviews that were counted
+    findings: Findings
+    asked: Level | None  # what the scope named to be counted, such as a fault
+    before: Tally | None
+    changes: Mapping[Problem, Difference]  # against the period before; empty where the two do not compare
+    causes: Sequence[Cause]  # those at work in the period
+    timeline: Timeline | None
+    late: int  # sent in the period, and dated before it
+    unlabelled: int  # left out of a product's figures, since they name no product
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,21 +54,31 @@ class BatchResult:
     copy: Review | None = None  # a lone review of a colleague's, as the model alone judged the sender's own words
 
 
-def summarise(tx: Tx, actor: Actor, scope: Scope) -> Summary:
+def summarise(tx: Tx, actor: Actor, asked: Scope) -> Summary:
     """Of the whole shop, whichever reviews the actor may read."""
-    actor.require(Role.GROUP_ADMIN)
-    scope = or_latest_week(tx, replace(scope, timeless=replace(scope.timeless, shop_id=actor.shop_id, visible_to=None)))
+    scope = or_latest_week(tx, population(actor, asked))
     findings = findings_of(tx, scope.selection)
-    dated = [fact for fact in findings.facts if fact.dating != Dating.UNKNOWN]
-    before, change, late, unlabelled = None, None, 0, 0
+    facts, earlier, late, unlabelled = findings.facts, [], 0, 0
     if scope.period:
-        before = Tally.of(reviews.facts(tx, replace(scope.during(scope.period.before()), dated=True)))
-        change = trend(Tally.of(dated) if findings.tally.undated else findings.tally, before)
+        earlier = reviews.facts(tx, replace(scope.during(scope.period.before()), dated=True))
         bounds = scope.period.bounds(scope.zone)
         late = reviews.count(tx, replace(scope.timeless, until=bounds[0], received_between=bounds))
     if NO_VALUE not in scope.timeless.facets.get(Facet.PRODUCT, {NO_VALUE}):
         unlabelled = reviews.count(tx, scope.selection.where(Facet.PRODUCT, NO_VALUE))
-    return Summary(scope, findings, before, change, timeline(dated, scope.period, scope.zone), late, unlabelled)
+    problems = problems_in(tx, actor, asked, facts, as_one=True)
+    compared = [*problems, Sentiment.NEGATIVE, *(heading.attribute for heading in findings.leading)]
+    dated = [fact for fact in facts if fact.dating is not Dating.UNKNOWN]
+    return Summary(
+        scope,
+        findings,
+        level_of(tx, actor.shop_id, problems[0], facts) if problems else None,
+        Tally.of(earlier) if scope.period else None,
+        changes(dated, earlier, scope.zone, compared) if earlier else {},
+        diagnose(tx, scope, facts, limit=_MOST_SEARCHED).causes if findings.tally.complaints else (),
+        timeline_of(tx, scope, compared[0], facts, earlier),
+        late,
+        unlabelled,
+    )
 
 
 def batch_selection(actor: Actor, batch: Batch) -> Selection:
@@ -67,12 +98,14 @@ def batch_result(tx: Tx, actor: Actor, batch: Batch) -> BatchResult:
 
 
 def findings_of(tx: Tx, selection: Selection) -> Findings:
-    return find(
-        reviews.facts(tx, selection),
-        lambda about: reviews.newest(
-            tx, replace(selection, complaints=frozenset([about]), faults=frozenset()), QUOTES_COMPARED
-        ),
-    )
+    def newest_about(complaint: Complaint) -> list[Review]:
+        if isinstance(complaint, Fault):
+            about = replace(selection, complaints=frozenset(), faults=frozenset([complaint]))
+        else:
+            about = replace(selection, complaints=frozenset([complaint]), faults=frozenset())
+        return reviews.newest(tx, about, QUOTES_COMPARED)
+
+    return find(reviews.facts(tx, selection), newest_about)
 
 
 def _own_copy(tx: Tx, batch: Batch) -> Review | None:

@@ -26,6 +26,8 @@ class ActKind(StrEnum):
     REMOVED_TERM = "removed_term"
     ADDED_ALIAS = "added_alias"
     REMOVED_ALIAS = "removed_alias"
+    MARKED = "marked"  # the value is the mark's number
+    REMOVED_MARK = "removed_mark"
     CHANGED_SETTING = "changed_setting"
     SCHEDULED = "scheduled"
     SET_REPLY_TEXT = "set_reply_text"

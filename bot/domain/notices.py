@@ -3,10 +3,11 @@
 Notices name reviews by number and never quote them, so a review that is forgotten meanwhile is not told of.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 
-from lexicons.labels import Attribute
+from lexicons.labels import Attribute, Fault
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,10 @@ class Rise:
     count: int
     reviews: int
     usual_share: float
+    fault: Fault | None = None  # of most of these complaints
+    where: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the facets' values that they gather in, if any
+    product: str | None = None  # the only one with those values
+    since: date | None = None
 
 
 class RoleChange(StrEnum):

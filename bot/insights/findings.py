@@ -1,29 +1,28 @@
-"""What a set of reviews comes to: its counts, and each leading complaint with a quote and a product."""
+"""What a set of reviews comes to: its counts, and each leading complaint with its faults, a quote and a product."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bot.domain.harm import harm
 from bot.domain.reviews import Fact, Review
+from bot.insights.problems import Complaint
+from bot.insights.quotes import Example, typical
 from bot.insights.tally import Tally
-from lexicons.labels import Attribute
+from lexicons.labels import Attribute, Fault
 
 _LEADING = 3
-QUOTES_COMPARED = 60
-_READABLE = range(4, 17)  # characters: enough to stand alone, and short enough for a line
+_STANDS_OUT = 1.4  # times the usual rate, for a product that has under half of a complaint
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
-    number: int
-    quote: str
+class Heading:
+    """The complaints about one attribute."""
 
-
-@dataclass(frozen=True, slots=True)
-class Complaint:
     attribute: Attribute
     count: int
-    example: Example
+    faults: tuple[tuple[Fault, int], ...]  # with their counts, by harm
+    example: Example | None
     product: tuple[str | None, int] | None  # the one most hit and its count, where there are several
 
 
@@ -31,43 +30,50 @@ class Complaint:
 class Findings:
     facts: Sequence[Fact]
     tally: Tally
-    unsafe: Complaint | None
-    leading: tuple[Complaint, ...]
+    unsafe: Heading | None  # its example is of its gravest fault
+    leading: tuple[Heading, ...]  # the others, by harm
+    maybe_unsafe: tuple[int, ...]  # the numbers of the reviews that a person should look at
 
 
-def find(facts: Sequence[Fact], newest_about: Callable[[Attribute], Sequence[Review]]) -> Findings:
+def find(facts: Sequence[Fact], newest_about: Callable[[Complaint], Sequence[Review]]) -> Findings:
     """`newest_about` gives the reviews from which a complaint's quote is chosen."""
     tally = Tally.of(facts)
     reviewed = Counter(fact.product for fact in facts if fact.sentiment)
 
-    def complaint(attribute: Attribute) -> Complaint:
-        hit = Counter(fact.product for fact in facts if attribute in fact.complaints)
-        return Complaint(attribute, hit.total(), typical(newest_about(attribute), attribute), most_hit(hit, reviewed))
+    def heading(attribute: Attribute) -> Heading:
+        complaining = [fact for fact in facts if attribute in fact.complaints]
+        counts = Counter(fault for fact in complaining for fault in fact.faults if fault.attribute is attribute)
+        faults = sorted(counts, key=lambda fault: (-harm(fault) * counts[fault], fault))
+        if attribute is Attribute.SAFETY:
+            faults.sort(key=lambda fault: -harm(fault))  # one illness is graver than any number of wax coats
+        quoted = faults[0] if faults else attribute
+        return Heading(
+            attribute,
+            len(complaining),
+            tuple((fault, counts[fault]) for fault in faults),
+            typical(newest_about(quoted), quoted),
+            most_hit(Counter(fact.product for fact in complaining), reviewed),
+        )
 
-    ranked = [attribute for attribute, _ in tally.complaints.most_common() if attribute is not Attribute.SAFETY]
-    unsafe = complaint(Attribute.SAFETY) if tally.complaints[Attribute.SAFETY] else None
-    return Findings(facts, tally, unsafe, tuple(map(complaint, ranked[:_LEADING])))
+    ranked = [attribute for attribute in ranked_by_harm(facts) if attribute is not Attribute.SAFETY]
+    unsafe = heading(Attribute.SAFETY) if tally.complaints[Attribute.SAFETY] else None
+    doubtful = tuple(fact.number for fact in facts if fact.maybe_unsafe)
+    return Findings(facts, tally, unsafe, tuple(map(heading, ranked[:_LEADING])), doubtful)
+
+
+def ranked_by_harm(facts: Sequence[Fact]) -> list[Attribute]:
+    """The attributes complained of. Each complaint weighs as much as its worst fault."""
+    totals: Counter[Attribute] = Counter()
+    for (complaints, faults), count in Counter((fact.complaints, fact.faults) for fact in facts).items():
+        for attribute in complaints:
+            worst = max((harm(fault) for fault in faults if fault.attribute is attribute), default=harm(attribute))
+            totals[attribute] += count * worst
+    return sorted((attribute for attribute in Attribute if attribute in totals), key=lambda one: -totals[one])
 
 
 def most_hit(hit: Counter[str | None], reviewed: Counter[str | None]) -> tuple[str | None, int] | None:
-    """A best-seller has the most of every complaint, so only a product with at least its share of this one is named."""
+    """A best-seller has the most of every complaint, so a product is named only for more than its share."""
     usual = hit.total() / reviewed.total()
-    named = ((name, count) for name, count in hit.most_common() if count > 1 and count / reviewed[name] >= usual)
+    least = {name: usual * (1 if 2 * count > hit.total() else _STANDS_OUT) for name, count in hit.items()}
+    named = ((name, count) for name, count in hit.most_common() if count > 1 and count / reviewed[name] >= least[name])
     return next(named, None) if len(reviewed) > 1 else None
-
-
-def examples(complaining: Sequence[Review], attribute: Attribute) -> list[Example]:
-    found = [(review, review.verdict and review.verdict.complaint(attribute)) for review in complaining]
-    return [Example(review.number, opinion.quote(review.text)) for review, opinion in found if opinion]
-
-
-def typical(complaining: Sequence[Review], attribute: Attribute) -> Example:
-    """The quote that shares most with the others."""
-    candidates = examples(complaining, attribute)
-    popularity = Counter(character for example in candidates for character in set(example.quote))
-
-    def merit(example: Example) -> tuple[bool, float]:
-        shared = sum(popularity[character] - 1 for character in set(example.quote) if character.isalpha())
-        return len(example.quote) in _READABLE, shared / (len(example.quote) + 4)
-
-    return max(candidates, key=merit)

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bot.domain.notices import Rise
+from bot.insights.rates import Rate
+from bot.insights.significance import tail
 from lexicons.labels import Attribute
 
 HISTORY = 1_000  # reviews
@@ -29,13 +31,6 @@ def find_rises(complaints: Mapping[Attribute, ArrayLike], fresh: int, weekly: in
             count, total = int(running[window - 1]), int(running[-1])
             usual = (total - count) / (size - window)
             is_large = count >= max(_FEWEST_COMPLAINTS, _LEAST_FACTOR * usual * window)
-            if is_large and _chance(count, window, total, size) < significance:
+            if is_large and tail([(Rate(count, window), Rate(total - count, size - window))]) < significance:
                 yield Rise(attribute, count, window, usual)
                 break
-
-
-def _chance(count: int, window: int, total: int, reviews: int) -> float:
-    """Fisher's exact test, one-sided: that so many of all the complaints fall in the window by luck."""
-    from scipy.stats import hypergeom  # a second to import, which most replies need not wait for
-
-    return float(hypergeom.sf(count - 1, reviews, total, window))

@@ -475,6 +475,16 @@ rises = Table(
     _required("seen_at", Float),
 )
 
+marks = Table(
+    "marks",
+    metadata,
+    _owner("shop_id", "shops", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _required("day", Text),  # as 2026-11-15
+    _required("note", Text),
+    _required("facets", Text),  # JSON: the values of each facet
+)
+
 presence = Table(
     "presence",
     metadata,

@@ -1,6 +1,7 @@
 """Summaries, and what a shop does about them."""
 
 import json
+import re
 
 import pytest
 
@@ -43,11 +44,12 @@ async def test_the_summary_says_what_got_worse_and_who_should_act(stocked):
         "📊 近 7 天的评价：已提交 25 条（前 7 天 20 条）",
         "好评 40% · 中评 0% · 差评 60%（↑50 个百分点）",
     ]
-    assert lines[2].startswith("⚠️ 食品安全 1 条：「")
-    assert lines[4].startswith("1. 新鲜度 9 条 ↑7 · 多为猕猴桃 ·「")
-    assert lines[4].endswith("→ 产地、仓储")
+    assert lines[2].startswith("⚠️ 食品安全 1 条")
+    assert lines[4].startswith("1. 新鲜度 9 条")
+    assert lines[4].endswith("占 36%，之前 10%")
+    assert lines[5].endswith("→ 产地、仓储")
     assert "顾客最满意：口感 10 条" in lines
-    assert "比例按已提交的评价算，不代表全部订单。" in lines
+    assert "比例按已提交的评价算，不代表全部订单。箭头表示比例确实变了。" in lines
     assert chart.is_picture
     listed = words(await stocked.answers(stocked.rig.press("alice", summary.buttons[0]), "alice"))
     assert "新鲜度投诉：共 9 条（第 1/2 页）" in listed
@@ -87,7 +89,7 @@ async def test_undated_imports_are_named_and_make_no_trend(stocked):
     summary = await stocked.ask("alice", "/summary")
     assert "已提交 45 条" in summary
     assert "含 20 条没有日期" in summary
-    assert "物流 25 条 ↑5" in summary
+    assert re.search("物流 25 条.*占 20%", summary)
 
 
 async def test_the_to_do_list_puts_safety_first_and_empties(stocked):
@@ -226,7 +228,7 @@ async def test_a_taught_word_reaches_a_large_shops_oldest_reviews(shop):
 
 
 async def test_a_summary_names_what_it_leaves_out(stocked):
-    assert "另有 20 条是这期间发来的" in await stocked.ask("alice", "/summary")
+    assert "还发来了 20 条更早的评价，都已保存" in await stocked.ask("alice", "/summary")
     await stocked.ask("alice", "全烂了")
     assert "另有 1 条没注明商品" in await stocked.ask("alice", "/summary 猕猴桃")
     await stocked.ask("alice", "改判 46 商品：猕猴桃")

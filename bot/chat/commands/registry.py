@@ -9,6 +9,7 @@ from bot.chat.commands import (
     alias,
     assign,
     column,
+    compare,
     complaints,
     digest,
     done,
@@ -20,6 +21,7 @@ from bot.chat.commands import (
     help,
     invite,
     join,
+    mark,
     merge,
     reply,
     reply_texts,
@@ -33,14 +35,17 @@ from bot.chat.commands import (
     suspect,
     teach,
     todo,
+    trend,
     undo,
+    why,
 )
 from bot.chat.commands.command import Command
 from bot.chat.commands.words import split_words
 from bot.chat.replies.voice import Language, Voice, catalogue
 
 _MODULES = (
-    *(summary, complaints, search, todo, reply, done, assign, review, undo, fix, split, merge, held, column, join),
+    *(summary, why, compare, trend, mark),
+    *(complaints, search, todo, reply, done, assign, review, undo, fix, split, merge, held, column, join),
     *(export, digest, teach, alias, invite, admin, settings, forget, suspect, retry, start),
 )
 COMMANDS: tuple[Command, ...] = (

@@ -28,6 +28,7 @@ _COUNTED = {
     Outcome.FORGOTTEN: "batch.forgotten",
 }
 _SKIPPED = {Skip.EMPTY: Refusal.EMPTY, Skip.TOO_LONG: Refusal.TOO_LONG, Skip.NO_CHINESE: Refusal.NO_CHINESE}
+_FEWEST_TO_SEARCH = 200  # reviews, before /why is suggested
 
 
 def batch_reply(voice: Voice, result: BatchResult, today: date) -> Reply:
@@ -98,8 +99,13 @@ def _several(voice: Voice, result: BatchResult) -> str:
         voice.say("batch.leading") if findings.leading else None,
         *(shared.complaint(voice, place, found) for place, found in enumerate(findings.leading, 1)),
         shared.praised(voice, findings.tally),
+        voice.say("why.ask", command=voice.command("why")) if _is_worth_searching(findings) else None,
         voice.say("batch.failed", count=len(failed), numbers=numbered(failed)) if failed else None,
     )
+
+
+def _is_worth_searching(findings: Findings) -> bool:
+    return findings.tally.judged >= _FEWEST_TO_SEARCH and bool(findings.leading) and len(findings.facts[0].facets) > 1
 
 
 def _brief(voice: Voice, review: Review) -> str:

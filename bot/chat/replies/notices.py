@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import assert_never
 
+from bot.chat.replies import rates
+from bot.chat.replies.causes import fixer, where_and_when
 from bot.chat.replies.todos import assignment_notice
 from bot.chat.replies.voice import Voice, clip, lines
 from bot.domain.notices import (
@@ -20,7 +22,7 @@ from bot.domain.notices import (
 from bot.domain.replies import Reply, Urgency
 from bot.domain.scope import DEFAULT_DAYS, Selection
 from bot.domain.shops import Chat
-from bot.insights.findings import examples, typical
+from bot.insights.quotes import examples, typical
 from bot.ledger import reviews
 from bot.ledger.database import Tx
 from lexicons.labels import Attribute
@@ -74,14 +76,21 @@ def _unsafe(tx: Tx, voice: Voice, selection: Selection) -> str:
 
 def _rise(tx: Tx, voice: Voice, shop: Selection, rise: Rise) -> str:
     complaining = reviews.newest(tx, replace(shop, dated=True, complaints=frozenset([rise.attribute])), rise.count)
-    if not complaining:
+    inside = [one for one in complaining if all(one.facets.get(facet) in rise.where[facet] for facet in rise.where)]
+    complaint, today = rise.fault or rise.attribute, voice.local(tx.now).date()
+    if not (example := typical(inside, complaint) or typical(complaining, rise.attribute)):
         return ""
-    example, name = typical(complaining, rise.attribute), voice.name(rise.attribute)
+    name = voice.name(rise.attribute)
     shares = {"share": round(100 * rise.count / rise.reviews), "usual": round(100 * rise.usual_share)}
-    days = (voice.local(tx.now).date() - voice.local(complaining[-1].at).date()).days + 1
+    days = (today - voice.local(complaining[-1].at).date()).days + 1
     period = [voice.say("period.recent_word", days=days)] if days > DEFAULT_DAYS else []
+    details = (
+        voice.say("alert.mostly", fault=voice.name(rise.fault)) if rise.fault else None,
+        where_and_when(voice, rise.where, rise.product, rise.since, None, today) if rise.where else None,
+    )
     return lines(
         voice.say("alert.rise", attribute=name, count=rise.count, reviews=rise.reviews, **shares),
-        f"{voice.quote(example.quote)} #{example.number} → {voice.say(f'owner.{rise.attribute}')}",
+        voice.say("mark.clauses").join(filter(None, details)),
+        f"{rates.quoted(voice, example)} → {fixer(voice, complaint, rise.where)}",
         voice.say("summary.open", command=voice.command("complaints", name, *period)),
     )

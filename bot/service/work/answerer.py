@@ -96,4 +96,4 @@ class Answerer:
             fits = len(book.content) <= self._context.platforms[chat.address.platform].abilities.file_limit
             text = lines(reply.text, voice.say("batch.workbook" if fits else "export.too_big"))
             reply = replace(reply, text=text, documents=(book,) if fits else ())
-        return reply, look_for_rises(tx, chat.shop.id, findings.tally.complaints.keys())
+        return reply, look_for_rises(tx, chat.shop.id, findings.tally.complaints.keys(), voice.zone)

@@ -1,6 +1,6 @@
 """The third format: a review is kept as facts. Each step below is a module of bot.ledger.migrations.third."""
 
-from bot.ledger.migrations.third import conversations, delivery, exclusions, people, reviews, routine
+from bot.ledger.migrations.third import conversations, delivery, exclusions, marks, people, reviews, routine
 
 revision = "3"
 down_revision = "2"
@@ -13,3 +13,4 @@ def upgrade() -> None:
     delivery.upgrade()
     routine.upgrade()
     conversations.upgrade()
+    marks.upgrade()

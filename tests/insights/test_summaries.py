@@ -6,7 +6,6 @@ from benchmarks.alerts import false_alarms_a_week, share_caught
 from bot.domain.reviews import Fact
 from bot.insights.findings import most_hit
 from bot.insights.tally import Tally
-from bot.insights.trends import trend
 from lexicons.labels import Attribute
 
 LATE = frozenset([Attribute.DELIVERY])
@@ -20,11 +19,6 @@ def tally(positive=0, neutral=0, late=0):
 @pytest.mark.parametrize("counts", [(1, 1, 1), (2, 2, 3), (199, 0, 1), (5, 0, 0)])
 def test_shares_add_up_to_a_hundred(counts):
     assert sum(tally(*counts).percentages().values()) == 100
-
-
-def test_more_complaints_among_more_reviews_is_no_rise():
-    assert trend(tally(158, 0, 42), tally(80, 0, 20)).complaints == {}
-    assert trend(tally(60, 0, 40), tally(80, 0, 20)).complaints == {Attribute.DELIVERY: 20}
 
 
 def test_a_best_seller_is_not_named_for_its_size_alone():

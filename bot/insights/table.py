@@ -1,0 +1,119 @@
+"""Facts as columns of numbers, so that many slices of them can be counted quickly."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.domain.facets import Facet
+from bot.domain.periods import Period
+from bot.domain.reviews import Dating, Fact
+from bot.insights.problems import Matching, Problem
+from bot.insights.rates import Rate
+
+Mask = NDArray[np.bool_]
+Integers = NDArray[np.intp]
+Floats = NDArray[np.float64]
+
+UNKNOWN = -1
+_QUARTER_HOUR = 900  # every time zone's midnight falls on one
+_SMALLEST_STRATUM = 10  # reviews; rarer products share a stratum
+
+
+def of_one_model(facts: Iterable[Fact]) -> list[Fact]:
+    """The analysed facts of the model that judged most of them.
+
+    Two models find different amounts in the same texts, so a rate across both could show a false change.
+    """
+    judged = [fact for fact in facts if fact.sentiment]
+    models = Counter(fact.model for fact in judged)
+    if len(models) < 2:
+        return judged
+    model = models.most_common(1)[0][0]
+    return [fact for fact in judged if fact.model == model]
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    values: tuple[str, ...]
+    codes: Integers  # each review's place in `values`, or UNKNOWN
+
+
+class FactTable:
+    """Analysed reviews, one to a row.
+
+    A row's day is its place in `dates`, the days that have reviews; an undated row's is `len(dates)`.
+    Its stratum stands for its product. Rates are compared within strata, since each product has its usual faults.
+    """
+
+    def __init__(self, facts: Sequence[Fact], zone: ZoneInfo) -> None:
+        self.size = len(facts)
+        self.numbers = np.array([fact.number for fact in facts], np.intp)
+        self.dates, self.days = _days(facts, zone)
+        names = sorted({name for fact in facts for name in fact.facets})
+        self.columns = {name: _column([fact.facets.get(name) for fact in facts]) for name in names}
+        product = self.columns.get(Facet.PRODUCT)
+        self.strata = _strata(product.codes if product else np.zeros(self.size, np.intp))
+        self._rows: dict[Problem | None, list[int]] = defaultdict(list)
+        for row, fact in enumerate(facts):
+            for label in (fact.sentiment, *fact.complaints, *fact.faults):
+                self._rows[label].append(row)
+
+    @property
+    def dated(self) -> Mask:
+        return self.days < len(self.dates)
+
+    def hits(self, problem: Problem) -> Mask:
+        if isinstance(problem, Matching):
+            return np.isin(self.numbers, list(problem.numbers))
+        found = np.zeros(self.size, bool)
+        found[self._rows.get(problem, [])] = True
+        return found
+
+    def during(self, period: Period) -> Mask:
+        return np.array([*(period.first <= day <= period.last for day in self.dates), False])[self.days]
+
+    def sole_product(self, rows: Mask) -> str | None:
+        """The product of all these rows, in a shop that has several."""
+        column = self.columns.get(Facet.PRODUCT)
+        if column is None or len(column.values) < 2:
+            return None
+        codes: list[int] = np.unique(column.codes[rows]).tolist()
+        return column.values[codes[0]] if len(codes) == 1 and codes != [UNKNOWN] else None
+
+
+def rate(hits: Mask, rows: Mask) -> Rate:
+    return Rate(int(np.count_nonzero(hits & rows)), int(np.count_nonzero(rows)))
+
+
+def split(strata: Integers, rows: Mask) -> Integers:
+    """Strata in which these rows are compared only with each other."""
+    doubled = 2 * strata + rows
+    renumbered: Integers = (np.bincount(doubled) > 0).cumsum()[doubled] - 1
+    return renumbered
+
+
+def _column(cells: Sequence[str | None]) -> Column:
+    values = tuple(sorted(value for value in set(cells) if value))
+    places: dict[str | None, int] = {value: place for place, value in enumerate(values)}
+    return Column(values, np.array([places.get(cell, UNKNOWN) for cell in cells], np.intp))
+
+
+def _strata(products: Integers) -> Integers:
+    _, places, sizes = np.unique(products, return_inverse=True, return_counts=True)
+    return np.unique(np.where(sizes[places] < _SMALLEST_STRATUM, -1, places), return_inverse=True)[1]
+
+
+def _days(facts: Sequence[Fact], zone: ZoneInfo) -> tuple[list[date], Integers]:
+    dated = np.array([fact.dating != Dating.UNKNOWN for fact in facts], bool)
+    times = np.array([fact.at for fact in facts], float)[dated]
+    quarters, places = np.unique(times // _QUARTER_HOUR, return_inverse=True)
+    ordinals = [datetime.fromtimestamp(at, zone).toordinal() for at in (quarters * _QUARTER_HOUR).tolist()]
+    distinct, day_of_quarter = np.unique(np.array(ordinals, np.intp), return_inverse=True)
+    days = np.full(len(facts), len(distinct), np.intp)
+    days[dated] = day_of_quarter[places]
+    return [date.fromordinal(ordinal) for ordinal in distinct.tolist()], days
