@@ -38,7 +38,8 @@ class Cascade:
         return list(map(self.conclude, texts, self.score(texts)))
 
     def score(self, texts: Sequence[str]) -> list[Scored]:
-        return score(texts, self.windows, self.engine)
+        scored = zip(texts, score(texts, self.windows, self.engine), strict=True)
+        return [review.corroborated(self.card, asserts_danger(text)) for text, review in scored]
 
     def windows(self, text: str) -> list[Window]:
         """Tokenise a review as the network is given it: in plain words, and marked if it may take the early exit."""

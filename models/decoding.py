@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from models.tokens import Window
 _SERIOUS_TAGS = [TAGS.index((attribute, Polarity.COMPLAINT)) for attribute in sorted(SERIOUS)]
 _LONG_PRAISE = 40  # characters before the fault
 _DAMNING = 0.9  # below this, it is a small reservation after praise that the buyer meant
+_FAULTS_SAY = 0.25  # the fault head's share in a complaint's logit; the two heads err on different reviews
+_DANGER_BONUS = 1.5  # a logit
 _PAUSES = "。！？；，!?;,\n "
 _NEUTRAL, _NEGATIVE = SENTIMENTS.index(Sentiment.NEUTRAL), SENTIMENTS.index(Sentiment.NEGATIVE)
 
@@ -25,6 +28,21 @@ class Scored:
     windows: Sequence[Window]
     scores: Sequence[Scores]
     second_look: Scores | None = None  # at the text from an overlooked fault onwards
+
+    def corroborated(self, card: Card, asserts_danger: bool) -> Self:
+        """Let each complaint's likeliest fault, and a word of danger, speak for or against the complaint."""
+        tags = np.array([TAGS.index((fault.attribute, Polarity.COMPLAINT)) for fault in card.shape.faults])
+
+        def adjusted(scores: Scores) -> Scores:
+            if not scores.faults.size:
+                return scores
+            presence = scores.presence.copy()
+            for tag in set(tags):
+                presence[tag] += _FAULTS_SAY * (scores.faults[tags == tag].max() - presence[tag])
+            presence[SAFETY_TAG] += _DANGER_BONUS * asserts_danger
+            return scores._replace(presence=presence)
+
+        return replace(self, scores=list(map(adjusted, self.scores)))
 
     def sentiment_logits(self) -> Floats:
         """Combine the windows. One that tells of a serious fault decides; otherwise each counts as far as it leans."""
@@ -52,11 +70,12 @@ class Scored:
     def fault_chances(self, card: Card, tag: int) -> dict[Fault, float]:
         """Return the chance of each fault of a complaint, from the windows that hold the complaint."""
         attribute, polarity = TAGS[tag]
-        holding = self.presence()[:, tag] > card.threshold(attribute, polarity)
+        presence = self.presence()[:, tag]
+        holding = presence > card.threshold(attribute, polarity)
         logits = [one.faults for one, holds in zip(self.scores, holding, strict=True) if holds and one.faults.size]
         if polarity is not Polarity.COMPLAINT or not logits:
             return {}
-        chances = zip(card.shape.faults, _sigmoid(np.max(logits, axis=0)).tolist(), strict=True)
+        chances = zip(card.shape.faults, (presence.max() * _sigmoid(np.max(logits, axis=0))).tolist(), strict=True)
         return {fault: chance for fault, chance in chances if fault.attribute is attribute}
 
     def opinions(self, card: Card) -> tuple[Opinion, ...]:

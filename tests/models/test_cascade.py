@@ -143,3 +143,15 @@ def test_the_network_is_given_plain_words_for_slang(cascade):
 def test_a_quote_that_says_nothing_is_widened(text, quote, wanted):
     opinion = Opinion(Attribute.PRICE, Polarity.COMPLAINT, text.index(quote), text.index(quote) + len(quote))
     assert with_informative_quote(text, opinion).quote(text) == wanted
+
+
+def test_a_sure_fault_or_a_word_of_danger_tips_a_doubtful_complaint(cascade):
+    (scored,) = cascade.score(["烂了三个"])
+    scored.scores[0].presence[SAFETY_TAG] = -1
+
+    def alerts(insects, asserts_danger):
+        scored.scores[0].faults[:] = -9
+        scored.scores[0].faults[list(Fault).index(Fault.INSECTS)] = insects
+        return scored.corroborated(cascade.card, asserts_danger).safety_chance() > 0.5
+
+    assert (alerts(-1, False), alerts(5, False), alerts(-1, True)) == (False, True, True)
