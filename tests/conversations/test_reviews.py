@@ -40,7 +40,7 @@ async def test_twenty_forwards_get_one_digest(shop):
         ("此用户未填写评价内容", "默认评价"),
         ("你好", "把顾客的评价发给我"),
         ("谢谢", "随时发给我"),
-        ("/sumary", "还没有评价"),
+        ("/sumary", "「/summary」"),
         ("帮我汇总一下", "还没有评价"),
         ("/frobnicate", "没有这个指令"),
         ("汇总 榴莲", "没找到叫「榴莲」"),
