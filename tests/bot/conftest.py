@@ -1,5 +1,6 @@
 import pytest
 
+from tests.bot import routine
 from tests.bot.stepped import SteppedBot
 
 
@@ -10,3 +11,11 @@ def shop(tmp_path):
     bot.join("bob", bot.join("alice"))
     yield bot
     bot.ledger.close()
+
+
+@pytest.fixture
+def team(shop):
+    """The same shop, as tests.bot.routine describes it."""
+    shop.judge = routine.judge
+    shop.clock.set(routine.MORNING)
+    return shop
