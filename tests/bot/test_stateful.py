@@ -142,7 +142,7 @@ class Play:
 
     def undo(self):
         last = self.shop.last_batch(self.person)
-        if "确认" in self.say("/undo"):
+        if "确认" in self.say("/undo confirm"):  # a bare /undo would take back the last change instead
             self.say("/undo confirm")
         for number, review in list(self.shop.reviews.items()):
             review.sources = [source for source in review.sources if source[0] != last]
