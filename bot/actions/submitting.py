@@ -18,7 +18,7 @@ from bot.intake.parts import to_parts
 from bot.intake.pasted import follow_up_of, read_pasted
 from bot.intake.reading import Draft, Reading
 from bot.intake.records import read_record
-from bot.ledger import batches, candidates, entries, parts
+from bot.ledger import batches, candidates, column_choices, entries, parts
 from bot.ledger.candidates import EarlierExports
 from bot.ledger.database import Tx
 
@@ -64,7 +64,8 @@ def submit_message(tx: Tx, origin: Origin, submission: Submission, zone: ZoneInf
         rows, skipped = to_parts(reading, batch.caption, tx.now, undated=undated, message=_message_key(content))
         _admit(tx, origin, batch, rows, followed)
         doubt = reading.doubt if rows and not batch.size else None  # /split and /merge act on a whole batch
-        batch = replace(batch.skipping(skipped), layout=Layout(doubt=doubt, unread_dates=reading.unread_dates))
+        layout = Layout(reading.column, reading.columns, doubt, reading.unread_dates)
+        batch = replace(batch.skipping(skipped), layout=layout)
     if origin.edited:
         entries.retract_message(tx, actor.shop_id, actor.chat.id, origin.message_id, but_batch=batch.id)
     batches.save(tx, batch)
@@ -114,8 +115,9 @@ def _admit(tx: Tx, origin: Origin, batch: Batch, rows: Sequence[Part], followed:
 def _read(tx: Tx, origin: Origin, content: Incoming, zone: ZoneInfo) -> Reading:
     if content.record:
         return read_record(content.record, zone, merchant=content.sender.name)
+    choices = column_choices.of_shop(tx, origin.actor.shop_id) if "\n" in content.text else None
     reading, forward = (
-        read_pasted(content.text, zone, today=datetime.fromtimestamp(tx.now, zone).date()),
+        read_pasted(content.text, zone, today=datetime.fromtimestamp(tx.now, zone).date(), facet_columns=choices),
         content.forward,
     )
     if forward and len(reading.drafts) > 1:

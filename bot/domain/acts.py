@@ -28,6 +28,8 @@ class ActKind(StrEnum):
     REMOVED_ALIAS = "removed_alias"
     MARKED = "marked"  # the value is the mark's number
     REMOVED_MARK = "removed_mark"
+    SET_COLUMN = "set_column"
+    RESET_COLUMN = "reset_column"
     CHANGED_SETTING = "changed_setting"
     SCHEDULED = "scheduled"
     SET_REPLY_TEXT = "set_reply_text"

@@ -67,7 +67,7 @@ def read_caption(text: str, zone: ZoneInfo, *, today: date) -> Caption:
 
     dates = [given.get("date", ""), *_DATE.findall(f"{rest} {given.get(Facet.PRODUCT)} {given.get(Facet.STORE)}")]
     moments = [moment for value in dates if (moment := read_date(value, zone, today))]
-    written_at = moments[0].at if len({moment.at.date() for moment in moments}) == 1 else None
+    written_at = moments[0] if len({moment.date() for moment in moments}) == 1 else None
 
     products, stores, others = _bare_names(_DATE.sub(" ", rest))
     products = [*filter(None, [given.get(Facet.PRODUCT)]), *products]

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from enum import Enum
 from functools import lru_cache
@@ -53,19 +52,13 @@ class Order(Enum):
     DAY_FIRST = (2, 1, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
-    at: datetime
-    timed: bool = False  # exact to the second
-
-
 class AmbiguousDate(Exception):
     def __init__(self, value: str) -> None:
         super().__init__()
         self.value = value
 
 
-def read_date(value: str, zone: ZoneInfo, today: date, order: Order = Order.YEAR_FIRST) -> Moment | None:
+def read_date(value: str, zone: ZoneInfo, today: date, order: Order = Order.YEAR_FIRST) -> datetime | None:
     """`order` matters only where the value can be read in several ways."""
     value = _plain(value)
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", value):
@@ -76,7 +69,7 @@ def read_date(value: str, zone: ZoneInfo, today: date, order: Order = Order.YEAR
     if day is None:
         return None
     if clock is None:
-        return Moment(datetime.combine(day, time(), zone))
+        return datetime.combine(day, time(), zone)
     try:
         return _at_clock(day, clock, zone)
     except ValueError:
@@ -114,7 +107,7 @@ def _split(value: str) -> tuple[str, re.Match[str] | None]:
     return " ".join(value.split()).removesuffix(" at").rstrip(","), clock
 
 
-def _at_clock(day: date, clock: re.Match[str], zone: ZoneInfo) -> Moment:
+def _at_clock(day: date, clock: re.Match[str], zone: ZoneInfo) -> datetime:
     hour, half = int(clock["hour"]), (clock["part"] or clock["half"] or "").upper()
     if half in ("上午", "凌晨", "AM") or (half == "晚上" and hour % 12 < 4):  # 晚上12:30 is past midnight
         hour %= 12
@@ -125,20 +118,18 @@ def _at_clock(day: date, clock: re.Match[str], zone: ZoneInfo) -> Moment:
     if clock["offset"] or clock["utc"]:
         offset = re.sub(r"(?<=[+-])(?=\d(?::|$))", "0", clock["offset"] or "Z")
         at = datetime.fromisoformat(f"{day}T{wall}{offset}").astimezone(zone)
-    return Moment(at, timed=bool(clock["second"]) and wall != time())
+    return at
 
 
-def _from_number(value: str, zone: ZoneInfo) -> Moment | None:
+def _from_number(value: str, zone: ZoneInfo) -> datetime | None:
     whole = value.partition(".")[0]
     with suppress(ValueError):
         if len(whole) in (8, 12, 14) and int(whole[:4]) in _YEARS:
-            at = datetime.fromisoformat(f"{whole[:8]}T{whole[8:] or '00'}").replace(tzinfo=zone)
-            return Moment(at, timed=len(whole) == 14 and at.time() != time())
+            return datetime.fromisoformat(f"{whole[:8]}T{whole[8:] or '00'}").replace(tzinfo=zone)
     if len(whole) in (10, 13) and whole[0] in "12":
-        return Moment(datetime.fromtimestamp(int(whole[:10]), zone), timed=True)
+        return datetime.fromtimestamp(int(whole[:10]), zone)
     if len(whole) == 5 and 36_000 < int(whole) < 60_000:  # a date cell that lost its format
-        at = datetime.combine(_EXCEL_EPOCH, time(), zone) + timedelta(seconds=round(float(value) * 86_400))
-        return Moment(at, timed=at.time() != time())
+        return datetime.combine(_EXCEL_EPOCH, time(), zone) + timedelta(seconds=round(float(value) * 86_400))
     return None
 
 

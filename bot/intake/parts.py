@@ -28,7 +28,7 @@ def to_parts(
     skipped[Skip.NOT_TEXT] = reading.skipped
     parts = []
     for draft in reading.drafts:
-        if is_default_text(draft.whole_text):  # JSON rows come as given
+        if is_default_text(draft.whole_text):
             skipped[Skip.DEFAULT_TEXT] += 1
         elif reason := refusal(draft.whole_text):
             skipped[_SKIPS[reason]] += 1

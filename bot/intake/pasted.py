@@ -1,7 +1,7 @@
 """One chat message, or standard input, read as one review or several."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from zoneinfo import ZoneInfo
@@ -37,14 +37,16 @@ _CARRIES_ON = re.compile(
 _TEMPLATE = re.compile(r"[【\[]?\w{2,8}[:：】\]]")  # JD offers "外形外观：", "口感：" and hundreds more
 
 
-def read_pasted(text: str, zone: ZoneInfo, *, today: date) -> Reading:
+def read_pasted(text: str, zone: ZoneInfo, *, today: date, facet_columns: Mapping[str, str] | None = None) -> Reading:
     text = without_quotes(text)
     lines = _lines(text)
     if not _length(lines):
         return Reading((Draft(text),))  # to be refused, with its reason
     if len(lines) == 1:
         return read_page(lines, zone, today) or _each([text])
-    if table := _read_cells(text, zone, today):
+    if table := _read_cells(text, zone, today, facet_columns):
+        if table.orders and not table.drafts:
+            raise Unreadable(Cause.ORDER_TABLE)
         return table
     listing = find_list(lines)
     if listing and _is_of_reviews(listing):
@@ -88,7 +90,7 @@ def _length(lines: Sequence[str]) -> int:
     return sum(1 for line in lines if line.strip())
 
 
-def _read_cells(text: str, zone: ZoneInfo, today: date) -> Reading | None:
+def _read_cells(text: str, zone: ZoneInfo, today: date, choices: Mapping[str, str] | None) -> Reading | None:
     """Rows copied from a spreadsheet: under the review's header, or parted by tabs throughout."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     headings = (heading_of(cell.strip()) for cell in re.split("[\t,，]", lines[0][:2000]))
@@ -97,7 +99,9 @@ def _read_cells(text: str, zone: ZoneInfo, today: date) -> Reading | None:
         return None
     try:
         tables = [table for sheet in read_text_sheets(text, "") for table in open_tables(sheet)]
-        return read_tables(tables, zone, today) if any(len(t.layout.columns) > 1 for t in tables) else None
+        return (
+            read_tables(tables, zone, today, None, choices) if any(len(t.layout.columns) > 1 for t in tables) else None
+        )
     except Unreadable as unreadable:
         if unreadable.cause not in _NOT_A_TABLE:  # line by line it would be misread
             raise

@@ -14,7 +14,6 @@ class Draft:
     text: str  # empty where only a follow-up was written
     follow_up: str = ""
     written_at: datetime | None = None  # aware; the start of the day where only a day is known
-    timed: bool = False  # `written_at` is exact to the second, so it can tell two buyers apart
     source_id: str | None = None  # the review's own id; never a row number, an order's, a product's or a buyer's
     product: str | None = None
     store: str | None = None

@@ -43,8 +43,7 @@ def read_record(lines: Sequence[RecordLine], zone: ZoneInfo, *, merchant: str) -
         text = "\n".join(text for _, text in turn)
         if words_of(text):
             at = next((_local(line.sent_at, zone) for line, _ in turn if line.sent_at), None)
-            # Records often give the minute alone, which arrives as a whole minute.
-            drafts.append(Draft(text, written_at=at, timed=at is not None and at.second != 0))
+            drafts.append(Draft(text, written_at=at))
     return Reading(tuple(drafts), default_texts=default_texts, skipped=skipped)
 
 

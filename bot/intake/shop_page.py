@@ -97,9 +97,8 @@ def read_page(lines: Sequence[str], zone: ZoneInfo, today: date) -> Reading | No
         default_texts += by_default
         if follow_up or (text and not by_default):
             moment = read_date(block.marks.get(Part.DATE, ""), zone, today)
-            at, timed = (moment.at, moment.timed) if moment else (None, False)
             stars = stars_of(block.marks.get(Part.STARS, ""))
-            drafts.append(Draft("" if by_default else text, follow_up, at, timed, stars=stars))
+            drafts.append(Draft("" if by_default else text, follow_up, moment, stars=stars))
         elif not by_default:
             empty += Part.NAME in block.marks or Part.STARS in block.marks
     return Reading(tuple(drafts), empty, default_texts) if drafts or default_texts else None

@@ -62,6 +62,13 @@ def last_with_content(tx: Tx, actor: Actor) -> Batch | None:
     return _last(tx, _sent_by(actor), has_reviews | has_orders | batches.c.stage.in_([Stage.UNREAD, Stage.ASKING]))
 
 
+def tables_of(tx: Tx, shop_id: int) -> list[Batch]:
+    """The shop's batches that were read from a table, the newest first."""
+    has_columns = func.json_extract(batches.c.layout, "$.columns").is_not(None)
+    ours = select(batches).where(batches.c.shop_id == shop_id, batches.c.chat_id.is_not(None), has_columns)
+    return [_batch(row) for row in tx.sql.execute(ours.order_by(batches.c.id.desc()))]
+
+
 def of_message(tx: Tx, chat_id: int, message_id: str) -> Batch | None:
     return _last(tx, batches.c.chat_id == chat_id, batches.c.message_id == message_id)
 

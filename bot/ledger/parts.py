@@ -77,6 +77,13 @@ def overwrite(tx: Tx, part_id: int, part: Part) -> None:
     tx.sql.execute(update(parts).where(parts.c.id == part_id), _row(keyed(part_id, part)))
 
 
+def of_batch(tx: Tx, batch_id: int) -> list[tuple[int, StoredPart]]:
+    """The parts that this batch's rows became or repeated, each with its review's id."""
+    brought = select(entries.c.part_id).where(entries.c.batch_id == batch_id)
+    rows = tx.sql.execute(select(parts).where(parts.c.id.in_(brought), ~parts.c.forgotten))
+    return [(row.review_id, _stored(row)) for row in rows]
+
+
 def new_in_batch(tx: Tx, batch_id: int) -> list[tuple[int, StoredPart]]:
     """The parts of the reviews that this batch brought first, each with its review's id."""
     brought = select(entries.c.part_id).where(entries.c.batch_id == batch_id, entries.c.outcome == Outcome.NEW)

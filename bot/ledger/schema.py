@@ -445,6 +445,14 @@ aliases = Table(
     _required("product", Text),
 )
 
+column_choices = Table(
+    "column_choices",
+    metadata,
+    _owner("shop_id", "shops", primary_key=True),
+    Column("header", Text, primary_key=True),
+    _required("facet", Text),  # empty where the column is left out
+)
+
 digests = Table(
     "digests",
     metadata,

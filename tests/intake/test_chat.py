@@ -44,7 +44,7 @@ def test_what_is_not_text_is_counted():
 @pytest.mark.parametrize(
     ("sent_at", "expected"),
     [
-        (datetime(2025, 3, 1, 1, 30, 15, tzinfo=UTC), Draft("很甜", "", at(2025, 3, 1, 9, 30, 15), timed=True)),
+        (datetime(2025, 3, 1, 1, 30, 15, tzinfo=UTC), Draft("很甜", "", at(2025, 3, 1, 9, 30, 15))),
         (at(2025, 3, 1, 9, 30).replace(tzinfo=None), Draft("很甜", "", at(2025, 3, 1, 9, 30))),
     ],
 )

@@ -32,7 +32,7 @@ from tests.intake.samples import TODAY, ZONE, at
 )
 def test_days(value):
     moment = read_date(value, ZONE, TODAY)
-    assert (moment.at, moment.timed) == (at(2025, 3, 18), False)
+    assert moment == at(2025, 3, 18)
 
 
 @pytest.mark.parametrize(
@@ -45,18 +45,18 @@ def test_days(value):
 )
 def test_exact_times(value):
     moment = read_date(value, ZONE, TODAY)
-    assert (moment.at, moment.timed) == (at(2025, 3, 18, 14, 5, 9), True)
+    assert moment == at(2025, 3, 18, 14, 5, 9)
 
 
 @pytest.mark.parametrize(
     ("clock", "hour"), [("晚上12:30", 0), ("晚上11:30", 23), ("中午12:30", 12), ("12:30 AM", 0), ("12:30 PM", 12)]
 )
 def test_the_hours_around_twelve(clock, hour):
-    assert read_date(f"2025-03-18 {clock}", ZONE, TODAY).at == at(2025, 3, 18, hour, 30)
+    assert read_date(f"2025-03-18 {clock}", ZONE, TODAY) == at(2025, 3, 18, hour, 30)
 
 
 def test_a_day_without_a_year_is_not_in_the_future():
-    assert read_date("12月3日", ZONE, TODAY).at == at(2024, 12, 3)
+    assert read_date("12月3日", ZONE, TODAY) == at(2024, 12, 3)
 
 
 @pytest.mark.parametrize(

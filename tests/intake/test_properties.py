@@ -74,7 +74,7 @@ def test_any_text_is_read_or_refused(text):
     with suppress(Unreadable):
         drafts += read(text).drafts
     moment, caption = read_date(text, ZONE, TODAY), read_caption(text, ZONE, today=TODAY)
-    times = [moment and moment.at, caption.written_at, *(draft.written_at for draft in drafts)]
+    times = [moment, caption.written_at, *(draft.written_at for draft in drafts)]
     assert all(time.tzinfo is ZONE for time in times if time)
 
 
@@ -133,7 +133,7 @@ def test_a_record_keeps_every_buyers_line_and_no_other(lines):
     st.sampled_from(["{0}", "{0:%Y%m%d}", "{0.year}/{0.month}/{0.day} 9:05", "{0.year}年{0.month}月{0.day}日"]),
 )
 def test_a_day_reads_back(day, spelling):
-    assert read_date(spelling.format(day), ZONE, TODAY).at.date() == day
+    assert read_date(spelling.format(day), ZONE, TODAY).date() == day
 
 
 @seeded

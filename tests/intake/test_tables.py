@@ -63,7 +63,6 @@ def test_each_column_is_found(export):
         REVIEWS[0],
         first.get("follow_up", ""),
         at(2025, 3, 1, 9, 30, 15),
-        timed=True,
         source_id=first.get("id"),
         product=first.get("product"),
         store=first.get("store"),
@@ -344,11 +343,6 @@ def test_reviews_may_stand_beside_their_orders(headers):
 
 def test_thousands_of_tables_are_all_read():
     assert texts(read(f"<table><tr><td>{A}</table>" * 2000)) == [A] * 2000
-
-
-def test_whole_minutes_do_not_tell_buyers_apart():
-    rows = [["日期", "评价内容"], [at(2025, 3, 1, 9, 30), "好吃"], [at(2025, 3, 1, 9, 30), "好吃"]]
-    assert [draft.timed for draft in read(workbook(评价=rows)).drafts] == [False, False]
 
 
 def facts(reading):

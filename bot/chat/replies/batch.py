@@ -5,6 +5,7 @@ from datetime import date
 from bot.actions.summarising import BatchResult
 from bot.chat.replies import findings as shared
 from bot.chat.replies import review as single
+from bot.chat.replies.columns import columns_read, role_name
 from bot.chat.replies.scopes import period_name
 from bot.chat.replies.todos import after_import
 from bot.chat.replies.unreadable import explain
@@ -17,6 +18,7 @@ from bot.domain.reviews import Dating, Review
 from bot.domain.scope import DEFAULT_DAYS
 from bot.domain.submissions import Doubt
 from bot.insights.findings import Findings
+from bot.intake.tables.headers import Role
 from lexicons.labels import Attribute, Sentiment
 from models.results import MAX_CHARACTERS, Refusal
 
@@ -57,7 +59,8 @@ def _nothing(voice: Voice, batch: Batch) -> str:
     if batch.failure:
         return explain(voice, batch.failure.cause, batch.failure.details)
     if batch.layout.orders:
-        return voice.say("batch.orders", count=batch.layout.orders)
+        read = columns_read(voice, batch.layout.columns, "columns.used_for_orders")
+        return lines(voice.say("batch.orders", count=batch.layout.orders), read)
     if sum(batch.skipped.values()) == 1:
         (reason,) = batch.skipped
         if reason in _SKIPPED:
@@ -123,13 +126,21 @@ def _skipped(voice: Voice, batch: Batch) -> str | None:
 def _filing(voice: Voice, result: BatchResult, today: date) -> str:
     layout, caption = result.batch.layout, result.batch.caption
     day = caption.written_at and voice.day(caption.written_at.date(), today)
-    labels = [label for label in (*caption.all_facets.values(), day) if label]
+    given = {name: label for name, label in (*caption.all_facets.items(), (Role.DATE, day)) if label}
+    outranked = {name: label for name, label in given.items() if name in layout.columns.used.values()}
+    labels = [label for name, label in given.items() if name not in outranked]
     dates = {"batch.undated": result.findings.tally.undated, "batch.unread_dates": layout.unread_dates}
     return lines(
         voice.say("batch.column", name=voice.quote(layout.column)) if layout.column else None,
+        columns_read(voice, layout.columns),
+        voice.say("columns.orders", count=layout.orders) if layout.orders else None,
         None if caption.written_at or len(result.listed) == 1 else _span(voice, result.findings, today),
         voice.say("batch.competitor", name=voice.quote(caption.competitor)) if caption.competitor else None,
         voice.say("batch.filed_under", labels=" · ".join(labels)) if labels else None,
+        *(
+            voice.say("columns.table_wins", facet=role_name(voice, name), value=voice.quote(label))
+            for name, label in outranked.items()
+        ),
         voice.say("batch.caption_unused") if caption.unused else None,
         voice.say("mark.clauses").join(voice.say(key, count=count) for key, count in dates.items() if count),
     )

@@ -143,7 +143,7 @@ def _record(
             moment = date_in(shown.text, zone, today)
         if (text := _text(bubble, size, widest)) and not _is_quotation(bubble, above, size):
             # What a buyer says on another day is another review.
-            at, day = (moment.at, moment.at.toordinal()) if moment else (None, 0)
+            at, day = (moment, moment.toordinal()) if moment else (None, 0)
             record.append(RecordLine(speaker, text, at, conversation=day))
     # The top of the screen hides the name and the time of the first bubbles.
     only_name = names[0] if len(set(names)) == 1 else ""

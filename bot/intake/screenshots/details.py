@@ -31,7 +31,7 @@ def order_in(small_print: Sequence[str]) -> str | None:
 def follow_up_time(label: Sequence[str], written_at: datetime | None, zone: ZoneInfo, today: date) -> datetime | None:
     """The date beside a follow-up's label, or the one that "3天后追评" gives."""
     if moment := next(filter(None, (date_in(text, zone, today) for text in label if has_date(text))), None):
-        return moment.at
+        return moment
     later = next(filter(None, map(_DAYS_LATER.match, label)), None)
     at = written_at + timedelta(int(later[1])) if later and written_at else None
     return at if at and at.date() <= today else None

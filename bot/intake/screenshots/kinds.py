@@ -1,13 +1,13 @@
 """What a line's words alone say about its part on the page. OCR keeps or drops spaces at random."""
 
 import re
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from enum import Enum, auto
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from bot.intake.boilerplate import FOLLOW_UP_LABEL, MASKED_NAME, REPLY_LABEL, SPECIFICATION_LABEL, is_default_text
-from bot.intake.dates import DATE_WITH_YEAR, DATE_WITHOUT_YEAR, Moment, read_date
+from bot.intake.dates import DATE_WITH_YEAR, DATE_WITHOUT_YEAR, read_date
 from bot.intake.screenshots.looks import is_punctuated
 
 
@@ -107,7 +107,7 @@ def is_clock(text: str) -> bool:
     return (has_date(text) and not without_date(text)) or _THIS_WEEK.fullmatch(text) is not None
 
 
-def date_in(text: str, zone: ZoneInfo, today: date) -> Moment | None:
+def date_in(text: str, zone: ZoneInfo, today: date) -> datetime | None:
     if recent := _THIS_WEEK.fullmatch(text):
         days_ago = (today.weekday() - _WEEKDAYS.index(recent[1]) - 1) % 7 + 1 if recent[1] else 0
         return read_date(f"{today - timedelta(days_ago)} {recent[2]}", zone, today)

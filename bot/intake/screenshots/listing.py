@@ -164,15 +164,13 @@ def _draft(entry: _Entry, product: str, zone: ZoneInfo, today: date) -> Draft:
     _, when = min(
         dates, key=lambda one: max(bias * (body.top - one[0].bottom), one[0].top - body.bottom), default=(None, "")
     )
-    moment = date_in(when, zone, today)
-    at = moment.at if moment else None
+    at = date_in(when, zone, today)
     small_print = [line.text for block in first for line in block.beside]
     labels = [line.text for block in entry.blocks if block.kind is Kind.FOLLOW_UP for line in block.beside]
     return Draft(
         entry.text,
         entry.follow_up,
         written_at=at,
-        timed=moment is not None and moment.timed,
         product=product or None,
         order=order_in(small_print),
         facets=facets_in(small_print),

@@ -13,13 +13,14 @@ from bot.domain.names import is_name
 from bot.domain.submissions import Columns
 from bot.intake.boilerplate import MASKED_NAME, cell_text, order_number, stars_of
 from bot.intake.dates import read_date
-from bot.intake.tables.headers import Role, spelling
+from bot.intake.tables.headers import Role, is_facet, may_give, spelling
 from bot.intake.tables.layout import Column, Layout, is_figure, speaks
 from bot.intake.tables.ratings import is_rating
 from lexicons.normalise import has_chinese
 
 _RECENT = timedelta(days=5 * 365)
 _FLAG = re.compile("(?i)[是否有]|[已未待].{2}|true|false")
+_NEVER_PERSONAL = (Role.PROVINCE, Role.DATE, Role.STARS, Role.FOLLOW_UP, Role.REPLY)  # they are reduced or masked
 _OUR_HEADERS = ({"编号", "判断"}, {"no", "verdict"})
 # For each role, what most cells under its header must be like.
 _FITS: dict[Role, Callable[[str], object]] = {
@@ -46,7 +47,6 @@ _EVIDENT: dict[Role, Callable[[str], object]] = {
     Role.PROVINCE: provinces_in,
     Role.PRODUCT: lambda value: goods_in(value) and not speaks(value),
 }
-_NOT_FACETS = frozenset(Role) - frozenset(Facet)
 
 
 class RowFacets(NamedTuple):
@@ -63,17 +63,17 @@ class Fields:
     ) -> None:
         self._layout = layout
         others = [column for column in layout.columns if not review or column.index != review.index]
-        chosen = {spelling(name): name for name in choices.values() if name not in frozenset(Role)}
+        chosen = {spelling(name): name for name in choices.values() if name and name not in frozenset(Role)}
         chosen |= {spelling(header): name for header, name in choices.items()}
         decided = {column.index: chosen[key] for column in others if (key := spelling(column.header)) and key in chosen}
         self.columns = _by_role([column for column in others if column.index not in decided], zone, today)
         for column in others:
             name = decided.get(column.index)
-            if name and (name in (Role.PROVINCE, Role.ORDER) or not _is_personal(column)):
+            if name and may_give(column.header, name) and (name in _NEVER_PERSONAL or not _is_personal(column)):
                 self.columns[name] = column
         if review:
             self.columns[Role.REVIEW] = review
-        self._facets = {name: column.index for name, column in self.columns.items() if name not in _NOT_FACETS}
+        self._facets = {name: column.index for name, column in self.columns.items() if is_facet(name)}
         self._known: dict[tuple[str, ...], RowFacets] = {}
         self._values: dict[tuple[str, str], str] = {}
 
@@ -136,10 +136,7 @@ def _is_of_titles(column: Column) -> bool:
 
 
 def _is_personal(column: Column) -> bool:
-    """Whether a column holds buyers' names, accounts, phone numbers or addresses."""
-    is_address = re.search("地址|住址|街道|address", spelling(column.header))
-    if is_address or column.role is Role.BUYER:
-        return True
+    """Whether a column's cells are buyers' names, accounts, phone numbers or addresses."""
     if column.share(lambda value: mask(value) != value or re.fullmatch(MASKED_NAME, value)) > 0.2:
         return True
     return column.role is not Role.SUPPLIER and column.is_varied and column.share(is_name) > 0.6
@@ -154,10 +151,10 @@ def _dates(columns: Sequence[Column], zone: ZoneInfo, today: date) -> Column | N
     def is_recent_number(value: str) -> bool:
         """Excel's 45717, or 20250301. A price or a code is seldom one, and hardly ever all down a column."""
         moment = re.fullmatch(r"\d{5}(?:\.\d+)?|\d{8}", value) and read_date(value, zone, today)
-        return bool(moment and today - _RECENT <= moment.at.date() <= today)
+        return bool(moment and today - _RECENT <= moment.date() <= today)
 
     def latest(column: Column) -> float:
-        return max(moment.at.timestamp() for value in column.values if (moment := read_date(value, zone, today)))
+        return max(moment.timestamp() for value in column.values if (moment := read_date(value, zone, today)))
 
     called = sorted((column for column in columns if column.role is Role.DATE), key=lambda column: column.rank)
     if called:  # the review's own date, even where it is unreadable: an order's is another day

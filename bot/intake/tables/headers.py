@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import lru_cache
 
+from bot.domain.facets import Facet
 from lexicons.normalise import normalise
 
 _LONGEST_HEADER = 40
@@ -188,3 +189,16 @@ def heading_of(header: str) -> Heading | None:
     if re.search("[很太不没了]", name):  # "客服不回复" is a review
         return None
     return next((heading for pattern, heading in _HEADINGS if pattern.fullmatch(name)), None)
+
+
+def is_facet(name: str) -> bool:
+    """Whether what a column gives is a facet, built in or a shop's own, and not a field such as the date."""
+    return name in frozenset(Facet) or (bool(name) and name not in frozenset(Role))
+
+
+def may_give(header: str, facet: str) -> bool:
+    """Whether a header allows its column to be stored as that facet. Of an address, only the province may be."""
+    heading = heading_of(header)
+    if re.search("地址|住址|街道|address", spelling(header)):
+        return facet == Facet.PROVINCE
+    return heading is None or heading.role is not Role.BUYER

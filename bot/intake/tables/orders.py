@@ -9,7 +9,7 @@ from bot.intake.boilerplate import order_number
 from bot.intake.reading import Reading
 from bot.intake.sheets.rows import Row
 from bot.intake.tables.fields import Fields, RowFacets
-from bot.intake.tables.headers import Role, spelling
+from bot.intake.tables.headers import Role, is_facet, spelling
 from bot.intake.tables.layout import Layout
 
 _SIGNS_OF_ORDERS = ("订单编?号", "收[货件](?:人|地址)", "(?:买家|订单)(?:留言|备注)")
@@ -46,7 +46,7 @@ def read_orders(rows: Iterable[Row], layout: Layout, fields: Fields) -> Reading:
         if at < len(row.cells) and (number := order_number(row.cells[at]))
     )
     report = fields.report()
-    used = {label: name for label, name in report.used.items() if name not in frozenset(Role) - frozenset(Facet)}
+    used = {label: name for label, name in report.used.items() if is_facet(name)}
     used = {column.label: str(Role.ORDER) for column in numbered.values()} | used
     left = tuple(column.label for column in layout.columns if column.values and column.label not in used)
     return Reading(orders=orders, columns=Columns(used, left))

@@ -182,8 +182,6 @@ def _settled(drafts: list[Draft], cells: Sequence[_Cells], fields: Fields, zone:
         number = next(row.number for row in cells if error.value in (row.date, row.follow_up_date))
         raise Unreadable(Cause.AMBIGUOUS_DATE, str(number), error.value) from None
     moments = [read_date(row.date, zone, today, order) if row.date else None for row in cells]
-    # A workbook gives every time its seconds, even where the platform knew only the minute.
-    has_seconds = any(moment.at.second for moment in moments if moment)
     rated, ids = fields.columns.get(Role.STARS), fields.columns.get(Role.ID)
     stars = as_stars([row.stars for row in cells], rated.header if rated else "")
     has_ids = ids is not None and _are_review_ids(ids, drafts)
@@ -193,9 +191,8 @@ def _settled(drafts: list[Draft], cells: Sequence[_Cells], fields: Fields, zone:
             continue
         drafts[place] = replace(
             draft,
-            written_at=moment.at if moment else None,
-            timed=bool(moment and moment.timed and has_seconds),
-            follow_up_at=followed_up.at if followed_up else None,
+            written_at=moment,
+            follow_up_at=followed_up,
             stars=stars[place],
             source_id=draft.source_id if has_ids else None,
         )

@@ -19,7 +19,7 @@ from bot.intake.files import read_file
 from bot.intake.parts import to_parts
 from bot.intake.reading import Draft, Reading
 from bot.intake.screenshots import read_screenshots
-from bot.ledger import batches, candidates, outbox, shops
+from bot.ledger import batches, candidates, column_choices, outbox, shops
 from bot.ledger.database import LedgerBusy
 from bot.service.context import Context
 from bot.service.work.loop import Pending
@@ -78,7 +78,11 @@ class Reader:
         if not contents:
             raise Unreadable(Cause.NOT_READ)
         if batch.kind is Kind.FILE:
-            reading = read_file(contents[0], uploads[0].name, voice.zone, today=today, column=batch.layout.column)
+            with self._ledger.read() as tx:
+                choices = column_choices.of_shop(tx, batch.shop_id)
+            reading = read_file(
+                contents[0], uploads[0].name, voice.zone, today=today, column=batch.layout.column, facet_columns=choices
+            )
         elif pages := [page for upload in uploads if (page := folder.page(upload.key))]:
             batch, reading = _read_pictures(
                 pages, batch.skipping({Skip.BAD_PICTURE: len(uploads) - len(pages)}), voice.zone, today
