@@ -1,17 +1,14 @@
 """Lists and exports of reviews."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from bot.actions.common import record
-from bot.domain.acts import ActKind
-from bot.domain.notices import Exported
 from bot.domain.periods import Period, recent
 from bot.domain.reviews import Review
 from bot.domain.scope import DEFAULT_DAYS, Scope, Selection
-from bot.domain.shops import Actor, Role
-from bot.ledger import members, notices, reviews
+from bot.domain.shops import Actor
+from bot.ledger import reviews
 from bot.ledger.database import Tx
 
 PAGE_SIZE = 8
@@ -36,21 +33,6 @@ def list_reviews(tx: Tx, actor: Actor, selection: Selection, page: int = 1) -> P
     total = reviews.count(tx, listed)
     followed_up = total - reviews.count(tx, written) if listed.or_followed_up else 0
     return Page(page, reviews.newest(tx, listed, PAGE_SIZE, (page - 1) * PAGE_SIZE), total, followed_up)
-
-
-def export_reviews(tx: Tx, actor: Actor, selection: Selection) -> tuple[int, Iterator[Review]]:
-    """Returns how many there are, and the reviews. It only reads: `record_export` follows once they are sent."""
-    actor.require(Role.ADMIN)
-    selection = actor.restrict(selection)
-    return reviews.count(tx, selection), reviews.in_order(tx, selection)
-
-
-def record_export(tx: Tx, actor: Actor, count: int) -> None:
-    """The owner hears when somebody else takes all of the shop's reviews."""
-    record(tx, actor, ActKind.EXPORTED, str(count))
-    if not actor.has(Role.OWNER) and count >= reviews.count(tx, actor.visible):
-        owners = [member.chat_id for member in members.of_shop(tx, actor.shop_id) if member.is_owner and member.chat_id]
-        notices.leave(tx, owners, Exported(actor.member.name, count))
 
 
 def or_latest_week(tx: Tx, scope: Scope) -> Scope:

@@ -10,12 +10,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bot.actions.exporting import ExportDetails
 from bot.chat.replies import json_lines
 from bot.chat.replies.findings import shares
 from bot.chat.replies.review import praise_name
 from bot.chat.replies.voice import Voice, clip, printable
-from bot.chat.replies.workbook import headers_by_column, workbook
+from bot.chat.workbook import workbook
 from bot.cli.sources import Row
+from bot.domain.facets import in_order
 from bot.errors import OperatorError
 from bot.insights.tally import Tally
 from lexicons.labels import Polarity, Sentiment
@@ -32,7 +34,9 @@ def printed_as_json(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def save_workbook(rows: Iterable[Row], voice: Voice, path: Path) -> None:
-    book = workbook(voice, ((row.review, row.error) for row in rows), voice.local(time.time()).date())
+    noted = [(row.review, row.error) for row in rows]
+    details = ExportDetails(in_order({facet for review, _ in noted for facet in review.facets}))
+    book = workbook(voice, noted, details, voice.local(time.time()).date())
     try:
         path.write_bytes(book.content)
     except OSError as error:
@@ -40,10 +44,9 @@ def save_workbook(rows: Iterable[Row], voice: Voice, path: Path) -> None:
 
 
 def print_table(rows: Iterable[Row], voice: Voice) -> None:
-    headers = headers_by_column(voice)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for column in ("number", "verdict", "review", "complaints", "praise"):
-        table.add_column(headers[column], min_width=4 if column == "verdict" else None, overflow="fold")
+        table.add_column(voice.say(f"heading.{column}"), min_width=4 if column == "verdict" else None, overflow="fold")
     facts = []
     for row in rows:
         table.add_row(*_cells(row, voice))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 
 
@@ -138,3 +138,8 @@ def _courier(value: str) -> str:
         return list(_COURIERS)[(found.lastindex or 1) - 1]
     name = re.sub(r"[\W_]*[A-Za-z]{0,4}\d{6,}.*", "", value)  # a tracking number leads to the buyer's door
     return re.sub("(?<=..)(?:快递|速递|速运|快运|物流)+(?:有限)?(?:公司)?$", "", name)[:_LONGEST_VALUE]
+
+
+def in_order(names: Collection[str]) -> list[str]:
+    """Facets' names: the built-in ones in their usual order, and then a shop's own."""
+    return [facet for facet in Facet if facet in names] + sorted(name for name in names if name not in tuple(Facet))

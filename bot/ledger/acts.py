@@ -77,3 +77,10 @@ def handled_last(tx: Tx, selection: Selection) -> frozenset[int]:
     latest = tx.sql.scalar(select(func.max(reviews.c.handled_at)).where(chosen))
     marked = select(reviews.c.number).where(chosen, reviews.c.handled_at == latest)
     return frozenset(tx.sql.scalars(marked) if latest else ())
+
+
+def standing_handlings(tx: Tx, selection: Selection) -> dict[int, Act]:
+    """By review's id, the last act that marked it as handled, where it still is."""
+    handled = (acts.c.shop_id == selection.shop_id, acts.c.kind == ActKind.HANDLED, reviews.c.handled_at.is_not(None))
+    query = select(acts).join(reviews).where(*handled, matching(tx, selection)).order_by(acts.c.id)
+    return {row.review_id: _act(row) for row in tx.sql.execute(query)}

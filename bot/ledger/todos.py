@@ -38,3 +38,10 @@ def counts(tx: Tx, selection: Selection) -> TodoCounts:
     everything = replace(selection, to_do=False, with_competitors=selection.competitor is None)
     query = query.select_from(reviews).where(matching(tx, everything), IS_OPEN)
     return TodoCounts(**tx.sql.execute(query).one()._asdict())
+
+
+def waits_of_handled(tx: Tx, selection: Selection, since: float | None, until: float | None) -> list[float]:
+    """For each review that was handled in that time, the seconds since it, or its follow-up, had reached the shop."""
+    wait = reviews.c.handled_at - func.max(reviews.c.received_at, WAITING_SINCE)
+    then = reviews.c.handled_at.between(since or 0, until or tx.now)
+    return [max(0.0, seconds) for seconds in tx.sql.scalars(select(wait).where(matching(tx, selection), then))]

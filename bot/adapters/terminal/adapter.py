@@ -6,7 +6,7 @@ import math
 import os
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime
 from functools import partial
@@ -46,8 +46,14 @@ class TerminalAdapter:
     )
     sees_group_forwards = False
 
-    def __init__(self, keyboard: BinaryIO, screen: TextIO, folder: Path, texts: Texts) -> None:
-        """`keyboard` must be unbuffered: Python cannot exit while a thread waits inside a buffered read."""
+    def __init__(
+        self, keyboard: BinaryIO, screen: TextIO, folder: Path, texts: Texts, opening: Sequence[str] = ()
+    ) -> None:
+        """The `opening` lines are sent before the keyboard is read.
+
+        `keyboard` must be unbuffered: Python cannot exit while a thread waits inside a buffered read.
+        """
+        self._opening = opening
         self._keyboard, self._screen = keyboard, screen
         self._folder = folder
         self._texts = texts
@@ -58,10 +64,16 @@ class TerminalAdapter:
         return None
 
     async def connect(self) -> None:
-        if self._keyboard.isatty():
-            self._show(self._texts.welcome())
+        """Does nothing: a terminal has no connection."""
 
     async def listen(self, inbox: Inbox) -> None:
+        for sent in self._opening:
+            self._show(f"> {sent}", end="\n")
+            if message := self._message(sent):
+                await inbox.receive(message)
+            await inbox.settled(CHAT)
+        if self._keyboard.isatty():
+            self._show(self._texts.welcome())
         while True:
             await inbox.settled(CHAT)
             if self._keyboard.isatty():

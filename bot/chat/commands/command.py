@@ -69,6 +69,7 @@ class Command:
     parse: Callable[[Call, list[str]], Handler]  # changes nothing, and raises NotUnderstood
     role: Role = Role.MEMBER  # the least that any of its actions needs; it sorts the help, and refuses early
     twins: tuple[str, ...] = ()  # Chinese names, beside the one in the wording
+    phrases: tuple[str, ...] = ()  # names that are also its first word: 月报 is /report 月报
     about_a_review: bool = False  # in answer to a verdict, it needs no number
     keeps_punctuation: bool = False  # it stores free text, so its words are split at spaces alone
     needs_a_gap: bool = False  # any text may follow it, so with no slash a space or a colon must

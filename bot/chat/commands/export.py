@@ -3,12 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.actions.listing import export_reviews, record_export
+from bot.actions.exporting import export_details, export_reviews, record_export
 from bot.chat.commands.command import Call, Command, Handler
+from bot.chat.commands.todo import TODO_WORDS, read_todo_scope
 from bot.chat.replies import json_lines
 from bot.chat.replies.scopes import scope_name
-from bot.chat.replies.workbook import workbook
 from bot.chat.scopes import read_scope
+from bot.chat.workbook import workbook
 from bot.domain.messages import Document
 from bot.domain.replies import Reply
 from bot.domain.scope import Selection
@@ -20,7 +21,12 @@ _FORMATS = ("excel", "xlsx", "表格")
 def _parse(call: Call, words: list[str]) -> Handler:
     if [word.lower() for word in words] in (["改判"], ["corrections"]):
         return partial(_corrections, call)
-    scope = read_scope(call, [word for word in words if word.lower() not in _FORMATS], call.actor.visible)
+    words = [word for word in words if word.lower() not in _FORMATS]
+    if any(word.lower() in TODO_WORDS for word in words):
+        scope = read_todo_scope(call, words)
+        name = " · ".join((call.voice.say("word.todo"), scope_name(call.voice, scope, call.today)))
+        return partial(_workbook, call, scope.selection, name)
+    scope = read_scope(call, words, call.actor.visible)
     return partial(_workbook, call, scope.selection, scope_name(call.voice, scope, call.today))
 
 
@@ -28,7 +34,9 @@ def _workbook(call: Call, selection: Selection, name: str) -> Reply:
     count, found = export_reviews(call.tx, call.actor, selection)
     if not count:
         return call.reply("summary.empty", scope=name)
-    book = workbook(call.voice, ((review, "") for review in found), call.today)
+    book = workbook(
+        call.voice, ((review, "") for review in found), export_details(call.tx, call.actor, selection), call.today
+    )
     if len(book.content) > call.platform.abilities.file_limit:
         return call.reply("export.too_big")
     call.on_delivery.append(partial(record_export, count=count))

@@ -25,6 +25,7 @@ from bot.chat.commands import (
     merge,
     reply,
     reply_texts,
+    report,
     retry,
     review,
     search,
@@ -46,7 +47,7 @@ from bot.chat.replies.voice import Language, Voice, catalogue
 _MODULES = (
     *(summary, why, compare, trend, mark),
     *(complaints, search, todo, reply, done, assign, review, undo, fix, split, merge, held, column, join),
-    *(export, digest, teach, alias, invite, admin, settings, forget, suspect, retry, start),
+    *(report, export, digest, teach, alias, invite, admin, settings, forget, suspect, retry, start),
 )
 COMMANDS: tuple[Command, ...] = (
     help.command(lambda: COMMANDS, lambda name: _BY_NAME.get(name)),
@@ -57,7 +58,7 @@ COMMANDS: tuple[Command, ...] = (
 _BY_NAME: dict[str, Command] = {
     name: command
     for command in COMMANDS
-    for name in (command.name, catalogue(Language.CHINESE)[f"word.{command.name}"], *command.twins)
+    for name in (command.name, catalogue(Language.CHINESE)[f"word.{command.name}"], *command.twins, *command.phrases)
 }
 _NAMES = "|".join(sorted(_BY_NAME, key=len, reverse=True))
 _NAME_FIRST = re.compile(
@@ -104,9 +105,9 @@ def parse_command(text: str) -> ParsedCommand | None:
         slash, name, gap, rest = found.groups()
         if _BY_NAME[name.lower()].needs_a_gap and rest and not (slash or re.match(r"[\s:：]", gap)):
             return None
-        return ParsedCommand(_BY_NAME[name.lower()], rest, bool(slash), bool(gap))
+        return ParsedCommand(_BY_NAME[name.lower()], _with_phrase(name, rest), bool(slash), bool(gap))
     if (found := _NAME_LAST.fullmatch(text)) and _BY_NAME[found[2]].unmistakable and not is_only_polite(found[1]):
-        return ParsedCommand(_BY_NAME[found[2]], found[1])  # 上周汇总
+        return ParsedCommand(_BY_NAME[found[2]], _with_phrase(found[2], found[1]))  # 上周汇总
     return None
 
 
@@ -123,6 +124,10 @@ def looks_like_a_command(text: str) -> bool:
 
 def is_only_polite(text: str) -> bool:
     return not _POLITE.sub("", text)
+
+
+def _with_phrase(name: str, rest: str) -> str:
+    return f"{name} {rest}".strip() if name.lower() in _BY_NAME[name.lower()].phrases else rest
 
 
 def menu(voice: Voice) -> list[tuple[str, str]]:

@@ -15,7 +15,7 @@ from bot.chat.scopes import read_scope
 from bot.domain.replies import Reply
 from bot.domain.scope import NOBODY, Scope
 
-_LIST = frozenset({"待办", "todo"})
+TODO_WORDS = frozenset({"待办", "todo"})
 _OVERDUE = frozenset({"超时", "逾期", "超期", "overdue"})
 _UNASSIGNED = frozenset({"未分配", "没人管", "没人认领", "无人认领", "unassigned"})
 
@@ -23,7 +23,7 @@ _UNASSIGNED = frozenset({"未分配", "没人管", "没人认领", "无人认领
 def read_todo_scope(call: Call, words: list[str]) -> Scope:
     """Part of the to-do list: any scope, an assignee, or what is overdue. A period brings in old history too."""
     said, say = {word.lower() for word in words}, call.voice.say
-    others = [word for word in words if word.lower() not in _LIST | _OVERDUE | _UNASSIGNED]
+    others = [word for word in words if word.lower() not in TODO_WORDS | _OVERDUE | _UNASSIGNED]
     selection = replace(call.actor.visible, to_do=True, overdue=bool(said & _OVERDUE), or_followed_up=True)
     member, rest = take_member(call, others, loosely=False)
     try:
@@ -41,7 +41,7 @@ def read_todo_scope(call: Call, words: list[str]) -> Scope:
         scope,
         timeless=replace(scope.timeless, assignee_id=assignee, with_history=with_history),
         names=(*filter(None, names), *scope.names),
-        words=tuple(word for word in words if word.lower() not in _LIST),
+        words=tuple(word for word in words if word.lower() not in TODO_WORDS),
     )
 
 

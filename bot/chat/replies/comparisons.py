@@ -93,15 +93,12 @@ def change_reply(voice: Voice, found: ChangeComparison, today: date, *, may_open
         return Reply(lines(heading, _two_models(voice, contrast) or lack))
 
     days = {"first": day_name(voice, period.first, today), "last": day_name(voice, period.last, today)}
-    elsewhere = found.elsewhere
-    notes = voice.series([voice.quote(other.note) for other in found.other_marks[:3]])
     after = Scope(found.scope.timeless, found.scope.zone, Period(found.day, period.last))
     text = lines(
         heading,
         *_gaps(voice, contrast, None),
         voice.say("compare.sizes", before=contrast.reference_reviews, after=contrast.reviews, **days),
-        voice.say("compare.elsewhere", **_figures(voice, elsewhere)) if elsewhere else None,
-        voice.say("compare.other_marks", notes=notes) if notes else None,
+        *change_cautions(voice, found),
         rates.set_aside(voice, contrast.set_aside),
         rates.open_line(voice, contrast.leading.problem, rates.scope_words(voice, after, today))
         if may_open and contrast.leading.difference.rate.count
@@ -111,13 +108,25 @@ def change_reply(voice: Voice, found: ChangeComparison, today: date, *, may_open
     return Reply(text, (trend_chart(voice, found.timeline, title),) if found.timeline else ())
 
 
+def change_line(voice: Voice, gap: Gap, names: tuple[str, str] | None = None) -> str:
+    """One rate on both sides, and whether they differ. With no `names`, the sides are before and after."""
+    line = "compare.line" if names else "compare.change"
+    return voice.say(line, verdict=_verdict(voice, gap, names), **_figures(voice, gap))
+
+
+def change_cautions(voice: Voice, found: ChangeComparison) -> list[str]:
+    """Why a difference may not be the change's own doing."""
+    notes = voice.series([voice.quote(other.note) for other in found.other_marks[:3]])
+    elsewhere = [voice.say("compare.elsewhere", **_figures(voice, found.elsewhere))] if found.elsewhere else []
+    return elsewhere + ([voice.say("compare.other_marks", notes=notes)] if notes else [])
+
+
 def _gaps(voice: Voice, contrast: Contrast, names: tuple[str, str] | None) -> list[str]:
-    """What was asked first, and the share of negative reviews last. With no `names`, the sides are before and after."""
+    """What was asked first, and the share of negative reviews last."""
     others = [*contrast.real[:_MOST_GAPS], *([contrast.watched] if contrast.watched else [])]
     is_general = contrast.headlines[0].problem is Sentiment.NEGATIVE
     gaps = [*others, *contrast.headlines] if is_general else [*contrast.headlines, *others]
-    line = "compare.line" if names else "compare.change"
-    found = [voice.say(line, verdict=_verdict(voice, gap, names), **_figures(voice, gap)) for gap in gaps]
+    found = [change_line(voice, gap, names) for gap in gaps]
     if is_general and len(contrast.real) <= _MOST_GAPS:
         found.append(voice.say("compare.rest_alike" if names else "compare.rest_unchanged"))
     return found

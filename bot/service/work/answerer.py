@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from bot.actions.alerts import alert_rise, alert_unsafe, look_for_rises
+from bot.actions.exporting import export_details
 from bot.actions.summarising import batch_result, batch_selection
 from bot.chat.replies.batch import batch_reply
 from bot.chat.replies.voice import lines
-from bot.chat.replies.workbook import workbook
+from bot.chat.workbook import workbook
 from bot.domain.batches import LIVE_SIZE, Batch, Outcome, Stage
 from bot.domain.notices import Rise
 from bot.domain.replies import Reply
@@ -92,7 +93,7 @@ class Answerer:
             notes = {Outcome.REPEAT: voice.say("workbook.repeat")}
             entered = reviews.as_entered(tx, batch_selection(actor, batch))
             rows = ((review, notes.get(outcome, "")) for review, outcome in entered)
-            book = workbook(voice, rows, today)
+            book = workbook(voice, rows, export_details(tx, actor, batch_selection(actor, batch)), today)
             fits = len(book.content) <= self._context.platforms[chat.address.platform].abilities.file_limit
             text = lines(reply.text, voice.say("batch.workbook" if fits else "export.too_big"))
             reply = replace(reply, text=text, documents=(book,) if fits else ())

@@ -1,0 +1,125 @@
+"""The report and the workbook."""
+
+import io
+import json
+
+import pytest
+from PIL import Image
+from python_calamine import CalamineWorkbook
+
+import bot.chat.report
+from bot.chat.report import render
+from tests.harness import csv_of, sheet
+
+HEADER = ("订单号", "评价时间", "商品", "店铺", "快递公司", "评价内容", "追评")
+
+
+@pytest.fixture
+def stocked(shop):
+    """In the second of two weeks, 中通 rots half of its kiwis."""
+    rows = []
+    for day in range(2, 16):
+        for place in range(12):
+            product, courier = ("苹果", "猕猴桃")[place % 2], ("中通", "圆通")[place // 2 % 2]
+            is_rotten = day > 8 and (product, courier) == ("猕猴桃", "中通") and place < 9
+            store = ("抖音店", "京东店")[place // 6]
+            rows.append(
+                (
+                    f"69{day:03}{place:03}",
+                    f"2026-03-{day:02}",
+                    product,
+                    store,
+                    courier,
+                    "烂了" if is_rotten else "很甜",
+                    "",
+                )
+            )
+    rows.append(("69999999", "2026-03-14", "苹果", "抖音店", "圆通", "看着不错", "吃出一条虫"))
+    shop.clock.set("2026-03-15 12:00")
+    shop.upload("alice", csv_of(HEADER, *rows))
+    return shop
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The words of each report, as the template gets them."""
+    seen = []
+
+    def noting(blocks, *, paged):
+        seen.append(json.dumps(blocks, ensure_ascii=False))
+        return render(blocks, paged=paged)
+
+    monkeypatch.setattr(bot.chat.report, "render", noting)
+    return seen
+
+
+def test_the_weekly_report_is_a_picture_and_a_pdf_of_last_week(stocked, drawn):
+    stocked.say("alice", "/mark 3月9日 换了快递")
+    stocked.clock.set("2026-03-15 15:00")
+    stocked.say("alice", "/done 86 已补发")
+    stocked.clock.set("2026-03-17 09:00")
+    assert stocked.say("alice", "周报").startswith("📄 评价周报（3月9日至3月15日）：共 85 条")
+    picture, pdf = stocked.documents
+    assert (Image.open(io.BytesIO(picture.content)).width, pdf.content[:5]) == (1080, b"%PDF-")
+    assert len(picture.content) < 2 * 1024 * 1024
+    for said in (
+        "差评确实多了",
+        "新鲜度 14 条",
+        "中通",
+        "换了快递",
+        "各店铺对比",
+        "各商品对比",
+        "1 条安全投诉",
+        "3 小时",
+    ):
+        assert said in drawn[0]
+
+
+@pytest.mark.parametrize(
+    ("today", "asked", "title"),
+    [
+        ("04-02", "月报", "评价月报（2026年3月）"),
+        ("03-30", "/report monthly", "评价月报（3月1日至3月30日）"),
+        ("03-15", "本周周报", "评价周报（3月9日至3月15日）"),
+        ("03-15", "报告 3月2日至3月4日 苹果", "评价报告（3月2日至3月4日 · 苹果）"),
+    ],
+)
+def test_a_report_takes_a_period_and_a_product(stocked, today, asked, title):
+    stocked.clock.set(f"2026-{today} 13:00")
+    assert title in stocked.say("alice", asked)
+
+
+def test_an_empty_period_a_member_and_a_single_fault_get_words_and_no_file(shop):
+    for person, asked, said in (
+        ("alice", "周报", "出不了报告"),
+        ("bob", "周报", "管理员"),
+        ("alice", "/report 差评", "所有问题"),
+    ):
+        assert (said in shop.say(person, asked), shop.documents) == (True, [])
+
+
+def test_a_buyers_words_are_never_markup(shop, drawn):
+    shop.say("alice", '/review 苹果 #panic("x") $a^b$ \\u{0} *有虫* 😀')
+    shop.say("alice", "/fix 1 +食品安全 #panic")
+    assert "共 1 条" in shop.say("alice", "/report 今天")
+    assert ("#panic" in drawn[0], len(shop.documents)) == (True, 2)
+
+
+def test_the_workbook_has_facets_faults_follow_ups_handling_and_rates(stocked):
+    stocked.say("alice", "/fix 169 +有虫")
+    stocked.say("alice", "/done 169 已退款")
+    stocked.say("alice", "/export")
+    book = CalamineWorkbook.from_filelike(io.BytesIO(stocked.documents[0].content))
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
+    row = dict(zip(sheets["评价"][0], sheets["评价"][-1], strict=True))
+    expected = {"评价内容": "看着不错", "追评": "吃出一条虫", "具体问题": "有虫", "订单号": "69999999", "快递": "圆通"}
+    assert (expected | {"处理人": "alice", "处理备注": "已退款"}).items() <= row.items()
+    assert ["猕猴桃", 84, 70 / 84, 0, 14 / 84] in [[pytest.approx(c) for c in line[:5]] for line in sheets["按商品"]]
+    assert [line[:2] for line in sheets["按店铺"][1:]] == [["抖音店", 85], ["京东店", 84]]
+    assert sheets["按问题"][1][:3] == ["有虫", "食品安全", 1]
+
+
+def test_the_to_do_list_is_exported_in_its_own_order(stocked):
+    assert "15 条评价（待办" in stocked.say("alice", "/export 待办")
+    rows = sheet(stocked.documents[0].content)
+    assert [row[0] for row in rows[1:3]] == [169, 86]
