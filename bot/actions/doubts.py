@@ -7,7 +7,7 @@ from bot.actions.correcting import ComplaintChange, correct, get_judged
 from bot.actions.handling import just_sent
 from bot.domain.reviews import Review
 from bot.domain.shops import Actor
-from bot.ledger import reviews, todos
+from bot.ledger import todos
 from bot.ledger.database import Tx
 from lexicons.labels import Attribute
 
@@ -18,7 +18,7 @@ def open_doubts(tx: Tx, actor: Actor) -> list[Review]:
     """What a word with no number may mean: a doubt or safety complaint just sent, else the doubts on the list."""
     if sent := just_sent(tx, actor):
         for fresh in (replace(sent, maybe_unsafe=True), replace(sent, complaints=frozenset([Attribute.SAFETY]))):
-            if found := reviews.newest(tx, fresh, MAX_LISTED):
+            if found := list(todos.in_order(tx, fresh, MAX_LISTED)):
                 return found
     return list(todos.in_order(tx, replace(actor.visible, maybe_unsafe=True), MAX_LISTED))
 

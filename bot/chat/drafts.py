@@ -25,16 +25,12 @@ Complaint = Fault | Attribute  # an attribute, where the review names nothing fi
 _MOST_IN_FULL = 2  # further complaints are named in one sentence
 _LONGEST_PRODUCT = 6
 _PRODUCT = re.compile(r"[{｛](?:商品|product)[}｝]")
-_GOODS_AT_FAULT = frozenset(
-    {
-        Attribute.FRESHNESS,
-        Attribute.DAMAGE,
-        Attribute.WEIGHT,
-        *(fault for fault in Fault if fault.attribute is Attribute.DAMAGE),
-    }
-    | {Fault.ROTTEN, Fault.MOULDY, Fault.WILTED, Fault.SPROUTED, Fault.TURNED, Fault.NEVER_RIPENS}
-    | {Fault.UNDERWEIGHT, Fault.MISSING, Fault.WRONG_ITEM, Fault.NOT_RECEIVED}
+_SPOILT = frozenset(  # what the shop's general remedy is for
+    {Attribute.FRESHNESS, Fault.ROTTEN, Fault.MOULDY, Fault.WILTED, Fault.SPROUTED, Fault.TURNED}
+    | {Attribute.DAMAGE, Fault.BRUISED, Fault.BROKEN, Fault.LEAKED, Fault.TEMPERATURE}
 )
+_GOODS_AT_FAULT = _SPOILT | {Fault.NEVER_RIPENS, Fault.UNDERWEIGHT, Fault.MISSING, Fault.WRONG_ITEM, Fault.NOT_RECEIVED}
+_IGNORED = frozenset({Fault.NO_REPLY, Fault.UNRESOLVED})  # such a buyer is not sent to customer service again
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,14 +65,6 @@ class _Writer:
     def about(self, complaints: Sequence[Complaint]) -> list[str]:
         """A shop's own templates open the draft, and ours answer whatever they leave out."""
         verdict, templates = self.request.verdict, self.request.templates
-        is_threat = Tier.of(self.request.review.priority) is Tier.THREAT
-        tone = (
-            "threat"
-            if is_threat
-            else "mixed"
-            if complaints and verdict.sentiment is Sentiment.POSITIVE
-            else verdict.sentiment
-        )
         own = _texts_for(complaints, templates)
         if not own and verdict.sentiment in templates:
             own = [templates[verdict.sentiment]]
@@ -90,12 +78,15 @@ class _Writer:
         ]
         if own:
             return [*own, *body]
-        if not complaints:
-            praised = sorted(verdict.attributes(Polarity.PRAISE)) if tone == Sentiment.POSITIVE else []
-            body = [*(self._pick("praise", attribute) for attribute in praised[:_MOST_IN_FULL]), *body]
-            tone = "vague" if tone in (Sentiment.NEGATIVE, Sentiment.NEUTRAL) else tone
-        is_owed = tone != "threat" and (remedies or not _GOODS_AT_FAULT.isdisjoint(complaints))
-        return [self._pick("opening", tone), *body, self._pick("closing", "owed" if is_owed else tone)]
+        opening = closing = self._tone(complaints)
+        if opening == "positive":
+            praised = sorted(verdict.attributes(Polarity.PRAISE))[:_MOST_IN_FULL]
+            body = [*(self._pick("praise", attribute) for attribute in praised), *body]
+        elif not _IGNORED.isdisjoint(complaints):
+            closing = "ignored"
+        elif opening != "threat" and (remedies or not _GOODS_AT_FAULT.isdisjoint(complaints)):
+            closing = "owed"
+        return [self._pick("opening", opening), *body, self._pick("closing", closing)]
 
     def about_safety(self, unsafe: Sequence[Complaint], complaints: Sequence[Complaint]) -> list[str]:
         """Other complaints are only named, since owning up to mould beside an illness would admit its cause."""
@@ -107,10 +98,19 @@ class _Writer:
             return [*own, *rest]
         return [self._pick("opening", "safety"), self._answer(first), *rest, self._pick("closing", "safety")]
 
+    def _tone(self, complaints: Sequence[Complaint]) -> str:
+        sentiment = self.request.verdict.sentiment
+        if Tier.of(self.request.review.priority) is Tier.THREAT:
+            return "threat"
+        if sentiment is Sentiment.POSITIVE:
+            return "mixed" if complaints else "positive"
+        return sentiment if complaints else "vague"
+
     def _answer(self, complaint: Complaint) -> str:
         goods = goods_in(self.request.review.product or self.request.review.text)
 
-        if complaint is Fault.UNRIPE and goods and goods.kind in phrases()["ripens_after_picking"]:
+        can_ripen = complaint is Fault.UNRIPE and self.request.verdict.faults.isdisjoint(_GOODS_AT_FAULT)
+        if can_ripen and goods and goods.kind in phrases()["ripens_after_picking"]:
             return self._pick("phrase", "let_it_ripen")
         return self._pick("answer", complaint)
 
@@ -133,7 +133,7 @@ def _texts_for(complaints: Iterable[Complaint], by_topic: Mapping[str, str], *, 
     found = (
         by_topic.get(complaint)
         or by_topic.get(_attribute(complaint))
-        or (by_topic.get(GENERAL) if general and complaint in _GOODS_AT_FAULT else None)
+        or (by_topic.get(GENERAL) if general and complaint in _SPOILT else None)
         for complaint in complaints
     )
     return list(dict.fromkeys(filter(None, found)))

@@ -7,7 +7,7 @@ from lexicons.labels import Attribute, Fault, Sentiment
 from lexicons.normalise import fold
 
 MAX_LENGTH = 300
-GENERAL = ""  # the topic of the remedy for any goods that arrive spoilt, damaged, short, wrong or not at all
+GENERAL = ""  # the topic of the remedy for any goods that arrive spoilt or damaged
 
 Topic = Fault | Attribute | Sentiment
 TOPICS: dict[str, Topic] = {topic: topic for kind in (Fault, Attribute, Sentiment) for topic in kind}

@@ -63,7 +63,12 @@ def test_buyers_with_one_complaint_get_different_words():
 def test_the_product_shapes_the_draft():
     assert "常温" in draft(Fault.UNRIPE)
     assert "常温" not in draft(Fault.UNRIPE, product="西瓜")
+    assert "常温" not in draft(Fault.UNRIPE, Fault.ROTTEN)
     assert "西瓜" in draft(Fault.UNRIPE, product="宁夏硒砂西瓜 当季现摘 整箱包邮")
+
+
+def test_a_buyer_who_was_ignored_is_not_sent_to_customer_service_again():
+    assert not any(re.search("联系.{0,4}客服|找我们客服", draft(Fault.NO_REPLY, version=n)) for n in range(1, 7))
 
 
 def test_a_draft_offers_the_most_specific_remedy_and_only_where_it_applies(team):

@@ -115,6 +115,11 @@ def test_a_scope_is_closed_once_that_is_confirmed(busy):
     assert "「已退款，已道歉」" in busy.say("alice", "/complaints 2")
 
 
+@pytest.mark.parametrize("words", ["2 星", "3月", "2026-03-14"])
+def test_a_scope_that_opens_with_a_figure_is_no_reviews_number(busy, words):
+    assert "都标记为已处理吗" in busy.say("alice", f"/done {words}")
+
+
 def test_an_item_that_arrives_after_the_question_is_not_closed_unseen(busy):
     busy.say("alice", "/done 猕猴桃")
     busy.upload("alice", export(row(4, "孩子吃完拉肚子", product="猕猴桃")))

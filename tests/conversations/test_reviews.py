@@ -16,7 +16,7 @@ async def test_a_forwarded_review_gets_its_verdict_and_the_buyers_words(shop):
     (reply,) = await shop.answers(shop.rig.forward("alice", ROTTEN, date=written), "alice")
     assert reply.text.startswith("🔴 差评 #1\n• 新鲜度：「")
     assert "烂了" in reply.text
-    assert [button.command for button in reply.buttons] == ["/fix 1", "/done 1"]
+    assert [button.command for button in reply.buttons] == ["/fix 1", "/done 1", "/reply 1"]
     (review,) = shop.stored()
     assert (review.text, review.at, review.dating) == (ROTTEN, written.timestamp(), Dating.OWN)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.actions.handling import Reminder, member_names
 from bot.chat.replies.review import doubt_buttons, member_name, short_name, stars
 from bot.chat.replies.voice import Voice, buttons, clip, lines, numbered
-from bot.domain.harm import by_harm
+from bot.domain.harm import by_harm, harm
 from bot.domain.messages import Button
 from bot.domain.notices import Assigned, Unassigned
 from bot.domain.reviews import Dating, Review
@@ -143,8 +143,9 @@ def _first_numbers(voice: Voice, found: Sequence[Review]) -> str:
 def _trouble(voice: Voice, review: Review) -> str:
     if review.verdict is None:
         return voice.say("todo.not_judged")
-    complaints = by_harm(review.verdict.side(Polarity.COMPLAINT))
-    named = [voice.name(what) for one in complaints for what in one.faults or [one.attribute]]
+    complaints = review.verdict.side(Polarity.COMPLAINT)
+    found = (what for one in complaints for what in one.faults or [one.attribute])
+    named = [voice.name(what) for what in sorted(found, key=harm, reverse=True)]
     warnings = [
         voice.say("todo.threat") if review.priority >= Tier.THREAT and find_threat(review.text) else None,
         voice.say("todo.doubt") if review.verdict.maybe_unsafe else None,
