@@ -1,6 +1,6 @@
 """How many reviews come back from drawn screenshots, and what reading them costs.
 
-python -m benchmarks.screenshots [--seed N] [LAYOUT...]
+python -m benchmarks.screenshots [--seed N] [--variant NAME] [LAYOUT...]
 python -m benchmarks.screenshots --limits
 """
 
@@ -26,16 +26,22 @@ from tests.intake.pages import SCREEN, TODAY, WIDTH, Canvas, compressed, encoded
 COLUMNS = ("drawn", "recovered", "invented", "wrong date", "wrong detail", "defaults miscounted")
 
 
-def variants(layout: Any, seed: int) -> Iterator[tuple[str, Any, list[bytes]]]:
-    def draw(number: int, **look: Any) -> Any:
-        return layout(Canvas(**look), some_reviews(7, 4 * seed + number))
+VARIANTS: dict[str, dict[str, Any]] = {
+    "long": {},
+    "dark": {"dark": True, "pixels": 750},
+    "overlapping": {"pixels": 1170},
+    "JPEG": {},
+}
 
-    long, dark, overlapping, small = draw(0), draw(1, dark=True, pixels=750), draw(2, pixels=1170), draw(3)
-    yield "long", long, [encoded(long.image)]
-    yield "dark", dark, [encoded(dark.image)]
-    yield "overlapping", overlapping, [encoded(shot) for shot in overlapping.screens()]
-    width = 590 if small.on_phone else small.image.width
-    yield "JPEG", small, [compressed(shot, width) for shot in small.screens(overlap=0.25)]
+
+def variants(layout: Any, seed: int, names: list[str]) -> Iterator[tuple[str, Any, list[bytes]]]:
+    for name in names:
+        drawing = layout(Canvas(**VARIANTS[name]), some_reviews(7, 4 * seed + list(VARIANTS).index(name)))
+        if name == "JPEG":
+            width = 590 if drawing.on_phone else drawing.image.width
+            yield name, drawing, [compressed(shot, width) for shot in drawing.screens(overlap=0.25)]
+        else:
+            yield name, drawing, list(map(encoded, drawing.screens() if name == "overlapping" else [drawing.image]))
 
 
 # Each is just under the limit on pixels: its size, mode, format and options.
@@ -75,6 +81,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("layouts", nargs="*", default=list(LAYOUTS))
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--variant", action="append", choices=VARIANTS, help="only this way of drawing each layout")
     parser.add_argument("--limits", action="store_true", help="measure pictures just under the size limit instead")
     arguments = parser.parse_args()
     if arguments.limits:
@@ -84,7 +91,8 @@ def main() -> None:
     ocr, seconds, screens = Ocr(threads=1), 0.0, 0.0
     scores: dict[str, Counter[str]] = {name: Counter() for name in (*arguments.layouts, "all")}
     for name in arguments.layouts:
-        for variant, drawing, shots in variants(LAYOUTS[name], 10 * arguments.seed + list(LAYOUTS).index(name)):
+        seed = 10 * arguments.seed + list(LAYOUTS).index(name)
+        for variant, drawing, shots in variants(LAYOUTS[name], seed, arguments.variant or list(VARIANTS)):
             started = time.process_time()
             pages = [ocr.read(shot) for shot in shots]
             seconds += time.process_time() - started

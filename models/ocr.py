@@ -18,8 +18,8 @@ from models.picture import decode_picture
 # Lines are found at these sizes, in pixels, and then read from the picture at its own size.
 _PHONE_WIDTH = 640
 _WIDEST = 2048
-_SLICE_PIXELS = _PHONE_WIDTH * 1600  # the detector's memory grows with this
-_SLICE_OVERLAP = 160  # taller than any line of a review, so each is whole in some slice
+_SLICE_PIXELS = _PHONE_WIDTH * 1100  # the detector's memory grows with this
+_SLICE_OVERLAP = 128  # taller than any line of a review, so each is whole in some slice
 _STRIDE = 32  # the detector stretches a picture whose sides are not multiples of this
 
 _LEAST_CONFIDENCE = 0.6

@@ -84,10 +84,10 @@ def test_however_a_picture_is_saved_it_reads_the_same(ocr, strip, save):
 
 
 def test_a_long_shot_gives_each_line_once_across_the_cuts(ocr):
-    c = Canvas(pixels=640, height=1100)
+    c = Canvas(pixels=640, height=800)
     rows = [f"第{number}箱" for number in range(11, 23)]
     for place, row in enumerate(rows):
-        c.write(12, 840 + 16.5 * place, row, 12, c.ink)
+        c.write(12, 540 + 16.5 * place, row, 12, c.ink)
     lines = sorted(ocr.read(encoded(c.image)).lines, key=lambda line: line.top)
     assert [line.text for line in lines] == rows
 
