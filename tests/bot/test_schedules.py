@@ -85,3 +85,14 @@ def test_the_digest_names_what_is_overdue_and_what_to_look_at(team):
     assert "4 条待办，2 条已超时：\n• 未分配：#1\n• bob：#2\n❓ #4 可能有安全问题" in digest
     assert listed(sent_at(team, "03-15 10:01")) == [4, 1, 2, 3]
     assert "超时" not in team.say("alice", "/summary")
+
+
+def test_a_scheduled_report_arrives_with_its_picture(team):
+    team.upload("alice", export(row(1, "烂了", "03-10")))
+    team.say("alice", "/digest 周报")
+    assert "周报" in sent_at(team, "03-16 09:01")
+    assert team.documents
+    team.say("alice", "/digest off")
+    team.say("alice", "/digest 月报")
+    assert "月报" in sent_at(team, "04-01 09:01")
+    assert team.documents
