@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.actions.exporting import export_details, export_reviews, record_export
 from bot.chat.commands.command import Call, Command, Handler
-from bot.chat.commands.todo import TODO_WORDS, read_todo_scope
+from bot.chat.commands.todo import TODO_WORDS, read_todo_scope, todo_scope_name
 from bot.chat.replies import json_lines
 from bot.chat.replies.scopes import scope_name
 from bot.chat.scopes import read_scope
@@ -24,8 +24,7 @@ def _parse(call: Call, words: list[str]) -> Handler:
     words = [word for word in words if word.lower() not in _FORMATS]
     if any(word.lower() in TODO_WORDS for word in words):
         scope = read_todo_scope(call, words)
-        name = " · ".join((call.voice.say("word.todo"), scope_name(call.voice, scope, call.today)))
-        return partial(_workbook, call, scope.selection, name)
+        return partial(_workbook, call, scope.selection, todo_scope_name(call, scope))
     scope = read_scope(call, words, call.actor.visible)
     return partial(_workbook, call, scope.selection, scope_name(call.voice, scope, call.today))
 
