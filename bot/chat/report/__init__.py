@@ -36,8 +36,7 @@ def render(blocks: list[Block], *, paged: bool) -> bytes:
     data = printable(emoji.replace_emoji(json.dumps(blocks, ensure_ascii=False)))  # the font has no emoji
     compiler = typst.Compiler(
         files(__package__).joinpath("layout.typ").read_bytes(),
-        font_paths=[str(sans_path().parent)],
-        ignore_system_fonts=True,
+        font_paths=typst.Fonts(include_system_fonts=False, font_paths=[str(sans_path().parent)]),
         sys_inputs={"blocks": data, "paged": json.dumps(paged)},
     )
     rendered = compiler.compile(format="pdf") if paged else compiler.compile(format="png", ppi=_PIXELS_AN_INCH)

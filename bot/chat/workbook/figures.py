@@ -48,7 +48,8 @@ def _totals(voice: Voice, tally: Tally) -> Iterator[list[Cell]]:
     for attribute, count in tally.praises.most_common():
         counts.append((voice.say("workbook.praised", attribute=praise_name(voice, attribute)), count))
     yield [voice.say("workbook.all"), tally.total]
-    yield from ([name, count, count / (tally.judged or 1)] for name, count in counts)
+    for name, count in counts:
+        yield [name, count, count / (tally.judged or 1)]
 
 
 def _by_facet(voice: Voice, judged: Sequence[Fact], facet: str) -> Iterator[list[Cell]]:
