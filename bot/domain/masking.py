@@ -138,7 +138,7 @@ def mask(text: str) -> str:
 
 
 def _without_street_address(found: re.Match[str]) -> str:
-    """With no pause before it, a complaint can pass for the name of a district."""
+    """Masks an address that has a door number, and keeps a complaint that runs into it."""
     if not _FINDS_A_DOOR.search(found[0]):
         return found[0]
     faults = WordLists.shipped().negative
@@ -177,7 +177,7 @@ def _without_labelled_addresses(text: str) -> str:
 
 
 def _address_length(words: str, *, labelled: bool) -> int:
-    """An address runs on over spaces and commas, and ends where the complaint begins."""
+    """The length of the address that opens the words. It runs over spaces and commas, up to a complaint."""
     end = 0
     for part in re.finditer(r"[^\s,，、]+", words):
         remark = _REMARK.search(part[0])

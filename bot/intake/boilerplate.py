@@ -87,7 +87,7 @@ def split_reply(text: str) -> tuple[str, str]:
 
 
 def without_quotes(text: str) -> str:
-    """Without the earlier messages that WeChat and WeCom quote above a reply: they are someone else's words."""
+    """The text without the earlier messages that WeChat and WeCom quote above a reply."""
     for _ in range(_DEEPEST_QUOTE if _DASHES.search(text) else 0):
         text, removed = _QUOTE.subn("\n", text)
         if not removed:
@@ -97,7 +97,7 @@ def without_quotes(text: str) -> str:
 
 
 def stars_of(text: str) -> int | None:
-    """From 5, 5.0, 5星, 五星, 4/5, ★★★☆☆, or the "star5" that crawlers copy from JD's pages."""
+    """One to five stars, from 5, 5.0, 5星, 五星, 4/5, ★★★☆☆, or the star5 of JD's pages."""
     text = text.strip().replace("\ufe0f", "")
     if re.fullmatch("[★⭐🌟]{1,5}☆{0,4}", text):
         return len(text.rstrip("☆"))
@@ -116,7 +116,7 @@ def identifier(cell: str) -> str:
 
 
 def order_number(cell: str) -> str | None:
-    """None for a number that Excel rounded (6.91E+18, or zeros from the 16th digit), which many orders would share."""
+    """A cell's order number. One that Excel rounded (6.91E+18) is none, since many orders would share it."""
     number = identifier(unicodedata.normalize("NFKC", cell))
     if re.fullmatch(r"\d{1,3}(?:[,. ]\d{3}){2,}", number):  # formatted as an amount
         number = re.sub(r"\D", "", number)

@@ -127,14 +127,14 @@ def _bare_names(text: str) -> tuple[list[str], list[str], list[str]]:
 
 
 def _competitor(name: str | None, other_words: list[str]) -> str | None:
-    """A competitor's reviews must stay apart from ours even where the caption gives no name."""
+    """The competitor that a caption names. Its reviews stay apart from ours even where no name is given."""
     if name is None and not any(word in ("竞品", "竞争对手", "同行") for word in other_words):
         return None
     return (name or "").strip(_QUOTES)[:_LONGEST_NAME] or "竞品"
 
 
 def says_something(text: str) -> bool:
-    """More than "帮我看看这张截图"."""
+    """Whether the words say more than 帮我看看这张截图."""
     return has_chinese(_AROUND.sub("", text)) and not (is_greeting(text) or is_thanks(text))
 
 
@@ -144,7 +144,7 @@ def _name(*candidates: str) -> str | None:
 
 
 def _is_a_thing(word: str) -> bool:
-    """A noun phrase: it has a noun, ends in no verb or adjective, and has none of a sentence's small words."""
+    """Whether a word is a noun phrase: a noun, no final verb or adjective, and none of a sentence's small words."""
     if _NOT_A_PRODUCT.search(word) or not re.fullmatch(r"[\w.+-]+", word):
         return False
     tags: list[str] = [tag for _, tag in rjieba.tag(word)]

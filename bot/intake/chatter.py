@@ -27,5 +27,5 @@ def is_thanks(text: str) -> bool:
 
 
 def words_of(text: str) -> str:
-    """Without punctuation or emoji, which WeChat spells [微笑]."""
+    """The text without punctuation or emoji, which WeChat spells [微笑]."""
     return re.sub(r"\[\w{1,8}\]|[\W_]", "", unicodedata.normalize("NFKC", text).lower())

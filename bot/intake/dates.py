@@ -59,7 +59,7 @@ class AmbiguousDate(Exception):
 
 
 def read_date(value: str, zone: ZoneInfo, today: date, order: Order = Order.YEAR_FIRST) -> datetime | None:
-    """`order` matters only where the value can be read in several ways."""
+    """The moment that a cell or a label names. `order` matters only where it can be read in several ways."""
     value = _plain(value)
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", value):
         return _from_number(value, zone)

@@ -28,7 +28,7 @@ class Listing:
 
 
 def find_list(lines: Sequence[str]) -> Listing | None:
-    """The first marker sets the style, so that a list inside an item stays inside it."""
+    """The list in some lines. Its first marker sets the style, so that a list inside an item stays inside it."""
     for first, line in enumerate(lines):
         counted = _COUNTED.match(line)
         style = next((style for style in _STYLES if style.match(line)), None)

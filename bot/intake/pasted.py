@@ -72,7 +72,7 @@ def read_copied(text: str, zone: ZoneInfo, today: date) -> Reading | None:
 
 
 def split_lines(text: str) -> tuple[Draft, ...]:
-    """For a user who says that each line is a review."""
+    """Each line as a review, for a user who says that it is one."""
     lines = _lines(without_quotes(text))
     if listing := find_list(lines):
         lines = [*listing.lead_in, *(line for item in listing.items for line in item)]
@@ -115,7 +115,7 @@ def _each(texts: Iterable[str]) -> Reading:
 
 
 def _is_of_reviews(listing: Listing) -> bool:
-    """As opposed to one buyer's list of points."""
+    """Whether a list is of reviews, and not of one buyer's points."""
     if not all(_TITLE.fullmatch(line.strip()) for line in listing.lead_in if line.strip()):
         return False
     closing = [line.strip() for line in listing.items[-1][1:]]
@@ -133,13 +133,13 @@ def _read_items(listing: Listing, zone: ZoneInfo, today: date) -> Reading:
 
 
 def _is_plainly_a_page(lines: Sequence[str], page: Reading) -> bool:
-    """Lines that each begin with a date may be one buyer's account of a delivery."""
+    """Whether lines are surely a shop's page. If each begins with a date, they may be one buyer's account."""
     diary = all(re.match(r"\s*20\d\d\S+ +\D", line) for line in lines[1:] if line.strip())
     return len(page.drafts) < 2 or not diary or any(draft.stars for draft in page.drafts)
 
 
 def _read_plain(text: str, lines: Sequence[str], headed: bool) -> Reading:
-    """Lines with nothing to mark them: a message is one review unless it looks like more."""
+    """Reads lines that have no markers. A message is one review unless it looks like more."""
     filled = [line for line in lines[headed:] if line]
     paragraphs = [part.strip() for part in re.split(r"\n{2,}", "\n".join(lines[headed:])) if part.strip()]
     apart = paragraphs if len(paragraphs) > 1 else filled

@@ -22,7 +22,7 @@ _ATTACHMENT = re.compile(
 
 
 def read_record(lines: Sequence[RecordLine], zone: ZoneInfo, *, merchant: str) -> Reading:
-    """The merchant's answers and others' greetings do not end a buyer's turn: it is still one buyer's one complaint."""
+    """A review for each buyer's turn. The merchant's answers and others' greetings do not end a turn."""
     sellers = {line.speaker for line in lines if _is_sellers(line, merchant)}
     said: list[tuple[RecordLine, str]] = []
     skipped = default_texts = 0

@@ -85,7 +85,7 @@ class _Block:
 
 
 def read_page(lines: Sequence[str], zone: ZoneInfo, today: date) -> Reading | None:
-    """None where the lines bear too few signs of a page to be anything but a buyer's own."""
+    """The reviews in a copy of a shop's page, or None where the lines could be a buyer's own."""
     cut = [_cut(line.strip()) for line in lines]
     if not _is_page(cut):
         return None
@@ -157,7 +157,7 @@ def _is_page(cut: Sequence[list[Piece]]) -> bool:
 
 
 def _without_leftovers(cut: Sequence[list[Piece]]) -> list[Piece]:
-    """Words that share a line with a date are a nickname or a specification, if the reviews have lines of their own."""
+    """Drops the words beside a date, where reviews have lines of their own: they are a name or a specification."""
     shared = [piece for line in cut if len(line) > 1 for piece in line if piece.part is Part.TEXT]
     own = sum(len(line) == 1 and line[0].part is Part.TEXT for line in cut)
     leftovers = own >= len(shared) and sum(_could_be_nickname(piece.text) for piece in shared) * 2 > len(shared)
@@ -169,7 +169,7 @@ def _without_leftovers(cut: Sequence[list[Piece]]) -> list[Piece]:
 
 
 def _without_nicknames(pieces: list[Piece]) -> list[Piece]:
-    """An unmasked nickname shows by its place: right above the date or the stars that open every review."""
+    """Drops unmasked nicknames, which stand right above the date or the stars that open every review."""
     solid = [at for at, piece in enumerate(pieces) if piece.part not in (Part.BLANK, Part.FURNITURE)]
     opener = next((pieces[at].part for at in solid if pieces[at].part in (Part.DATE, Part.STARS)), None)
     above = [before for before, at in pairwise(solid) if pieces[at].part is opener]
@@ -185,7 +185,7 @@ def _without_nicknames(pieces: list[Piece]) -> list[Piece]:
 
 
 def _blocks(pieces: Sequence[Piece]) -> list[_Block]:
-    """A new review begins where something that each has once comes again."""
+    """A block for each review. A new one begins where something that each has once comes again."""
     solid = [piece.part for piece in pieces if piece.part in (*_MARKS, Part.TEXT)]
     marks_lead = bool(solid) and solid[0] is not Part.TEXT
     names_lead = solid[:1] == [Part.NAME] or solid[-1:] == [Part.TEXT]

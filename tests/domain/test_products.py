@@ -42,6 +42,11 @@ def test_varieties_and_a_merchants_own_names_stay_apart():
     assert products.named_in("这个橙子是我吃过最好的脐橙") == "脐橙"
 
 
+def test_what_is_made_of_a_fruit_is_another_product():
+    titles = ["橙皮", "赣南脐橙皮薄多汁5斤", "草莓蛋糕", "丹东草莓3斤", "泰国芒果干500g"]
+    assert Products(titles, {}).names == {"橙皮", "脐橙", "草莓蛋糕", "草莓", "芒果干"}
+
+
 def test_aliases_regroup_by_title_name_or_word():
     titles = [*ORANGES, *APPLES, "苹果醋", "金果5斤装"]
     products = Products(titles, {"脐橙礼盒 送开橙器": "礼盒", "苹果": "红苹果", "金果": "脐橙"})

@@ -31,10 +31,9 @@ def columns_read(voice: Voice, columns: Columns, key: str = "columns.used") -> s
 def column_changed(voice: Voice, change: ColumnChanged) -> str:
     header = voice.quote(change.header)
     name = role_name(voice, change.facet)
+    key = "columns.adopted" if name == change.header else "columns.set" if change.facet else "columns.ignored"
     return lines(
-        voice.say("columns.set", header=header, name=name)
-        if change.facet
-        else voice.say("columns.ignored", header=header),
+        voice.say(key, header=header, name=name),
         None if change.is_known else voice.say("columns.unseen"),
         voice.say("columns.corrected", count=change.corrected) if change.corrected else None,
         voice.say("columns.uncorrected", count=change.uncorrected) if change.uncorrected else None,

@@ -176,7 +176,7 @@ def _named_columns(headers: Sequence[str], place: str) -> _Columns | None:
 
 
 def _unnamed_columns(rows: Sequence[Row]) -> _Columns | None:
-    """Many data sets are just a label and a text on each line."""
+    """The columns of a data set that is only a label and a text on each line."""
     if rows and len(first := rows[0].cells) == 2:
         for columns in (_Columns(text=1, label=0), _Columns(text=0, label=1)):
             if is_label(first[columns.label]) and has_chinese(first[columns.text]):

@@ -25,7 +25,7 @@ class BadLabel(Exception):
 
 
 def spelt(label: str) -> str:
-    """One spelling: " Positive" is "positive", and a spreadsheet's "1.0" is "1"."""
+    """A label's one spelling: " Positive" is positive, and a spreadsheet's 1.0 is 1."""
     plain = re.sub("[−－–]", "-", fold(label)).strip().strip("'")
     number = _NUMBER.fullmatch(plain)
     return str(int(number[1])) if number else plain
@@ -36,7 +36,7 @@ def is_label(cell: str) -> bool:
 
 
 def sentiment_of(label: str, in_file: Set[str]) -> Sentiment:
-    """`in_file` holds each label of the file, as `spelt` gives it: what 0 means depends on the others."""
+    """The sentiment that a label means. That of 0 depends on the file's other labels, which `in_file` holds."""
     plain = spelt(label)
     if plain in _WORDS:
         return _WORDS[plain]

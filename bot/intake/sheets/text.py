@@ -62,7 +62,7 @@ def read_text_sheets(text: str, name: str) -> Iterator[Sheet]:
 
 
 def _without_blank_end(text: str) -> str:
-    """Without the empty rows that a spreadsheet program leaves at the end."""
+    """The text without the empty rows that a spreadsheet program leaves at the end."""
     end = re.compile(r"[\r\n]|$").search(text, len(text.rstrip(_BLANK)))
     return text[: end.start()] if end else text
 
@@ -84,7 +84,7 @@ def _delimited(text: str, name: str) -> Sheet:
         return csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=strict, skipinitialspace=padded)
 
     def likelihood(delimiter: str) -> float:
-        """High where it cuts every row, into as many cells, some of which are figures."""
+        """A delimiter's score: high if it cuts every row, into as many cells, some of which are figures."""
         rows = [row.cells for row in islice(filled_rows(cut(delimiter, sample, strict=False)), 100)]
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         figured = sum(len(cells) > 1 and any(map(_FIGURE.fullmatch, cells)) for cells in rows)

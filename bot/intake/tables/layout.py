@@ -71,7 +71,7 @@ class Column:
 
     @property
     def is_varied(self) -> bool:
-        """Product titles repeat down a column, and reviews do not."""
+        """Whether most of its cells differ, as reviews do and product titles do not."""
         written = [value for value in self.values if not is_default_text(value)]
         return len(set(written)) * 2 > len(written)
 
@@ -86,7 +86,7 @@ class Layout:
     columns: tuple[Column, ...]
 
     def named(self, name: str) -> Column | None:
-        """By header, by letter or by position: "评价内容", "C", "C列", "3" or "第3列"."""
+        """The column with that header, letter or position: 评价内容, C, C列, 3 or 第3列."""
         wanted = spelling(name)
         place = wanted.removeprefix("第").removesuffix("列")
         matches = [column for column in self.columns if column.header and spelling(column.header) == wanted]
