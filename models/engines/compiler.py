@@ -11,7 +11,7 @@ from models.card import Card, Shape
 from models.engines import self_check
 from models.engines.graph import Value, writing_graph
 from models.engines.layers import Layers
-from models.engines.onnx_engine import BLOCK, EMBEDDINGS, EXIT_HEAD, TOP_HEADS, Stage
+from models.engines.onnx_engine import BLOCK, EMBEDDINGS, EXIT_HEAD, TOP_HEADS, Stage, as_input
 from models.engines.quantize import InputRange
 from models.engines.weights import Weights
 from models.tokens import Tokeniser
@@ -47,7 +47,9 @@ def _stages(shape: Shape, weights: Weights) -> dict[str, _Build]:
     """By file name, in the order that they run. Each reads the last `states` that were given before it."""
 
     def block(number: int) -> _Build:
-        return lambda layers, states: {"states": layers.block(states, number)}
+        return lambda layers, states: {
+            "states": layers.block(states, states.graph.input("lengths", np.int64, "windows"), number)
+        }
 
     stages: dict[str, _Build] = {EMBEDDINGS: lambda layers, ids: {"states": layers.embeddings(ids)}}
     for number in range(min(shape.blocks, weights.config.num_hidden_layers)):
@@ -61,7 +63,7 @@ def _write_quantized(folder: Path, stages: dict[str, _Build], weights: Weights, 
     """Write each stage in fp32, see what its layers are given, and replace it with int8. True if the two agree."""
 
     def ids(texts: Sequence[str]) -> list[Any]:
-        return [[window.ids] for text in texts for window in tokeniser.windows(text)]
+        return [as_input(window) for text in texts for window in tokeniser.windows(text)]
 
     calibration, exact, quantized = ids(CALIBRATION), ids(self_check.SENTENCES), ids(self_check.SENTENCES)
     agreements = []

@@ -1,4 +1,4 @@
-"""The network of `models.networks` as ONNX operators, for one window with no padding."""
+"""The network of `models.networks` as ONNX operators. Nothing is padded, so nothing is masked."""
 
 from collections.abc import Mapping
 
@@ -31,17 +31,22 @@ class Layers:
         placed = graph.op("Slice", positions + types[0], [0], ids.apply("Shape", start=1))
         return self._norm(graph.op("Gather", words, ids) + placed, f"{name}.LayerNorm", self._config.layer_norm_eps)
 
-    def block(self, states: Value, number: int) -> Value:
+    def block(self, states: Value, lengths: Value, number: int) -> Value:
+        """`states` holds windows of these `lengths` end to end. Only attention needs to tell them apart."""
         name, config = f"encoder.encoder.layer.{number}", self._config
         projections = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
-        parts = self._linear(states, *projections, scaling=Scaling.SMOOTHED).split(*[config.hidden_size] * 3)
-        attended = states.graph.op("ms.MultiHeadAttention", *parts, num_heads=config.num_attention_heads)
+        projected = self._linear(states, *projections, scaling=Scaling.SMOOTHED)
+        attended = projected.map_pieces(lengths, self._attention)
         states += self._linear(attended, f"{name}.attention.output.dense", scaling=Scaling.PLAIN)
         states = self._norm(states, f"{name}.attention.output.LayerNorm", config.layer_norm_eps)
         widened = self._linear(states, f"{name}.intermediate.dense", scaling=Scaling.SMOOTHED)
         activated = widened.apply(_ACTIVATIONS[config.hidden_act])
-        states += self._linear(activated, f"{name}.output.dense", scaling=Scaling.PER_TOKEN)
+        states += self._linear(activated, f"{name}.output.dense", scaling=Scaling.ONE_SIDED)
         return self._norm(states, f"{name}.output.LayerNorm", config.layer_norm_eps)
+
+    def _attention(self, projected: Value) -> Value:
+        parts = projected.split(*[self._config.hidden_size] * 3)
+        return projected.graph.op("ms.MultiHeadAttention", *parts, num_heads=self._config.num_attention_heads)
 
     def top_heads(self, states: Value, shape: Shape) -> dict[str, Value]:
         """The logits, by their names in `Scores`. The layers that give them are small, and stay exact."""
