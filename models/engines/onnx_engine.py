@@ -25,7 +25,7 @@ _NO_FAULTS = np.zeros(0, np.float32)
 # One pool of buffers for all stages. A pool for each would hoard memory, and with none the pages would fault in anew.
 onnxruntime.create_and_register_allocator(
     OrtMemoryInfo("Cpu", OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, OrtMemType.DEFAULT),
-    OrtArenaCfg({"arena_extend_strategy": 1}),  # it grows by what is asked for, not by doubling
+    OrtArenaCfg({}),
 )
 
 
