@@ -1,7 +1,6 @@
 """How often /why, /compare and /trend are right, in seeded simulations: python -m benchmarks.causes [SHOPS [SEED]]"""
 
 import sys
-import time
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -25,7 +24,7 @@ class Found:
     extra: float  # the share given some other cause too
 
 
-def _slice(chance: np.random.Generator, shop: Shop, sizes: range) -> tuple[np.ndarray, date | None]:
+def draw_slice(chance: np.random.Generator, shop: Shop, sizes: range) -> tuple[np.ndarray, date | None]:
     """One or two facet values, half the time from a start date. A whole product with no date is its usual fault."""
     since = FIRST_DAY + timedelta(int(chance.integers(15, DAYS - 14))) if chance.random() < 0.5 else None
     while True:
@@ -41,7 +40,7 @@ def planted(shops: int, sizes: range, share: float, seed: int = 0) -> Found:
     chance, named, dated, extra = np.random.default_rng(seed), 0, [], 0
     for _ in range(shops):
         shop = steady_shop(chance)
-        (rows, since), fault = _slice(chance, shop, sizes), shop.faults[chance.integers(len(shop.faults))]
+        (rows, since), fault = draw_slice(chance, shop, sizes), shop.faults[chance.integers(len(shop.faults))]
         shop.plant(chance, rows, fault, share)
         causes = find_causes(shop.facts(), ZONE).causes
         cause = next((cause for cause in causes if cause.problem is fault), None)
@@ -92,17 +91,6 @@ def false_shifts(shops: int, seed: int = 0) -> float:
     return sum(bool(find_shift(table, table.hits(Sentiment.NEGATIVE))) for table in tables) / shops
 
 
-def seconds_to_search(size: int, seed: int = 0) -> float:
-    """Processor time, with three causes to find."""
-    chance = np.random.default_rng(seed)
-    shop = steady_shop(chance, size, eight_facets=True)
-    for fault in shop.faults[:3]:
-        shop.plant(chance, _slice(chance, shop, range(size // 100, size // 10))[0], fault, 0.3)
-    facts, started = shop.facts(), time.process_time()
-    find_causes(facts, ZONE)
-    return time.process_time() - started
-
-
 def main(shops: int = 300, seed: int = 1000) -> None:
     for sizes, share in ((range(80, 301), 0.3), (range(40, 81), 0.3), (range(80, 301), 0.15)):
         found = planted(shops, sizes, share, seed)
@@ -117,7 +105,6 @@ def main(shops: int = 300, seed: int = 1000) -> None:
     print(f"a change from 21% to 11%, called real: {changes_called_real(shops, Fault.BRUISED, seed):.1%}")
     print(f"equal couriers, called different: {couriers_called_different(shops, seed):.1%}")
     print(f"a steady trend, said to change: {false_shifts(shops, seed):.1%}")
-    print(f"searching 100,000 reviews and eight facets: {seconds_to_search(100_000, seed):.1f} s")
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ _HISTORY_DAYS = 90  # a cause shows only against the time before it, so a shorte
 _NEAR = timedelta(7)  # a mark this close to a cause's start or end may explain it
 _MOST_REMARKS = 1_500
 _MOST_USUAL = 3
+_GRAVE_TRAIT = 0.15  # a product's own fault is told unasked only from this share
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,9 @@ def explain(tx: Tx, actor: Actor, asked: Scope) -> Explanations:
         return Finding(cause, example_of(tx, actor.shop_id, cause.problem, cause.numbers), tuple(related))
 
     # That only rice has weevils is told to someone who asks about weevils, and to nobody else.
-    traits = [trait for trait in diagnosis.traits if problems or trait.rest.count]
+    traits = [
+        trait for trait in diagnosis.traits if problems or (trait.rest.count and trait.inside.share >= _GRAVE_TRAIT)
+    ]
     unexplained = () if diagnosis.causes else problems or ranked_by_harm(judged)[:_MOST_USUAL]
     return Explanations(
         scope,

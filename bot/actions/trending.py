@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.actions.marking import marks_during
 from bot.actions.measuring import days_of, population, problems_in, read_latest
+from bot.domain.facets import Facet
 from bot.domain.marks import Mark
 from bot.domain.periods import Period
 from bot.domain.reviews import Dating, Fact
@@ -48,7 +49,7 @@ def follow(tx: Tx, actor: Actor, asked: Scope, step: Step | None = None) -> Tren
         return Trend(scope, None)
     (problem,) = problems_in(tx, actor, asked, alike, as_one=True) or (Sentiment.NEGATIVE,)
     earlier = reviews.facts(tx, scope.during(scope.period.before())) if scope.period and scope.period_given else []
-    table = FactTable(alike, scope.zone)
+    table = FactTable(alike, scope.zone, [Facet.PRODUCT])
     return Trend(
         scope,
         timeline_of(tx, scope, problem, alike, earlier, step),
@@ -71,7 +72,7 @@ def timeline_of(
     if not dated:
         return None
     earlier = [fact for fact in earlier if fact.sentiment and fact.model == dated[0].model]
-    table = FactTable([fact._replace(facets={}) for fact in (*dated, *earlier)], scope.zone)
+    table = FactTable([*dated, *earlier], scope.zone, facets=())
     hits, period = table.hits(problem), scope.period or days_of(dated, scope.zone)
     past = days_of(earlier, scope.zone) if earlier else period
     step = step_for(max(period, past, key=lambda one: one.days), len(dated), step)

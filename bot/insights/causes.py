@@ -24,7 +24,7 @@ _SAME_SLICE = 0.6  # two slices that share this much of their reviews tell one s
 _FEWEST_IN_FOCUS = 2
 # What can happen to any product. Other faults come with the goods: rice has weevils, and kiwis arrive hard.
 _HANDLING = frozenset(
-    {Attribute.DELIVERY, Attribute.SERVICE, Fault.UNDERWEIGHT, Fault.MISSING, Fault.WRONG_ITEM}
+    {Attribute.DELIVERY, Attribute.SERVICE, Attribute.WEIGHT, Fault.UNDERWEIGHT, Fault.MISSING, Fault.WRONG_ITEM}
     | {fault for fault in Fault if fault.attribute in (Attribute.DELIVERY, Attribute.SERVICE)}
 )
 _PRODUCT_COST = 3.0
@@ -120,7 +120,9 @@ class _Inquiry:
         column = self._table.columns.get(Facet.PRODUCT)
         if column is None or len(column.values) < 2:
             return
-        told: list[tuple[Problem, int]] = []
+        # A product in which a problem has a cause is not said to have it always.
+        products = [(problem, np.unique(column.codes[found.rows])) for problem, found in self._accepted]
+        told = [(problem, int(codes[0])) for problem, codes in products if len(codes) == 1]
         for problem in sorted(self._hits, key=lambda problem: not isinstance(problem, Fault)):
             rows = column.codes != UNKNOWN
             for other, explanation in self._accepted:
@@ -175,7 +177,9 @@ class _Inquiry:
         table, window, hits = self._table, explanation.window, self._hits[problem]
         members, inside = self.search.slices.rows(explanation.part), explanation.rows & self._focus
         product, others = table.sole_product(explanation.rows), ~explanation.rows
-        if product:
+        if explanation.part.facets <= {Facet.PRODUCT}:
+            product = None
+        elif product:
             column = table.columns[Facet.PRODUCT]
             same_product = others & (column.codes == column.values.index(product))
             product, others = (product, same_product) if same_product.any() else (None, others)

@@ -72,7 +72,7 @@ def contrast(
     ours = {id(fact) for fact in facts}
     both = [fact for fact in (*facts, *reference) if fact.sentiment]
     alike = of_one_model(both)
-    table, rows = FactTable(alike, zone), np.array([id(fact) in ours for fact in alike], bool)
+    table, rows = FactTable(alike, zone, [Facet.PRODUCT]), np.array([id(fact) in ours for fact in alike], bool)
     tester = _Tester(table, asked, SIGNIFICANCE, reference_is_over, aims)
     return tester.contrast(rows, ~rows, set_aside=len(both) - len(alike))
 
@@ -86,16 +86,14 @@ def changes(
     rows = np.array([id(fact) in ours for fact in alike], bool)
     if min(rows.sum(), (~rows).sum()) < FEWEST_FOR_SHARES:
         return {}
-    table = FactTable([fact._replace(facets={Facet.PRODUCT: fact.product or ""}) for fact in alike], zone)
+    table = FactTable(alike, zone, [Facet.PRODUCT])
     return {problem: difference(table.hits(problem), rows, ~rows, table.strata, SIGNIFICANCE) for problem in problems}
 
 
 def break_down(facts: Sequence[Fact], facet: str, zone: ZoneInfo, asked: Problem | None = None) -> Breakdown:
     alike = of_one_model(facts)
-    table = FactTable(alike, zone)
+    table = FactTable(alike, zone, [Facet.PRODUCT, facet])
     set_aside = sum(fact.sentiment is not None for fact in facts) - len(alike)
-    if facet not in table.columns:
-        return Breakdown(facet, {}, Rate(0, 0), 0, len(alike), set_aside)
     column = table.columns[facet]
     known = column.codes != UNKNOWN
     sizes = np.bincount(column.codes[known], minlength=len(column.values))

@@ -50,12 +50,14 @@ class FactTable:
     Its stratum stands for its product. Rates are compared within strata, since each product has its usual faults.
     """
 
-    def __init__(self, facts: Sequence[Fact], zone: ZoneInfo) -> None:
+    def __init__(self, facts: Sequence[Fact], zone: ZoneInfo, facets: Iterable[str] | None = None) -> None:
+        """`facets` are the columns to make; by default, all that the facts have."""
         self.size = len(facts)
         self.numbers = np.array([fact.number for fact in facts], np.intp)
         self.dates, self.days = _days(facts, zone)
-        names = sorted({name for fact in facts for name in fact.facets})
-        self.columns = {name: _column([fact.facets.get(name) for fact in facts]) for name in names}
+        values = [fact.facets for fact in facts]
+        names = sorted(set[str]().union(*values) if facets is None else set(facets))
+        self.columns = {name: _column([row.get(name) for row in values]) for name in names}
         product = self.columns.get(Facet.PRODUCT)
         self.strata = _strata(product.codes if product else np.zeros(self.size, np.intp))
         self._rows: dict[Problem | None, list[int]] = defaultdict(list)
@@ -99,8 +101,8 @@ def split(strata: Integers, rows: Mask) -> Integers:
 
 def _column(cells: Sequence[str | None]) -> Column:
     values = tuple(sorted(value for value in set(cells) if value))
-    places: dict[str | None, int] = {value: place for place, value in enumerate(values)}
-    return Column(values, np.array([places.get(cell, UNKNOWN) for cell in cells], np.intp))
+    places = {None: UNKNOWN, "": UNKNOWN} | {value: place for place, value in enumerate(values)}
+    return Column(values, np.fromiter(map(places.__getitem__, cells), np.intp, len(cells)))
 
 
 def _strata(products: Integers) -> Integers:

@@ -90,8 +90,6 @@ def _finding(voice: Voice, place: int, finding: Finding, today: date) -> str:
     rest = voice.say(
         "why.rest_of_product" if cause.product else "why.rest", share=percent(cause.rest), product=cause.product
     )
-    # Where the slice is a whole product or the whole shop, the rest is only its own other days.
-    has_rest = cause.where.keys() - {Facet.PRODUCT} or not (cause.since or cause.ended)
     before = voice.say("why.before", share=percent(cause.before)) if cause.before else None
     who = fixer(voice, cause.problem, cause.where)
     others = voice.series([problem_name(voice, problem) for problem in cause.companions])
@@ -102,7 +100,7 @@ def _finding(voice: Voice, place: int, finding: Finding, today: date) -> str:
             problem=problem_name(voice, cause.problem),
             where=cause_phrase(voice, cause, today),
         ),
-        comma.join(filter(None, (counted(voice, cause.inside), before, rest if has_rest else None))),
+        comma.join(filter(None, (counted(voice, cause.inside), before, rest if cause.where else None))),
         f"{quoted(voice, finding.example)} → {who}".strip() if who else None,
         voice.say("why.over", day=day_name(voice, cause.ended, today), share=percent(cause.after))
         if cause.ended and cause.after
@@ -118,14 +116,13 @@ def _finding(voice: Voice, place: int, finding: Finding, today: date) -> str:
 
 def _link(voice: Voice, scope: Scope, cause: Cause, today: date) -> list[str]:
     """The words that list exactly the reviews that a cause counts."""
-    period = scope.period
-    if cause.since or cause.ended:
-        first, last = (period.first, period.last) if period else (cause.first_day, today)
-        period = Period(
-            max(first, cause.since or first), min(last, cause.ended - timedelta(1) if cause.ended else last)
-        )
-    selected = rates.selection_words(voice, scope.timeless, cause.where)
-    return [*rates.problem_words(voice, cause.problem), *selected, rates.period_word(voice, period, today)]
+    words = [*rates.problem_words(voice, cause.problem), *rates.scope_words(voice, scope, today, cause.where)]
+    if not (cause.since or cause.ended):
+        return words
+    first, last = (scope.period.first, scope.period.last) if scope.period else (cause.first_day, today)
+    last = min(last, cause.ended - timedelta(1)) if cause.ended else last
+    period = rates.period_word(voice, Period(max(first, cause.since or first), last), today)
+    return [*words, period] if scope.timeless.batch_id else [*words[:-1], period]
 
 
 def _open(voice: Voice, words: list[str]) -> str:

@@ -1,6 +1,7 @@
 """The answers to /compare."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 
 from bot.actions.comparing import ChangeComparison, FacetComparison, SideComparison
 from bot.chat.replies import rates
@@ -93,16 +94,17 @@ def change_reply(voice: Voice, found: ChangeComparison, today: date, *, may_open
         return Reply(lines(heading, _two_models(voice, contrast) or lack))
 
     days = {"first": day_name(voice, period.first, today), "last": day_name(voice, period.last, today)}
-    after = Scope(found.scope.timeless, found.scope.zone, Period(found.day, period.last))
+    # Where the change left no case to read, the reviews from before it are offered.
+    has_later = contrast.leading.difference.rate.count
+    listed = Period(found.day, period.last) if has_later else Period(period.first, found.day - timedelta(1))
+    words = rates.scope_words(voice, replace(found.scope, period=listed), today)
     text = lines(
         heading,
         *_gaps(voice, contrast, None),
         voice.say("compare.sizes", before=contrast.reference_reviews, after=contrast.reviews, **days),
         *change_cautions(voice, found),
         rates.set_aside(voice, contrast.set_aside),
-        rates.open_line(voice, contrast.leading.problem, rates.scope_words(voice, after, today))
-        if may_open and contrast.leading.difference.rate.count
-        else None,
+        rates.open_line(voice, contrast.leading.problem, words) if may_open else None,
     )
     title = " · ".join(rates.scope_parts(voice, found.scope, today).values())
     return Reply(text, (trend_chart(voice, found.timeline, title),) if found.timeline else ())

@@ -132,6 +132,7 @@ def _complaints(voice: Voice, summary: Summary, today: date) -> list[str | None]
             # A cause of one fault is said to be that fault's, unless the heading shows little else.
             is_all = isinstance(cause.problem, Attribute) or [fault for fault, _ in heading.faults] == [cause.problem]
             where = cause_phrase(voice, cause, today) if is_all else _named(voice, cause, today)
+            where = voice.say("summary.over", cause=where) if cause.ended else where
             explanation = where, fixer(voice, cause.problem, cause.where)
         found.append(shared.complaint(voice, place, heading, summary.changes.get(heading.attribute), explanation))
     others = [cause for cause in summary.causes if cause not in told and not cause.ended][:_OTHER_CAUSES]
