@@ -17,6 +17,7 @@ from bot.insights.phrases import Remark, RisingPhrase, find_rising_phrases, unco
 from bot.insights.problems import COMPLAINTS, Problem, attribute_of, has, with_faults
 from bot.insights.quotes import Example
 from bot.insights.rates import Rate
+from bot.insights.table import of_one_model
 from bot.ledger import reviews
 from bot.ledger.database import Tx
 from lexicons.labels import Attribute, Fault, Sentiment
@@ -115,10 +116,12 @@ def _rising_phrases(tx: Tx, scope: Scope, facts: Sequence[Fact], diagnosis: Diag
     """Those in the scope's reviews, against all the complaints before them. A cause's reviews are explained already."""
     explained = {number for cause in diagnosis.causes for number in cause.numbers}
     complaining = replace(scope.selection, since=None, complaining=True, dated=True)
+    found = reviews.newest(tx, complaining, _MOST_REMARKS)
+    kept = {fact.number for fact in of_one_model(review.fact() for review in found)} - explained
     remarks = [
         Remark(review.number, review.at, uncovered_clauses(review.text, review.verdict.opinions))
-        for review in reviews.newest(tx, complaining, _MOST_REMARKS)
-        if review.verdict and review.number not in explained
+        for review in found
+        if review.verdict and review.number in kept
     ]
     names = {value for fact in facts[:_MOST_REMARKS] for value in fact.facets.values()}
     in_scope = {fact.number for fact in facts}

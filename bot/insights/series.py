@@ -9,7 +9,7 @@ import numpy as np
 
 from bot.domain.periods import Period
 from bot.insights.evidence import Baseline, Shape
-from bot.insights.rates import Rate
+from bot.insights.rates import FEWEST_FOR_SHARES, Rate
 from bot.insights.slices import FEWEST_CASES
 from bot.insights.table import FactTable, Mask, rate
 
@@ -75,7 +75,8 @@ def find_shift(table: FactTable, hits: Mask) -> Shift | None:
         during=rate(hits, window.holds(table.days)),
         after=rate(hits, table.days >= window.end),
     )
-    return shift if shift.during.share > max(shift.before.share, shift.after.share) else None
+    is_thin = shift.during.count < FEWEST_CASES or shift.before.reviews + shift.after.reviews < FEWEST_FOR_SHARES
+    return None if is_thin or shift.during.share <= max(shift.before.share, shift.after.share) else shift
 
 
 def _starts(period: Period, step: Step) -> list[date]:
