@@ -8,7 +8,7 @@ from bot.actions.explaining import Level, diagnose, level_of
 from bot.actions.listing import or_latest_week
 from bot.actions.measuring import population, problems_in
 from bot.actions.trending import Timeline, timeline_of
-from bot.domain.batches import Batch, Outcome
+from bot.domain.batches import MOST_LISTED, Batch, Outcome, is_overlapping
 from bot.domain.facets import Facet
 from bot.domain.reviews import Dating, Review
 from bot.domain.scope import NO_VALUE, Scope, Selection
@@ -22,11 +22,11 @@ from bot.insights.problems import Complaint, Problem
 from bot.insights.quotes import QUOTES_COMPARED
 from bot.insights.significance import Difference
 from bot.insights.tally import Tally
-from bot.ledger import entries, parts, reviews, todos
+from bot.ledger import batches, entries, parts, reviews, todos
 from bot.ledger.database import Tx
 from lexicons.labels import Fault, Sentiment
 
-MOST_LISTED = 5  # up to here, each of a batch's verdicts is shown
+_TABLES_RECALLED = 50
 _MOST_SEARCHED = 10_000  # reviews, for causes. A summary must be quick, and /why searches them all
 
 
@@ -47,10 +47,11 @@ class Summary:
 class BatchResult:
     batch: Batch
     outcomes: Counter[Outcome]
-    findings: Findings  # of the reviews that its sender may read
+    findings: Findings  # of the reviews that its sender may read; of an overlapping batch, of its news
     listed: Sequence[Review]  # all of those in a small batch, and none in a larger one
     colleagues: int  # how many reviews somebody else had sent first
     todo: TodoCounts
+    has_known_columns: bool  # its sender has been told before how each of these columns is read
     copy: Review | None = None  # a lone review of a colleague's, as the model alone judged the sender's own words
 
 
@@ -86,15 +87,22 @@ def batch_selection(actor: Actor, batch: Batch) -> Selection:
 
 
 def batch_result(tx: Tx, actor: Actor, batch: Batch) -> BatchResult:
-    selection = batch_selection(actor, batch)
+    outcomes = entries.outcomes(tx, batch.id)
+    selection = replace(batch_selection(actor, batch), without_repeats=is_overlapping(outcomes))
     findings = findings_of(tx, selection)
     listed = list(reviews.in_order(tx, selection)) if findings.tally.total <= MOST_LISTED else []
     everyones = replace(selection, visible_to=None)
     colleagues = 0 if actor.member.is_admin else reviews.count(tx, everyones) - findings.tally.total
     copy = _own_copy(tx, batch) if colleagues and batch.size == 1 else None
-    return BatchResult(
-        batch, entries.outcomes(tx, batch.id), findings, listed, colleagues, todos.counts(tx, selection), copy
-    )
+    is_known = selection.without_repeats and _has_known_columns(tx, batch)
+    return BatchResult(batch, outcomes, findings, listed, colleagues, todos.counts(tx, selection), is_known, copy)
+
+
+def _has_known_columns(tx: Tx, batch: Batch) -> bool:
+    tables = batches.tables_of(tx, batch.shop_id, _TABLES_RECALLED)
+    earlier = [one.layout.columns for one in tables if one.id < batch.id and one.person_id == batch.person_id]
+    told = {reading for columns in earlier for reading in columns.roles.items()}
+    return bool(told) and batch.layout.columns.roles.items() <= told
 
 
 def findings_of(tx: Tx, selection: Selection) -> Findings:

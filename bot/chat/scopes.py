@@ -10,9 +10,10 @@ from bot.chat.mentions import Kind, Mention, find_mentions, gaps
 from bot.chat.names import ShopNames, plain_text
 from bot.chat.periods import read_period
 from bot.chat.replies.voice import Language, catalogue, clip, lines
+from bot.domain.batches import is_overlapping
 from bot.domain.facets import Facet
 from bot.domain.scope import NO_VALUE, Scope, Selection
-from bot.ledger import batches, facets, members, reviews, vocabulary
+from bot.ledger import batches, entries, facets, members, reviews, vocabulary
 from lexicons.labels import Sentiment
 
 _LONGEST_SCOPE = 300  # characters
@@ -144,7 +145,9 @@ def _dated(call: Call, scope: Scope, mention: Mention) -> Scope:
         return replace(scope, period=mention.period, period_given=True)
     if (batch := batches.last_with_content(call.tx, call.actor)) is None:
         raise NotUnderstood(call.voice.say("scope.no_batch"))
-    return replace(scope, timeless=replace(scope.timeless, batch_id=batch.id, with_competitors=True), period_given=True)
+    only_news = is_overlapping(entries.outcomes(call.tx, batch.id))
+    brought = replace(scope.timeless, batch_id=batch.id, without_repeats=only_news, with_competitors=True)
+    return replace(scope, timeless=brought, period_given=True)
 
 
 def _selecting(scope: Scope, selection: Selection, *names: str) -> Scope:

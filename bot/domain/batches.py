@@ -10,6 +10,7 @@ from bot.domain.submissions import Caption, Columns, Doubt
 from bot.domain.unreadable import Cause
 
 LIVE_SIZE = 30  # somebody is waiting for a batch up to this size; a larger one is bulk, and gets a workbook
+MOST_LISTED = 5  # up to here, each of a batch's verdicts is shown
 
 
 class Kind(StrEnum):
@@ -48,6 +49,14 @@ class Outcome(StrEnum):
     REWRITE = "rewrite"
     EDIT = "edit"  # its message was edited
     FORGOTTEN = "forgotten"  # a copy of a review that the shop has deleted
+
+
+NEWS = (Outcome.NEW, Outcome.FOLLOW_UP, Outcome.REWRITE, Outcome.EDIT)
+
+
+def is_overlapping(outcomes: Counter[Outcome]) -> bool:
+    """Whether a batch adds to what was sent before, as each day's export does. Then its news alone is reported."""
+    return outcomes.total() > MOST_LISTED and outcomes[Outcome.REPEAT] > 0 and any(outcomes[one] for one in NEWS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,7 @@ class Selection:
     dated: bool = False
     visible_to: int | None = None  # a member; see Actor.restrict
     batch_id: int | None = None
+    without_repeats: bool = False  # of the batch, only what it added or changed
     received_between: tuple[float, float] | None = None
     numbers: frozenset[int] | None = None
 

@@ -40,6 +40,11 @@ class Columns:
     used: dict[str, str] = field(default_factory=dict)  # by header: a facet, or a role such as "order" or "stars"
     left: tuple[str, ...] = ()
 
+    @property
+    def roles(self) -> dict[str, str]:
+        """By header, with "" for a column that was left."""
+        return dict.fromkeys(self.left, "") | self.used
+
 
 @dataclass(frozen=True, slots=True)
 class Order:

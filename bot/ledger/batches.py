@@ -62,11 +62,11 @@ def last_with_content(tx: Tx, actor: Actor) -> Batch | None:
     return _last(tx, _sent_by(actor), has_reviews | has_orders | batches.c.stage.in_([Stage.UNREAD, Stage.ASKING]))
 
 
-def tables_of(tx: Tx, shop_id: int) -> list[Batch]:
+def tables_of(tx: Tx, shop_id: int, limit: int | None = None) -> list[Batch]:
     """The shop's batches that were read from a table, the newest first."""
     has_columns = func.json_extract(batches.c.layout, "$.columns").is_not(None)
     ours = select(batches).where(batches.c.shop_id == shop_id, batches.c.chat_id.is_not(None), has_columns)
-    return [_batch(row) for row in tx.sql.execute(ours.order_by(batches.c.id.desc()))]
+    return [_batch(row) for row in tx.sql.execute(ours.order_by(batches.c.id.desc()).limit(limit))]
 
 
 def of_message(tx: Tx, chat_id: int, message_id: str) -> Batch | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import ColumnElement, and_, case, exists, func, or_, select, true
 
 from bot.domain import todos
+from bot.domain.batches import NEWS
 from bot.domain.facets import Facet, region_of
 from bot.domain.reviews import Dating
 from bot.domain.scope import NO_VALUE, NOBODY, Selection
@@ -52,7 +53,8 @@ def matching(tx: Tx, selection: Selection) -> ColumnElement[bool]:
 
 def _whose(selection: Selection) -> Iterator[ColumnElement[bool]]:
     if selection.batch_id is not None:
-        yield reviews.c.id.in_(select(entries.c.review_id).where(entries.c.batch_id == selection.batch_id))
+        brought = select(entries.c.review_id).where(entries.c.batch_id == selection.batch_id)
+        yield reviews.c.id.in_(brought.where(entries.c.outcome.in_(NEWS)) if selection.without_repeats else brought)
         yield reviews.c.shop_id + 0 == selection.shop_id  # + 0 keeps SQLite from walking the whole shop
     else:
         yield reviews.c.shop_id == selection.shop_id

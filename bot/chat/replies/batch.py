@@ -10,7 +10,7 @@ from bot.chat.replies.scopes import period_name
 from bot.chat.replies.todos import after_import
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import Voice, buttons, clip, lines, numbered
-from bot.domain.batches import Batch, Outcome, Skip
+from bot.domain.batches import Batch, Outcome, Skip, is_overlapping
 from bot.domain.messages import Button
 from bot.domain.periods import Period
 from bot.domain.replies import Reply
@@ -50,8 +50,9 @@ def batch_reply(voice: Voice, result: BatchResult, today: date) -> Reply:
         shortcuts = single.shortcuts(voice, result.listed[0]) + _other_reading(voice, doubt)
         return Reply(lines(_one(voice, result), *closing), buttons=shortcuts)
     more = voice.say("batch.more") if result.findings.tally.total > len(result.listed) else None
-    to_do = None if result.listed else after_import(voice, result.todo)
-    return Reply(lines(_several(voice, result), *closing, to_do, more), buttons=_other_reading(voice, doubt))
+    to_do = after_import(voice, result.todo) if is_overlapping(result.outcomes) or not result.listed else None
+    parts = _several(voice, result), lines(*closing, to_do, more)
+    return Reply("\n\n".join(filter(None, parts)), buttons=_other_reading(voice, doubt))
 
 
 def _nothing(voice: Voice, batch: Batch) -> str:
@@ -88,10 +89,12 @@ def _one(voice: Voice, result: BatchResult) -> str:
 def _several(voice: Voice, result: BatchResult) -> str:
     findings = result.findings
     tallies = {"batch.read": result.outcomes.total()} | {key: result.outcomes[one] for one, key in _COUNTED.items()}
+    is_news = is_overlapping(result.outcomes) and findings.tally.judged
+    shares = shared.shares(voice, findings.tally) if findings.tally.judged else None
     opening = lines(
         voice.say("mark.clauses").join(voice.say(key, count=count) for key, count in tallies.items() if count),
         voice.say("batch.colleagues", count=result.colleagues) if result.colleagues else None,
-        shared.shares(voice, findings.tally) if findings.tally.judged else None,
+        voice.say("batch.news", count=findings.tally.total, shares=shares) if is_news else shares,
         shared.unsafe(voice, findings),
     )
     if result.listed:
@@ -131,8 +134,7 @@ def _filing(voice: Voice, result: BatchResult, today: date) -> str:
     labels = [label for name, label in given.items() if name not in outranked]
     dates = {"batch.undated": result.findings.tally.undated, "batch.unread_dates": layout.unread_dates}
     return lines(
-        voice.say("batch.column", name=voice.quote(layout.column)) if layout.column else None,
-        columns_read(voice, layout.columns),
+        None if result.has_known_columns else _columns(voice, result),
         voice.say("columns.orders", count=layout.orders) if layout.orders else None,
         None if caption.written_at or len(result.listed) == 1 else _span(voice, result.findings, today),
         voice.say("batch.competitor", name=voice.quote(caption.competitor)) if caption.competitor else None,
@@ -143,6 +145,16 @@ def _filing(voice: Voice, result: BatchResult, today: date) -> str:
         ),
         voice.say("batch.caption_unused") if caption.unused else None,
         voice.say("mark.clauses").join(voice.say(key, count=count) for key, count in dates.items() if count),
+    )
+
+
+def _columns(voice: Voice, result: BatchResult) -> str:
+    layout = result.batch.layout
+    has_details = len(layout.columns.used) > 1
+    return lines(
+        voice.say("batch.column", name=voice.quote(layout.column)) if layout.column else None,
+        columns_read(voice, layout.columns),
+        voice.say("batch.filled_in") if has_details and result.outcomes[Outcome.REPEAT] else None,
     )
 
 
