@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.actions.admission import Admission
 from bot.actions.submitting import Origin, open_batch
+from bot.actions.undoing import remove_batch
 from bot.domain.batches import LIVE_SIZE, Batch, Kind, Stage, Upload
 from bot.domain.masking import mask
 from bot.domain.parts import Part
@@ -20,6 +21,8 @@ from bot.ledger.attachments import Attachments
 from bot.ledger.candidates import EarlierExports
 from bot.ledger.database import Tx
 from models.page import BadPicture, check_picture
+
+_NAMED_WITHIN, _IMPLIED_WITHIN = 3_600, 180  # seconds, for a caption that follows its upload
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +84,32 @@ def edit_caption(tx: Tx, origin: Origin, caption: Caption) -> None:
     if batch := batches.of_message(tx, origin.actor.chat.id, origin.message_id):
         relabel(tx, replace(batch, caption=caption), batch.caption)
         batches.save(tx, replace(batch, caption=caption))
+
+
+def upload_to_label(tx: Tx, actor: Actor, *, is_named: bool) -> Batch | None:
+    """The file or pictures that the actor has just sent. Unless their words name it, it must have no caption yet."""
+    batch = batches.last_with_content(tx, actor)
+    if batch is None or batch.is_text or (batch.layout.orders and not batch.size):
+        return None
+    age = tx.now - batch.opened_at
+    is_meant = age < _NAMED_WITHIN if is_named else age < _IMPLIED_WITHIN and batch.caption == Caption()
+    return batch if is_meant else None
+
+
+def label_upload(tx: Tx, batch: Batch, caption: Caption) -> bool:
+    """Gives a batch a caption that came after it. Returns False where it is taken back, to be sent again.
+
+    That is for more reviews of a known competitor: they were matched against the shop's own, so copies would stay.
+    """
+    if caption.competitor != batch.caption.competitor and caption.competitor in facets.competitors_of(
+        tx, batch.shop_id
+    ):
+        remove_batch(tx, batch)
+        return False
+    labelled = replace(batch, caption=caption.over(batch.caption))
+    relabel(tx, labelled, batch.caption)
+    batches.save(tx, labelled)
+    return True
 
 
 def relabel(tx: Tx, batch: Batch, earlier: Caption) -> None:

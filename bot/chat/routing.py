@@ -11,6 +11,7 @@ from bot.chat.commands.command import Call
 from bot.chat.commands.registry import looks_like_a_command, misspelt_command
 from bot.chat.commands.running import run_command
 from bot.chat.commands.words import split_words
+from bot.chat.lone_captions import answer_lone_caption, waiting_caption
 from bot.chat.mentions import Kind
 from bot.chat.messages import ParsedMessage, review_answered
 from bot.chat.replies.guidance import usage
@@ -41,7 +42,8 @@ def route(
         edit_caption(call.tx, call.origin, _caption(call, content.text))
     elif downloads:
         words = parsed.caption or content.text
-        for cause in submit_uploads(call.tx, call.origin, downloads, folder, _caption(call, words), words):
+        caption = _caption(call, words) if words.strip() else waiting_caption(call, turn)
+        for cause in submit_uploads(call.tx, call.origin, downloads, folder, caption, words):
             call.answer(Reply(explain(call.voice, cause)))
     elif not _answer_unless_review(call, message, parsed, turn):
         try:
@@ -71,7 +73,9 @@ def _answer_unless_review(call: Call, message: Incoming, parsed: ParsedMessage, 
         call.answer(call.reply("refusal.record_withheld"))
     elif content.unsupported and not content.text.strip():
         _skip(call, message, Skip.NOT_TEXT, "refusal.unsupported")
-    elif is_typed and (_answers_the_bot(call, content, turn) or _runs_as_typed(call, parsed)):
+    elif is_typed and (
+        _answers_the_bot(call, content, turn) or _runs_as_typed(call, parsed) or answer_lone_caption(call, content.text)
+    ):
         pass
     elif manners and (message.forward or not parsed.is_review):
         _skip(call, message, Skip.CHATTER, manners)

@@ -32,6 +32,17 @@ class Caption:
         named = {Facet.PRODUCT.value: self.product, Facet.STORE.value: self.store}
         return {facet: value for facet, value in (named | dict(self.facets)).items() if value}
 
+    def over(self, earlier: "Caption") -> "Caption":
+        """This caption, with an earlier one's labels where it gives none."""
+        return Caption(
+            self.product or earlier.product,
+            self.store or earlier.store,
+            self.written_at or earlier.written_at,
+            {**earlier.facets, **self.facets},
+            self.order or earlier.order,
+            self.competitor or earlier.competitor,
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Columns:

@@ -2,11 +2,13 @@
 
 import re
 from datetime import date
+from enum import Enum, auto
 from zoneinfo import ZoneInfo
 
 import rjieba
 
 from bot.domain.facets import COURIERS, Facet, canonical
+from bot.domain.goods import GOODS
 from bot.domain.submissions import Caption
 from bot.intake.boilerplate import order_number
 from bot.intake.chatter import is_greeting, is_thanks, words_of
@@ -56,6 +58,41 @@ _AROUND = re.compile(
 _NOT_A_PRODUCT = re.compile(
     "竞品|同行|对手|问题|情况|老板|结果|原因|快递|物流|东西|内容|投诉|报告|质量|[太很烂坏差]|^[a-z]+$|^/", re.IGNORECASE
 )
+_WHAT = "(?:发?的)?(?:这?[一几]?[批份个些张])?(?:评[价论]|表格?|文件|截图)?都?是"
+_ABOUT_THE_LAST = re.compile(rf"(?:这一?[批份个些张]|刚[才刚]?那?|上面那?){_WHAT}[:：\s]*(.+?)。?")
+_ABOUT_THE_NEXT = re.compile(rf"(?:下面|以下|接下来|下一[批份个]){_WHAT}[:：\s]*(.+?)[。：:]?")
+_ONLY_LABELS = re.compile(
+    rf"(?:(?:{'|'.join(_LABELS.values())}) ?[:：] ?[^\s:：,，;；。]++[\s,，;；。]*)+", re.IGNORECASE
+)
+_LONGEST_ALONE = 80
+
+
+class Target(Enum):
+    """The upload that a caption in a message of its own speaks of."""
+
+    LAST = auto()
+    NEXT = auto()
+    EITHER = auto()
+
+
+def read_lone_caption(text: str, zone: ZoneInfo, *, today: date) -> tuple[Caption, Target] | None:
+    """Reads a message that does nothing but label an upload: 店铺：抖音, or 这批是竞品果园老农的."""
+    text = text.strip()
+    if len(text) > _LONGEST_ALONE or re.search("[吗么呢谁哪啥?？]|是不是|还是", text):
+        return None
+    if _ONLY_LABELS.fullmatch(text):
+        words, target = text, Target.EITHER
+    elif found := _ABOUT_THE_LAST.fullmatch(text) or _ABOUT_THE_NEXT.fullmatch(text):
+        words = re.sub("(竞品|竞争对手|同行)(?![:：]|$)", r"\1：", re.sub("的?(?:评[价论])?$", "", found[1]))
+        target = Target.LAST if found.re is _ABOUT_THE_LAST else Target.NEXT
+    else:
+        return None
+    caption = read_caption(words, zone, today=today)
+    # 商品：很好 and 下面是小果 are reviews.
+    names = [name for name in (caption.store, caption.product) if name]
+    are_names = all(_STORE.fullmatch(name) or name in GOODS or _is_a_thing(name) for name in names)
+    has_subject = caption.competitor or caption.store or (caption.product and target is not Target.NEXT)
+    return (caption, target) if has_subject and are_names and not caption.unused else None
 
 
 def read_caption(text: str, zone: ZoneInfo, *, today: date) -> Caption:

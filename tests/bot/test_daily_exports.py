@@ -1,7 +1,13 @@
 """Each morning's export repeats most of yesterday's."""
 
+from collections import Counter
+from datetime import date
+
+import pytest
+
+from bot.intake.captions import read_lone_caption
 from tests.bot.routine import HEADERS, export, listed, row
-from tests.harness import csv_of
+from tests.harness import SHANGHAI, csv_of
 
 YESTERDAY = [row(order, f"第{order}箱烂了", "03-13") for order in range(1, 9)]
 TODAY = [row(20, "苹果不甜，还少了一个"), *(row(order, f"第{order}箱很好") for order in range(21, 27))]
@@ -38,3 +44,62 @@ def test_a_file_with_nothing_new_is_still_summed_up(team):
     team.upload("alice", export(*YESTERDAY))
     assert "新鲜度 8 条" in team.upload("alice", export(*YESTERDAY))
     assert "共 8 条" in team.say("alice", "投诉 这批")
+
+
+def unlabelled(*rows):
+    return csv_of(HEADERS[:2] + HEADERS[5:6], *(one[:2] + one[5:6] for one in rows))
+
+
+def filed(team):
+    return Counter((review.store, review.product, review.competitor) for review in team.stored())
+
+
+@pytest.mark.parametrize(
+    ("words", "labels"),
+    [
+        ("店铺：抖音", ("抖音", None, None)),
+        ("商品：猕猴桃 店铺：山里果园", ("山里果园", "猕猴桃", None)),
+        ("这批是抖音的", ("抖音", None, None)),
+        ("刚才那个表是京东店的评价", ("京东店", None, None)),
+        ("这些都是脐橙的", (None, "脐橙", None)),
+        ("竞品：果园老农", (None, None, "果园老农")),
+        ("这份是竞品果园老农的", (None, None, "果园老农")),
+    ],
+)
+def test_a_caption_may_follow_its_file(team, words, labels):
+    team.upload("alice", unlabelled(*YESTERDAY))
+    assert "刚才那批评价归到" in team.say("alice", words)
+    assert filed(team) == {labels: 8}
+
+
+def test_a_caption_may_come_before_each_file(team):
+    for words, rows in (("店铺：抖音", YESTERDAY), ("店铺：京东", TODAY[:3]), ("下面是竞品果园老农的", TODAY[3:5])):
+        assert "请发表格" in team.say("alice", words)
+        team.upload("alice", unlabelled(*rows))
+    team.upload("alice", unlabelled(TODAY[5]))
+    expected = {("抖音", None, None): 8, ("京东", None, None): 3, (None, None, "果园老农"): 2, (None, None, None): 1}
+    assert filed(team) == expected
+
+
+def test_a_competitors_overlapping_file_counts_once_though_it_is_named_late(team):
+    team.upload("alice", unlabelled(*YESTERDAY), "竞品：果园老农")
+    team.upload("alice", unlabelled(*TODAY, *YESTERDAY))
+    assert "请再发一次" in team.say("alice", "竞品：果园老农")
+    team.upload("alice", unlabelled(*TODAY, *YESTERDAY))
+    assert filed(team) == {(None, None, "果园老农"): 15}
+
+
+def test_a_colleagues_file_and_an_old_one_keep_their_labels(team):
+    team.upload("alice", unlabelled(*YESTERDAY))
+    team.say("bob", "竞品：果园老农")
+    team.clock.advance(600)
+    team.say("alice", "竞品：果园老农")
+    assert filed(team) == {(None, None, None): 8}
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["商品：很好 物流：很快", "这批是坏的", "下面是小果", "这批是抖音的吗", "竞品：果园老农 差评", "店铺：不错"],
+)
+def test_a_review_or_a_question_is_no_caption(words):
+    assert read_lone_caption(words, SHANGHAI, today=date(2026, 3, 15)) is None
