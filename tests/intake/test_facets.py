@@ -125,3 +125,10 @@ def test_a_workbook_may_hold_reviews_and_orders():
 
 def test_an_order_table_without_numbers_is_refused():
     assert refusal("订单号,收货人,快递公司\n6.91E+18,王芳,中通") == (Cause.NO_ORDERS,)
+
+
+@pytest.mark.parametrize("header", ["省份", "省", "所在省份", "地区", "城市", "详细地址", "买家省份"])
+def test_a_province_needs_no_word_for_the_buyer_in_its_header(header):
+    rows = zip(REVIEWS, ["吉林省", "上海市", "广东省"], strict=True)
+    reading = read(delimited([["评价内容", header], *rows]))
+    assert [draft.facets["province"] for draft in reading.drafts] == ["吉林", "上海", "广东"]

@@ -54,7 +54,7 @@ _EN_WORDS = "(?:content|text|txt|body|data|detail|info|message)s?"
 _WHEN = "(?:时间|日期|时间戳|日期时间)"
 _EN_WHEN = "(?:time|date|datetime|timestamp|at|on)"
 _FOLLOW_UP = "(?:追评|追加|二次评|append|after|addition|followup|addcomment)"
-_RECEIVER = "(?:收货|收件|买家|用户|顾客|客户|配送)人?"
+_RECEIVER = "(?:(?:收货|收件|买家|用户|顾客|客户|配送)人?)"
 
 # The first pattern that matches the whole header decides.
 _HEADINGS = [
