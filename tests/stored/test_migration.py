@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.domain.parts import text_key
 from bot.ledger.database import LEDGER_FILE
 from tests.bot.stepped import SteppedBot
 from tests.harness import csv_of
@@ -92,3 +93,15 @@ def test_a_kill_in_the_middle_loses_nothing(home):
     with bot.ledger.read() as tx:
         assert tx.sql.exec_driver_sql("PRAGMA foreign_key_check").all() == []
     bot.ledger.close()
+
+
+def test_a_follow_up_that_came_in_its_reviews_row_is_told_from_the_text(home):
+    text = "收到的时候看着很新鲜个头也大包装特别严实"
+    with closing(sqlite3.connect(home / LEDGER_FILE)) as old, old:
+        old.execute("UPDATE reviews SET text = ?, likeness = ? WHERE id = 10", (f"{text}\n里面烂了", text_key(text)))
+    shop = SteppedBot(home)
+    before = shop.stored()
+    shop.upload(ALICE, csv_of(["评价内容"], [text]))
+    assert [review.text for review in shop.stored()] == [review.text for review in before]
+    assert [review.follow_up_start for review in before if text in review.text] == [len(text) + 1]
+    shop.ledger.close()

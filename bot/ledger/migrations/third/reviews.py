@@ -15,7 +15,7 @@ from alembic import op
 
 from bot.domain.acts import line_keys
 from bot.domain.masking import mask
-from bot.domain.parts import Precision, digest, text_key
+from bot.domain.parts import Precision, digest, letters, text_key
 from bot.domain.todos import priority
 from bot.domain.verdicts import Verdict
 from bot.ledger.columns import OPINIONS, checksum, dump_facets
@@ -108,7 +108,8 @@ class _Converter:
         pieces = [mask(old["text"][start + 1 : end]) for start, end in pairwise(cuts)]
         text = "\n".join(filter(None, pieces))
         facets = dump_facets({name: mask(old[name]) for name in ("product", "store") if old[name]})
-        self._add_parts(old, entries, follow_ups, pieces, facets)
+        first_text, own_follow_up = _split_follow_up(old, pieces[0])
+        self._add_parts(old, entries, follow_ups, [first_text, own_follow_up, *pieces[1:]], facets)
 
         place = _offsets(old["text"], text)
         correction = _correction(old["correction"], text, place)
@@ -129,12 +130,13 @@ class _Converter:
             {name: old[name] for name in (*kept, "sentiment", "complaints", "praises")}
             | {"text": text, "checksum": checksum(text), "facets": facets, "correction": correction}
             | {"model": model, "opinions": opinions, "sender_id": entries[0]["person_id"] if entries else None}
-            | {"follow_up_start": len(pieces[0]) + 1 if any(pieces[1:]) else None}
+            | {"follow_up_start": len(first_text) + 1 if own_follow_up or any(pieces[1:]) else None}
             | {"followed_at": follow_ups[-1]["opened_at"] if follow_ups else None}
             | {"priority": _priority(text, old["sentiment"], opinions)},
         )
 
     def _add_parts(self, old: Row, entries: list[Row], follow_ups: list[Row], pieces: list[str], facets: str) -> None:
+        """`pieces` are the first text, the follow-up that came with it, and those that came later."""
         original = next((entry for entry in entries if not entry["is_repeat"]), None)
         # A message's id stood where a platform's review id did.
         is_message = original["kind"] in ("message", "burst") if original else old["dating"] == "arrival"
@@ -142,7 +144,7 @@ class _Converter:
             "id": next(self._part_ids),
             "review_id": old["id"],
             "text": pieces[0],
-            "follow_up": "",
+            "follow_up": pieces[1],
             "text_key": text_key(pieces[0]),
             "precision": self._precision(old),
             "source_id": None if is_message else old["source_id"],
@@ -150,7 +152,7 @@ class _Converter:
             "facets": facets,
         }
         self.add("parts", first)
-        for entry, words in zip(follow_ups, pieces[1:], strict=True):
+        for entry, words in zip(follow_ups, pieces[2:], strict=True):
             entry["part_id"] = next(self._part_ids)
             later = {"id": entry["part_id"], "follow_up": words, "received_at": entry["opened_at"], "message": None}
             self.add("parts", first | later)
@@ -189,6 +191,16 @@ class _Converter:
         key = {"review_id": old["id"], "checksum": checksum(text), "model": model}
         self.add("analyses", key | {"at": old["received_at"], "result": result})
         return str(model)
+
+
+def _split_follow_up(old: Row, masked: str) -> tuple[str, str]:
+    """Parts a text from a follow-up that was stored as its last lines. `likeness` is a digest of the text alone."""
+    old_lines, lines = old["text"].split("\n"), masked.split("\n")
+    for length in range(1, len(lines)) if old["likeness"] else ():
+        words, follow_up = letters("".join(old_lines[:length])), "\n".join(lines[length:])
+        if letters(follow_up) and old["likeness"] in (digest(words), digest(f"{words} {old['at']:.0f}")):
+            return "\n".join(lines[:length]), follow_up
+    return masked, ""
 
 
 def _priority(text: str, sentiment: str | None, opinions: str) -> int:
