@@ -1,6 +1,6 @@
 """What people send in, once it has been read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -65,11 +65,9 @@ class Order:
     facets: Facets
 
 
-def with_order_facets(own: Facets, order_rows: Sequence[Facets]) -> dict[str, str]:
-    """A review's facets, completed by those that its order's rows agree on."""
-    if not order_rows:
-        return dict(own)
-    first, *others = order_rows
-    return {facet: value for facet, value in first.items() if all(row.get(facet) == value for row in others)} | dict(
-        own
-    )
+def order_facets(tables: Iterable[Sequence[Facets]]) -> Facets:
+    """An order's facets, from its rows in each table: those that the rows agree on. A later table overrides."""
+    found: dict[str, str] = {}
+    for first, *others in tables:
+        found |= {facet: value for facet, value in first.items() if all(row.get(facet) == value for row in others)}
+    return found

@@ -1,5 +1,6 @@
 """Stores and finds batches, and the uploads that wait in them."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -9,8 +10,10 @@ from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, inse
 from bot.domain.batches import LIVE_SIZE, Authors, Batch, Failure, Kind, Layout, Skip, Stage, Upload
 from bot.domain.shops import Actor
 from bot.domain.submissions import Caption
+from bot.ledger.columns import listed
 from bot.ledger.database import Tx, Work
 from bot.ledger.schema import batches, chats, entries, jobs, orders, reviews, uploads
+from bot.ledger.selecting import UNSAFE
 
 _RECORDS: dict[str, TypeAdapter[Any]] = {
     "caption": TypeAdapter(Caption),
@@ -136,6 +139,18 @@ def analysed(tx: Tx, platforms: Collection[str], *, large: bool) -> list[Batch]:
 
 def count_waiting(tx: Tx, batch_id: int) -> int:
     return tx.sql.execute(select(func.count()).where(_jobs_of(batch_id))).scalar_one()
+
+
+def unsafe_after_answer(tx: Tx, review_ids: Collection[int]) -> dict[int, list[int]]:
+    """By shop, the numbers of the safety complaints among these reviews whose batches have all been answered."""
+    unanswered = exists().where(
+        entries.c.review_id == reviews.c.id, batches.c.id == entries.c.batch_id, batches.c.stage != Stage.ANSWERED
+    )
+    late = select(reviews.c.shop_id, reviews.c.number).where(reviews.c.id.in_(listed(review_ids)), UNSAFE, ~unanswered)
+    found = defaultdict(list)
+    for shop_id, number in tx.sql.execute(late):
+        found[shop_id].append(number)
+    return dict(found)
 
 
 def is_scanned(tx: Tx, batch_id: int) -> bool:

@@ -9,14 +9,14 @@ from sqlalchemy import Select, insert, select
 from bot.domain.batches import Batch
 from bot.domain.facets import Facets
 from bot.domain.parts import digest
-from bot.domain.submissions import Order
+from bot.domain.submissions import Order, order_facets
 from bot.ledger.columns import dump_facets, listed
 from bot.ledger.database import Tx
 from bot.ledger.schema import orders, parts
 
 
 def add(tx: Tx, batch: Batch, rows: Sequence[Order], first_position: int) -> list[int]:
-    """Returns the ids of the reviews that they bear on."""
+    """Stores rows of an order table, and returns the ids of the reviews that have those orders."""
     shared = {"batch_id": batch.id, "shop_id": batch.shop_id}
     keys = [digest(order.number) for order in rows]
     tx.sql.execute(
@@ -33,14 +33,14 @@ def reviews_of_batch(tx: Tx, batch: Batch) -> list[int]:
     return _reviews_with(tx, batch.shop_id, select(orders.c.order_key).where(orders.c.batch_id == batch.id))
 
 
-def by_number(tx: Tx, shop_id: int, numbers: Collection[str]) -> dict[str, list[Facets]]:
-    """Each order's rows, from the latest table that has it."""
+def by_number(tx: Tx, shop_id: int, numbers: Collection[str]) -> dict[str, Facets]:
+    """Each order's facets, from all the tables that have it."""
     wanted = {digest(number): number for number in numbers}
     query = select(orders).where(orders.c.shop_id == shop_id, orders.c.order_key.in_(listed(wanted)))
     tables: defaultdict[str, defaultdict[int, list[Facets]]] = defaultdict(lambda: defaultdict(list))
     for row in tx.sql.execute(query) if wanted else ():
         tables[wanted[row.order_key]][row.batch_id].append(json.loads(row.facets))
-    return {number: by_batch[max(by_batch)] for number, by_batch in tables.items()}
+    return {number: order_facets(rows for _, rows in sorted(found.items())) for number, found in tables.items()}
 
 
 def _reviews_with(tx: Tx, shop_id: int, keys: Select[tuple[str]]) -> list[int]:

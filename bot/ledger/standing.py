@@ -9,7 +9,6 @@ from sqlalchemy import ColumnElement, bindparam, insert, select, update
 from bot.domain.acts import Handling, standing_acts
 from bot.domain.facets import Facet
 from bot.domain.parts import Content, combine
-from bot.domain.submissions import with_order_facets
 from bot.domain.todos import priority
 from bot.domain.verdicts import Verdict, standing_verdict
 from bot.ledger import acts, facets, jobs, orders, parts
@@ -63,8 +62,8 @@ def refresh(tx: Tx, shop_id: int, review_ids: Collection[int], *, live: bool = T
         jobs.queue_reviews(tx, shop_id, sorted(changed & unseen), live=live)
 
 
-def store_analyses(tx: Tx, by_job: Mapping[int, Analysis]) -> None:
-    """Only the first result for a job finds it, whichever lease that came from."""
+def store_analyses(tx: Tx, by_job: Mapping[int, Analysis]) -> list[int]:
+    """Stores results, and returns the ids of the reviews that had no verdict. A job's second result is dropped."""
     waiting = jobs.take_reviews(tx, list(by_job))
     found = tx.sql.execute(select(reviews.c.id, reviews.c.checksum, reviews.c.sentiment).where(_among(waiting))).all()
     rows, old_news = [], []
@@ -79,6 +78,7 @@ def store_analyses(tx: Tx, by_job: Mapping[int, Analysis]) -> None:
     if rows:
         tx.sql.execute(insert(analyses).prefix_with("OR REPLACE"), rows)
         judge(tx, waiting)
+    return [review_id for review_id, _, earlier in found if not earlier]
 
 
 def judge(tx: Tx, review_ids: Collection[int]) -> set[int]:
@@ -104,7 +104,7 @@ def judge(tx: Tx, review_ids: Collection[int]) -> set[int]:
 
 
 def allow_alert(tx: Tx, review_ids: Sequence[int]) -> None:
-    """After the buyer has added to a review, a safety complaint in it is news again."""
+    """Lets the reviews raise a safety alert again, since their buyers have added to them."""
     if review_ids:
         tx.sql.execute(update(reviews).where(_among(review_ids)).values(alerted=False))
 
@@ -116,11 +116,11 @@ def _among(review_ids: Collection[int]) -> ColumnElement[bool]:
 def _content_columns(
     tx: Tx, shop_id: int, contents: Mapping[int, Content], handlings: Mapping[int, Handling]
 ) -> dict[int, dict[str, Any]]:
-    """A product comes from a person, else from the source, else from the order, else from the text."""
+    """Each review's columns but its verdict. Its product is a person's, else its source's, order's or text's."""
     ordered = orders.by_number(tx, shop_id, {order for content in contents.values() if (order := content.first.order)})
     known = {}
     for key, content in contents.items():
-        known[key] = with_order_facets(content.first.facets, ordered.get(content.first.order or "", ()))
+        known[key] = {**ordered.get(content.first.order or "", {}), **content.first.facets}
         if key in handlings and (product := handlings[key].product):
             known[key][Facet.PRODUCT] = product
     facets.add_values(tx, shop_id, ((known[key], content.first.competitor) for key, content in contents.items()))

@@ -4,10 +4,11 @@ import asyncio
 from datetime import UTC, datetime
 from itertools import count
 
+from bot.actions.analysing import record_analyses
 from bot.chat.replies.voice import Language, Voice
 from bot.domain.batches import Kind
 from bot.domain.messages import Address, Attachment, Incoming, Person
-from bot.ledger import jobs, outbox, reviews, standing
+from bot.ledger import jobs, outbox, reviews
 from bot.ledger.attachments import Attachments
 from bot.ledger.database import Ledger
 from bot.service.context import Context
@@ -76,7 +77,7 @@ class SteppedBot:
             for queue in (Queue.LIVE, Queue.BULK):
                 while waiting := jobs.shops_waiting(tx, queue):
                     lease = jobs.lease(tx, queue, waiting[0], 10**6)
-                    standing.store_analyses(tx, dict(zip(lease.jobs, map(self.judge, lease.inputs), strict=True)))
+                    record_analyses(tx, dict(zip(lease.jobs, map(self.judge, lease.inputs), strict=True)))
         for worker in (Answerer(self.context, large=False), Answerer(self.context, large=True)):
             self._do(worker)
         for worker in (Reporter(self.context, heavy=False), Reporter(self.context, heavy=True)):

@@ -5,8 +5,9 @@ import math
 from bisect import bisect_right
 from collections import deque
 
+from bot.actions.analysing import record_analyses
 from bot.domain.unreadable import Cause
-from bot.ledger import jobs, standing
+from bot.ledger import jobs
 from bot.ledger.database import LedgerBusy, Tx
 from bot.ledger.jobs import Lease
 from bot.service.context import Context
@@ -125,7 +126,7 @@ class Dispatcher:
                     self._context.attachments.keep_page(tx, key, report.page)
                 jobs.finish_picture(tx, report.job, report.fault and Cause.of(report.fault))
             case Analysed():
-                standing.store_analyses(tx, dict(zip(report.jobs, report.analyses, strict=True)))
+                record_analyses(tx, dict(zip(report.jobs, report.analyses, strict=True)))
 
     def _measure(self, report: Analysed, characters: int) -> None:
         metrics = self._context.metrics
