@@ -14,7 +14,7 @@ from bot.chat.requests.utterance import Context, Incomplete, Utterance
 from bot.chat.scopes import shop_names
 from bot.domain.masking import mask
 from bot.domain.replies import Reply
-from bot.ledger import batches, reviews, turns
+from bot.ledger import batches, entries, reviews, turns
 from bot.ledger.turns import Turn
 
 _CONFIRM_SECONDS = 300
@@ -30,6 +30,9 @@ def hear(call: Call, text: str, quoted: tuple[int, ...] = ()) -> Utterance:
 def answer_unless_review(call: Call, text: str, said: Utterance) -> bool:
     """Returns False for a review, which the caller submits."""
     nature = nature_of(said)
+    edits_a_review = call.origin.edited and entries.message_has_reviews(call.tx, call.chat.id, call.origin.message_id)
+    if edits_a_review and not is_plainly_a_request(said):
+        nature = Nature.REVIEW  # a mere doubt must not delete it, with all that people did to it
     note_decision(call, mask(text) if nature is Nature.REQUEST else "")
     if nature is Nature.REQUEST:
         _serve(call if is_plainly_a_request(said) else replace(call, note=call.voice.say("request.if_a_review")), said)

@@ -59,9 +59,14 @@ def outcomes(tx: Tx, batch_id: int) -> Counter[Outcome]:
 
 
 def brought_all(tx: Tx, batch_id: int, review_ids: Collection[int]) -> bool:
+    """Whether the batch brought every one of these reviews."""
     # + 0 keeps SQLite from walking the whole batch.
     theirs = (entries.c.review_id.in_(listed(review_ids)), entries.c.batch_id + 0 == batch_id)
     return tx.sql.scalar(select(func.count(entries.c.review_id.distinct())).where(*theirs)) == len(review_ids)
+
+
+def message_has_reviews(tx: Tx, chat_id: int, message_id: str) -> bool:
+    return bool(tx.sql.scalar(select(exists().where(_of_message(chat_id, message_id)))))
 
 
 def retract_batch(tx: Tx, batch: Batch) -> Retraction:
@@ -69,12 +74,16 @@ def retract_batch(tx: Tx, batch: Batch) -> Retraction:
 
 
 def retract_message(tx: Tx, shop_id: int, chat_id: int, message_id: str, *, but_batch: int = 0) -> Retraction:
-    in_chat = select(batches.c.id).where(batches.c.chat_id == chat_id, batches.c.id != but_batch)
-    return _retract(tx, shop_id, entries.c.batch_id.in_(in_chat) & (entries.c.message_id == message_id))
+    return _retract(tx, shop_id, _of_message(chat_id, message_id) & (entries.c.batch_id != but_batch))
 
 
 def retract_parts(tx: Tx, shop_id: int, part_ids: Collection[int]) -> Retraction:
     return _retract(tx, shop_id, entries.c.part_id.in_(listed(part_ids))) if part_ids else Retraction()
+
+
+def _of_message(chat_id: int, message_id: str) -> ColumnElement[bool]:
+    in_chat = select(batches.c.id).where(batches.c.chat_id == chat_id)
+    return entries.c.batch_id.in_(in_chat) & (entries.c.message_id == message_id)
 
 
 def _retract(tx: Tx, shop_id: int, chosen: ColumnElement[bool]) -> Retraction:
