@@ -18,7 +18,7 @@ class Deletion:
 
 
 def forget_reviews(tx: Tx, actor: Actor, numbers: Sequence[int]) -> list[Review]:
-    """Returns them one last time, so that unsent replies which quote them can be withdrawn."""
+    """Deletes reviews. Returns them one last time, so that unsent replies which quote them can be withdrawn."""
     actor.require(Role.ADMIN)
     doomed = [get_review(tx, actor, number) for number in numbers]
     forgetting.forget(tx, actor.shop_id, [review.id for review in doomed])
@@ -45,4 +45,5 @@ def set_retention(tx: Tx, actor: Actor, days: int | None, *, confirmed: bool = F
         return Deletion(doomed, is_done=False)
     shops.configure_shop(tx, replace(actor.chat.shop, keep_days=days))
     record(tx, actor, ActKind.CHANGED_SETTING, f"keep {days or 'forever'}")
-    return Deletion(forgetting.forget_expired(tx), is_done=True)
+    forgetting.forget_expired(tx)  # of every shop, so its count is not this one's
+    return Deletion(doomed, is_done=True)

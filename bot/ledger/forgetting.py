@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 
+from bot.domain.batches import Stage
 from bot.ledger import facets, held, turns
 from bot.ledger.columns import listed
 from bot.ledger.database import Tx
 from bot.ledger.outbox import drop_held
-from bot.ledger.schema import orders, parts, reviews, shops
+from bot.ledger.schema import batches, entries, orders, parts, reviews, shops
 from bot.ledger.shops import chats_of
 
 _DAY = 86_400
@@ -16,10 +17,10 @@ _BLANK = {"text": "", "follow_up": "", "seller_reply": "", "order_number": None,
 
 
 def forget(tx: Tx, shop_id: int, review_ids: Collection[int]) -> None:
-    """Their digests stay, so that the same export does not bring them back."""
+    """Deletes reviews. Their digests stay, so that the same export does not bring them back."""
     tx.sql.execute(update(parts).where(parts.c.review_id.in_(listed(review_ids))).values(**_BLANK, forgotten=True))
     tx.sql.execute(delete(reviews).where(reviews.c.id.in_(listed(review_ids))))
-    facets.drop_unused_values(tx, shop_id)
+    _drop_leftovers(tx, shop_id)
     turns.forget_shop(tx, shop_id)  # a question may quote them
 
 
@@ -41,9 +42,17 @@ def forget_expired(tx: Tx) -> int:
         tx.sql.execute(delete(orders).where(orders.c.shop_id == shop_id, their_orders))
         tx.sql.execute(delete(parts).where(expired))
         if deleted := tx.sql.execute(delete(reviews).where(_older(tx, shop_id, days))).rowcount:
-            facets.drop_unused_values(tx, shop_id)
+            _drop_leftovers(tx, shop_id)
             total += deleted
     return total
+
+
+def _drop_leftovers(tx: Tx, shop_id: int) -> None:
+    """Deletes the facets' values and the captions that no review needs. A caption may hold an order number."""
+    facets.drop_unused_values(tx, shop_id)
+    has_reviews = exists().where(entries.c.batch_id == batches.c.id, reviews.c.id == entries.c.review_id)
+    read = (batches.c.shop_id == shop_id, batches.c.stage.in_([Stage.STORED, Stage.ANSWERED]))
+    tx.sql.execute(update(batches).where(*read, batches.c.caption != "{}", ~has_reviews).values(caption="{}"))
 
 
 def _older(tx: Tx, shop_id: int, days: int) -> ColumnElement[bool]:
