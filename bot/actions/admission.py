@@ -1,5 +1,6 @@
 """Enters a batch's rows in the ledger, so that each review counts once."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -53,15 +54,18 @@ class Admission:
         entries.retract_parts(self._tx, self._batch.shop_id, [stored.id for _, stored in held])
         return unpaired
 
-    def enter(self, rows: Sequence[Part], earlier: EarlierExports) -> None:
-        """Each row joins the review that it repeats, or becomes a new one."""
+    def enter(self, rows: Sequence[Part], earlier: EarlierExports, unstored: Counter[int] | None = None) -> None:
+        """Each row joins the review that it repeats, or becomes a new one.
+
+        Where a batch is entered in chunks, `unstored` counts the fingerprints of these rows and of all that follow.
+        """
         tx, batch, identities = self._tx, self._batch, [Identity.of(row) for row in rows]
         hints = self._hints(rows, earlier)
         found = candidates.find(tx, batch, identities, earlier.overlapping)
         found |= candidates.load(tx, batch, set(filter(None, hints)) - found.keys())
-        # Only an import is kept from bringing a forgotten review back. Whoever types it again means it.
-        found = {key: candidate for key, candidate in found.items() if candidate.number or not batch.is_text}
-        matcher = Matcher(self._sender, found.values())
+        if batch.is_text and len(rows) < candidates.SHORTEST_LIST:  # whoever types a forgotten review again means it
+            found = {key: candidate for key, candidate in found.items() if candidate.number}
+        matcher = Matcher(self._sender, found.values(), unstored or Counter(row.fingerprint for row in rows))
         for row, identity, hint in zip(rows, identities, hints, strict=True):
             hinted = found.get(hint or 0)
             is_hinted = hinted and matcher.has_text_of(hinted, identity) and _same_owner(hinted, row)
@@ -83,6 +87,7 @@ class Admission:
         return review
 
     def commit(self, message_id: str) -> None:
+        """Writes the new parts and reviews, and queues their analysis."""
         if not self._entries:
             return
         tx, shop_id = self._tx, self._batch.shop_id
@@ -160,10 +165,15 @@ def _is_edit(review: Candidate, stored: StoredPart, row: Part) -> bool:
 
 
 def _aligned(row: Part, stored: Content) -> Part:
-    """Sources divide a review and its follow-ups differently. Words that it already has are no rewrite and no news."""
+    """The row, divided into text and follow-up as the stored review is.
+
+    Sources divide them differently, and words that the review already has are no rewrite and no follow-up.
+    """
     if row.text == stored.first.text and not row.follow_up:
         return row
     known, is_all_known = line_keys(stored.text), letters(row.whole_text) == letters(stored.text)
+    if is_all_known and stored.first.text and not (row.text or row.message):
+        row = replace(row, text=row.follow_up)  # another source gave this lone follow-up as the review
     if row.text and stored.first.text and (is_all_known or line_keys(row.text) <= known):
         row = replace(row, text=stored.first.text)
     is_copy = letters(row.follow_up) in map(letters, stored.follow_ups)

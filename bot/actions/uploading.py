@@ -1,5 +1,6 @@
 """Submitting files and pictures. They are put away as they arrive, and stored once they have been read."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -70,10 +71,12 @@ def choose_column(tx: Tx, actor: Actor, column: str) -> None:
     batches.save(tx, replace(batch, stage=Stage.UNREAD, layout=layout, failure=None, attempts=0))
 
 
-def store_rows(tx: Tx, batch: Batch, rows: Sequence[Part], earlier: EarlierExports) -> None:
+def store_rows(tx: Tx, batch: Batch, rows: Sequence[Part], earlier: EarlierExports, unstored: Counter[int]) -> None:
+    """Stores a file's next rows. `unstored` counts the fingerprints of all that remain, and is kept up to date."""
     admission = Admission(tx, members.by_id(tx, batch.person_id), batch)
-    admission.enter(rows, earlier)
+    admission.enter(rows, earlier, unstored)
     admission.commit(batch.message_id)
+    unstored.subtract(row.fingerprint for row in rows)
 
 
 def store_orders(tx: Tx, batch: Batch, rows: Sequence[Order], first_position: int) -> None:

@@ -52,11 +52,18 @@ class Part:
     def whole_text(self) -> str:
         return "\n".join(filter(None, (self.text, self.follow_up)))
 
+    @property
+    def fingerprint(self) -> int:
+        """Equal for a row and its unchanged copy in a later export. It holds only within one process."""
+        said = (self.text, self.follow_up, self.precision and self.at, self.stars)
+        return hash((said, self.source_id, self.order, self.competitor, frozenset(self.facets.items())))
+
     def repeats(self, other: "Part") -> bool:
         """Whether it says nothing that the other does not. The day of arrival is no news."""
         return self == other or (self.dating is not Dating.OWN and replace(self, at=other.at) == other)
 
     def predates(self, other: "Part") -> bool:
+        """Whether it was surely written before the other."""
         return bool(self.precision and other.precision) and self.at + self.precision <= other.at
 
 
@@ -155,5 +162,5 @@ def digest(text: str) -> str:
 
 
 def text_key(text: str) -> str:
-    """Equal for two copies of one text."""
+    """A digest that is equal for two copies of one text, whatever their punctuation."""
     return digest(letters(text))

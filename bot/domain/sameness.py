@@ -1,5 +1,6 @@
 """When two reviews are the same. The strongest evidence decides, and evidence of difference counts too."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Self
@@ -8,8 +9,9 @@ from bot.domain.facets import Facet, Facets
 from bot.domain.parts import Part, Precision, digest, letters
 
 _LONG_TEXT = 15  # different characters; stock praise such as 质量很好，物流很快，非常满意 has fewer
-_MOST_OF_IT = 0.8
-_TELLING_LONG_TEXTS = 3
+# An export has come again where this share of its rows has, or this many of its long texts.
+_MIN_SHARE_REPEATED, _MIN_LONG_TEXTS_REPEATED = 0.8, 3
+_ITEM_FACETS = (Facet.STORE, Facet.PRODUCT, Facet.SKU)
 
 
 class Evidence(IntEnum):
@@ -52,20 +54,26 @@ class Identity:
 
 
 def same_review(new: Identity, old: Identity, *, has_text: bool = True, in_repeated_export: bool = False) -> Evidence:
-    """`has_text` is false for a follow-up that came alone, and so has no text to agree or disagree."""
+    """The strongest reason to take two reviews for one.
+
+    `has_text` is false for a follow-up that came alone, and so has no text to agree or disagree.
+    """
     if new.competitor != old.competitor:
         return Evidence.NONE
     same_text = not new.texts.isdisjoint(old.texts)
     text_fits = same_text or not has_text
-    store, product, sku = (_agree(new, old, facet) for facet in (Facet.STORE, Facet.PRODUCT, Facet.SKU))
+    store, product, sku = (_agree(new, old, facet) for facet in _ITEM_FACETS)
     same_id, same_order = _equal(new.source_id, old.source_id), _equal(new.order_key, old.order_key)
 
-    if same_id is not None and store:
-        return Evidence.ID if same_id else Evidence.NONE
-    if same_id and store is None and same_order is not False and (text_fits or same_order):
+    # A rewrite replaces a text, so it needs equal names: 抖音 only resembles 抖音2店, as 苹果 does 苹果醋.
+    if same_id and _equal(new.facets.get(Facet.STORE), old.facets.get(Facet.STORE)):
+        return Evidence.ID
+    if same_id is False and store:
+        return Evidence.NONE
+    if same_id and store is not False and same_order is not False and (text_fits or same_order):
         return Evidence.ID
     if same_order is not None:
-        is_rewrite = product and store is not False and same_id is not False
+        is_rewrite = product and not _differ(_item_of(new), _item_of(old))
         fits = same_order and False not in (product, sku) and (text_fits or is_rewrite)
         return Evidence.ORDER if fits else Evidence.NONE
     if not same_text or False in (same_id, store, product):
@@ -90,9 +98,26 @@ def may_share(new: Identity, old: Identity, evidence: Evidence, *, has_text: boo
     return evidence in (Evidence.ID, Evidence.LONG_TEXT)
 
 
+def is_another_item(row: Part, parts: Sequence[Part]) -> bool:
+    """Whether a row names another id, store, product or SKU than the review that its batch has already matched.
+
+    One source spells a name one way, so here 5斤 and 15斤 differ.
+    """
+    item, known = _item_of(row), [_item_of(part) for part in parts]
+    return item not in known and any(_differ(item, other) for other in known)
+
+
 def export_comes_again(rows: int, rows_shared: int, long_texts_shared: int) -> bool:
     """Whether a new batch repeats an earlier one of so many rows, perhaps with some added or left out."""
-    return rows_shared >= _MOST_OF_IT * rows or long_texts_shared >= _TELLING_LONG_TEXTS
+    return rows_shared >= _MIN_SHARE_REPEATED * rows or long_texts_shared >= _MIN_LONG_TEXTS_REPEATED
+
+
+def _item_of(review: Identity | Part) -> tuple[str | None, ...]:
+    return review.source_id, *map(review.facets.get, _ITEM_FACETS)
+
+
+def _differ(one: Sequence[str | None], other: Sequence[str | None]) -> bool:
+    return False in map(_equal, one, other)
 
 
 def _equal(one: str | None, other: str | None) -> bool | None:

@@ -18,7 +18,9 @@ from bot.ledger.schema import batches, entries, parts, reviews
 SHORTEST_LIST = 5  # a shorter pasted list is no export, and may well hold the same few words as another
 _MOST_ALIKE = 1_000  # more than a transaction's rows could pair off with
 
-# A common short text is in thousands of reviews, so it is looked up by its time: three ranges of the index.
+# A common text is in thousands of reviews, so it is looked up by its time: three ranges of the index.
+# Each row is [text key, start, end, has an id, has an order, is long]. Where both sides have an id or an order,
+# that finds the review. One that the batch has taken matters only if a second row could share it.
 _AT_THAT_TIME = text("""
     SELECT review_id FROM (
         SELECT parts.review_id, row_number() OVER (PARTITION BY sent.key ORDER BY parts.id) AS place
@@ -27,8 +29,11 @@ _AT_THAT_TIME = text("""
         CROSS JOIN parts ON parts.shop_id = :shop_id AND parts.text_key = json_extract(sent.value, '$[0]')
             AND parts.precision = step.value
             AND parts.at > json_extract(sent.value, '$[1]') - step.value AND parts.at < json_extract(sent.value, '$[2]')
-        WHERE parts.precision = 1
-            OR NOT EXISTS (SELECT 1 FROM entries WHERE entries.part_id = parts.id AND entries.batch_id + 0 = :batch_id)
+        WHERE (parts.source_id IS NULL OR NOT json_extract(sent.value, '$[3]'))
+            AND (parts.order_key IS NULL OR NOT json_extract(sent.value, '$[4]'))
+            AND (parts.precision = 1 OR json_extract(sent.value, '$[5]') OR NOT EXISTS (
+                SELECT 1 FROM entries WHERE entries.part_id = parts.id AND entries.batch_id + 0 = :batch_id
+            ))
     ) WHERE place <= :most
 """)
 
@@ -55,17 +60,24 @@ class EarlierExports:
 
 
 def earlier_exports(tx: Tx, batch: Batch, rows: Iterable[Identity]) -> EarlierExports:
-    keys, long_texts = list[str](), set[str]()
+    """The earlier batches that these rows repeat, which alone can tell whether a short text with no time is new."""
+    same_file = (batches.c.shop_id == batch.shop_id, batches.c.digest == batch.digest, batches.c.id != batch.id)
+    identical = tx.sql.scalar(select(func.max(batches.c.id)).where(*same_file)) if batch.digest else None
+    keys, long_texts, all_timed = list[str](), set[str](), True
     for row in rows:
         keys += row.texts
         long_texts.update(row.texts if row.is_long else ())
+        all_timed &= bool(row.precision)
     sent = Counter(keys)
+    alike = (parts.c.shop_id == batch.shop_id, parts.c.text_key.in_(listed(sent)))
+    # The count below walks every earlier sending of each row, which a daily export makes many.
+    if all_timed and not tx.sql.scalar(select(exists().where(*alike, parts.c.precision == 0))):
+        return EarlierExports(identical=identical)
     is_export = batches.c.kind.in_([Kind.FILE, Kind.PICTURES]) | (batches.c.size >= SHORTEST_LIST)
     counted = (
         select(batches.c.id, batches.c.size, batches.c.kind, parts.c.text_key, func.count())
         .select_from(parts.join(entries).join(batches))
-        .where(parts.c.shop_id == batch.shop_id, parts.c.text_key.in_(listed(sent)))
-        .where(batches.c.id != batch.id, is_export)
+        .where(*alike, batches.c.id != batch.id, is_export)
         .group_by(batches.c.id, parts.c.text_key)
     )
     shared: defaultdict[tuple[int, int], Counter[str]] = defaultdict(Counter)
@@ -77,8 +89,6 @@ def earlier_exports(tx: Tx, batch: Batch, rows: Iterable[Identity]) -> EarlierEx
         for (batch_id, size), texts in shared.items()
         if export_comes_again(size, texts.total(), len(long_texts.intersection(texts)))
     ]
-    same_file = (batches.c.shop_id == batch.shop_id, batches.c.digest == batch.digest, batches.c.id != batch.id)
-    identical = tx.sql.scalar(select(func.max(batches.c.id)).where(*same_file)) if batch.digest else None
     return EarlierExports(frozenset(overlapping), identical)
 
 
@@ -101,16 +111,24 @@ def of_message(tx: Tx, batch: Batch, message: str) -> list[Candidate]:
 
 
 def find(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection[int]) -> dict[int, Candidate]:
-    """By id, the oldest first."""
+    """The reviews that any of the rows might repeat, by id and the oldest first."""
     ours, found = select(parts.c.review_id).where(parts.c.shop_id == batch.shop_id), set[int]()
     for column, keys in (
         (parts.c.source_id, {row.source_id for row in rows if row.source_id}),
         (parts.c.order_key, {row.order_key for row in rows if row.order_key}),
-        (parts.c.text_key, {key for row in rows if row.is_long for key in row.texts}),
+        (parts.c.text_key, {key for row in rows if row.is_long and row.is_bare for key in row.texts}),
     ):
         found.update(tx.sql.scalars(ours.where(column.is_not(None), column.in_(listed(keys)))) if keys else ())
-    short = [row for row in rows if not row.is_long]
-    if timed := {(key, row.at, row.at + row.precision) for row in short if row.precision for key in row.texts}:
+    if long_texts := {key for row in rows if row.is_long and not row.is_bare for key in row.texts}:
+        bare = (parts.c.precision == 0, parts.c.source_id.is_(None), parts.c.order_key.is_(None))
+        found.update(tx.sql.scalars(ours.where(parts.c.text_key.in_(listed(long_texts)), *bare)))
+    timed = {
+        (key, row.at, row.at + row.precision, bool(row.source_id), bool(row.order_key), row.is_long)
+        for row in rows
+        if row.precision
+        for key in row.texts
+    }
+    if timed:
         wanted = {"rows": json.dumps(list(timed)), "shop_id": batch.shop_id, "batch_id": batch.id, "most": _MOST_ALIKE}
         found.update(tx.sql.scalars(_AT_THAT_TIME, wanted))
     repeated = _in_repeated_exports(tx, batch, rows, overlapping) if overlapping else set()

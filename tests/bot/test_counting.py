@@ -2,16 +2,21 @@
 
 import io
 import json
+from unittest.mock import Mock
 
 import pytest
+from sqlalchemy import update
 from xlsxwriter import Workbook
 
+from bot.actions import matching
 from bot.domain.reviews import Dating
+from bot.ledger import jobs, schema
 from tests.harness import csv_of, sheet
 from tests.needs import reference
 
 SHORT = ["好吃", "好吃", "很甜", "烂了", "不错"]
 LONG = "收到的时候已经烂了好几个根本没法吃退款也不给"
+DAY = "2026-03-01"
 IDS = ("评价ID", "评价内容", "店铺")
 
 
@@ -234,6 +239,17 @@ def test_an_order_table_gives_its_facets_whichever_comes_first(shop, orders_firs
         assert [dict(review.facets) for review in shop.stored()] == [{}]
 
 
+def test_two_order_tables_add_up_and_the_later_one_overrides(shop):
+    shop.upload("alice", csv_of(("订单号", "评价内容"), ("69120001", "烂了")))
+    header = ("订单号", "收货人", "订单状态", "快递公司")
+    shop.upload(
+        "alice",
+        csv_of((*header, "收货地址"), ("69120001", "王小明", "已完成", "中通", "黑龙江省哈尔滨市南岗区学府路74号")),
+    )
+    shop.upload("alice", csv_of(header, ("69120001", "王小明", "已完成", "顺丰")))
+    assert dict(shop.stored()[0].facets) == {"courier": "顺丰", "province": "黑龙江", "region": "东北"}
+
+
 def test_a_competitors_reviews_are_in_no_total_to_do_or_alert(shop):
     table = csv_of(("评价内容",), ("吃出一条虫",), (LONG,))
     assert "竞品「果多多」" in shop.upload("bob", table, caption="竞品：果多多")
@@ -245,3 +261,107 @@ def test_a_competitors_reviews_are_in_no_total_to_do_or_alert(shop):
         ("果多多", Dating.UNKNOWN),
         (None, Dating.ARRIVAL),
     ]
+
+
+@pytest.mark.parametrize(
+    ("header", "old", "new"),
+    [
+        (("评价时间", "评价内容", "追评"), (DAY, "好吃", "烂了"), (DAY, "好吃", "")),
+        (("评价时间", "评价内容", "规格"), (DAY, "烂了", "5斤"), (DAY, "烂了", "10斤")),
+        (("订单号", "评价内容", "商品"), ("69120001", "有虫", "苹果"), ("69120001", "好吃", "苹果")),
+    ],
+)
+@pytest.mark.parametrize("rows_at_once", [1, 500])
+def test_a_new_row_on_top_does_not_take_an_old_rows_review(shop, monkeypatch, header, old, new, rows_at_once):
+    monkeypatch.setattr("bot.service.work.reader._ROWS_AT_ONCE", rows_at_once)
+    shop.upload("alice", csv_of(header, old))
+    (before,) = shop.stored()
+    shop.upload("alice", csv_of(header, new, old))
+    first, second = shop.stored()
+    assert first == before
+    assert (second.text, second.facets.get("sku")) == (new[1], new[2] if "规格" in header else None)
+
+
+def test_of_two_equal_reviews_one_gains_a_follow_up(shop):
+    header = ("评价时间", "评价内容", "追评")
+    shop.upload("alice", csv_of(header, (DAY, "好吃", ""), (DAY, "好吃", "")))
+    shop.upload("alice", csv_of(header, (DAY, "好吃", "烂了"), (DAY, "好吃", "")))
+    assert sorted(texts(shop)) == ["好吃", "好吃\n烂了"]
+
+
+@pytest.mark.parametrize(
+    ("header", "items"), [("规格", ("5斤", "15斤")), ("商品", ("苹果", "苹果醋")), ("评价ID", ("100001", "100002"))]
+)
+def test_two_items_of_one_order_with_one_text_are_two_reviews(shop, header, items):
+    rows = [("69120001", item, "烂了") for item in items]
+    for some in (rows, rows[::-1]):
+        shop.upload("alice", csv_of(("订单号", header, "评价内容"), *some))
+        assert len(texts(shop)) == 2
+
+
+@pytest.mark.parametrize(
+    ("key", "captions"), [("订单号", ("商品：苹果", "商品：苹果醋")), ("评价ID", ("店铺：抖音", "店铺：抖音2店"))]
+)
+def test_a_similar_name_rewrites_nothing(shop, key, captions):
+    for caption, text in zip(captions, ("有虫", "好喝"), strict=True):
+        shop.upload("alice", csv_of((key, "评价内容"), ("69120001", text)), caption=caption)
+    assert texts(shop) == ["有虫", "好喝"]
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_follow_up_in_a_row_of_its_own_joins_its_review(shop, together):
+    rows = [("69120001", "苹果", "好吃"), ("69120001", "苹果", "追评：烂了")]
+    for some in [rows] if together else [rows[:1], rows[1:]]:
+        shop.upload("alice", csv_of(("订单号", "商品", "评价内容"), *some))
+    assert texts(shop) == ["好吃\n烂了"]
+
+
+def test_a_lone_follow_up_that_was_stored_as_the_review_is_not_added_to_it(shop):
+    shop.say("alice", LONG)
+    shop.upload("alice", csv_of(("评价内容", "追评"), ("此用户没有填写评价", LONG), ("好吃", "")))
+    assert texts(shop) == [LONG, "好吃"]
+
+
+def test_a_forgotten_review_stays_away_from_an_export_that_lists_it_twice(shop):
+    shop.upload("alice", csv_of(["评价内容"], [LONG], [LONG], ["好吃"]))
+    shop.say("alice", "/forget 1")
+    shop.upload("alice", csv_of(["评价内容"], [LONG], ["好吃"], [LONG]))
+    assert texts(shop) == ["好吃"]
+
+
+def test_a_forgotten_review_stays_away_from_a_pasted_export(shop):
+    table = csv_of(("评价时间", "评价内容"), *((DAY, text) for text in SHORT)).decode()
+    for text in (table, "/forget 4"):
+        shop.say("alice", text)
+    assert "1 条之前删除过" in shop.say("alice", table)
+    assert "烂了" not in texts(shop)
+
+
+def test_forgetting_leaves_no_note_caption_or_order_number_on_disk(shop):
+    shop.upload("alice", csv_of(["评价内容"], ["榴莲烂了"]), caption="订单：6912777788889 商品：猫山王")
+    for command in ("/fix 1 +包装 榴莲", "/done 1 补发两箱", "/forget 1"):
+        shop.say("alice", command)
+    shop.ledger.rewrite()
+    shop.ledger.empty_log()
+    on_disk = b"".join(path.read_bytes() for path in shop.home.rglob("*") if path.is_file())
+    assert [words for words in ("榴莲", "6912777788889", "猫山王", "补发两箱") if words.encode() in on_disk] == []
+
+
+def test_many_orders_with_one_text_are_not_compared_pair_by_pair(shop, monkeypatch):
+    compare = Mock(wraps=matching.same_review)
+    monkeypatch.setattr(matching, "same_review", compare)
+    for first in (0, 20):
+        rows = ((f"69120{place:03}", DAY, LONG) for place in range(first, first + 40))
+        shop.upload("alice", csv_of(("订单号", "评价时间", "评价内容"), *rows))
+    assert (len(texts(shop)), compare.call_count) == (60, 20)
+
+
+def test_a_safety_complaint_that_is_judged_only_on_a_retry_alerts_the_admins(shop, monkeypatch):
+    def give_up(tx, by_job):
+        tx.sql.execute(update(schema.reviews).values(failed=True))
+        jobs.take_reviews(tx, list(by_job))
+
+    with monkeypatch.context() as broken:
+        broken.setattr("tests.bot.stepped.record_analyses", give_up)
+        shop.say("bob", "吃出一条虫")
+    assert "🚨" in shop.say("alice", "/retry")

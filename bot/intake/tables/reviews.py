@@ -149,6 +149,8 @@ def _read_table(table: Table, rows: Iterator[Row], fields: Fields, zone: ZoneInf
             empty += not (by_default or follow_up)
             if not follow_up:
                 continue
+        elif not follow_up and (cell(Role.ID) or cell(Role.ORDER)) and (words := follow_up_of(text)):
+            text, follow_up = "", words  # a row of its own, whose id or order finds its review
         product, store, facets = fields.facets(row.cells)
         order, number = cell(Role.ORDER), cell(Role.NUMBER).lstrip("#")
         drafts.append(

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import time
+from collections import Counter
 from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
@@ -97,7 +98,7 @@ class Reader:
         rows, skipped = to_parts(reading, batch.caption, batch.opened_at, undated=Dating.UNKNOWN)
         with self._ledger.read() as tx:
             earlier = candidates.earlier_exports(tx, batch, map(Identity.of, rows))
-        stored_orders = 0
+        stored_orders, unstored = 0, Counter(row.fingerprint for row in rows[batch.size :])
         while True:
             with self._ledger.write() as tx:
                 if (current := batches.by_id(tx, batch.id)) is None:  # undone meanwhile
@@ -105,7 +106,7 @@ class Reader:
                 if some_orders := reading.orders[stored_orders : stored_orders + _ROWS_AT_ONCE]:
                     store_orders(tx, current, some_orders, stored_orders)
                 elif current.size < len(rows):
-                    store_rows(tx, current, rows[current.size : current.size + _ROWS_AT_ONCE], earlier)
+                    store_rows(tx, current, rows[current.size : current.size + _ROWS_AT_ONCE], earlier, unstored)
                 else:
                     if current.caption != batch.caption:  # edited meanwhile
                         relabel(tx, current, batch.caption)
