@@ -61,6 +61,9 @@ _SAME_INTENT = {"show": "complaints"}
 class _Platform:
     name, abilities, sees_group_forwards = "terminal", Abilities(text_limit=4096), False
 
+    def join_link(self, code: str) -> None:
+        return None
+
 
 class _TakenBack(Exception):
     """Rolls a transaction back."""

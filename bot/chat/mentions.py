@@ -39,7 +39,7 @@ class Kind(Enum):
     FAULT = "F"
     ORDER = "O"
     NUMBER = "N"  # perhaps a review's
-    PLAIN = ""  # an ordinary word that holds a shorter name, as 辛苦 holds 苦
+    PLAIN = ""  # an ordinary word that holds a shorter name, as 辛苦 丑八怪 holds 苦
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ _SENTIMENT_WORDS = {
     **dict.fromkeys(("正面", "好平", "good"), (Sentiment.POSITIVE,)),
     "中差评": (Sentiment.NEUTRAL, Sentiment.NEGATIVE),
 }
-_PLAIN_WORDS = "辛苦 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心"
+_PLAIN_WORDS = "辛苦 丑八怪 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心"
 _LONGEST_WORD = 40
 _SURNAME = "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余杜程魏苏吕]"
 _NICKNAME = re.compile(f"[小老阿]({_SURNAME})(?![道蜜姜瓜桃子])|({_SURNAME})(?:姐|哥|总|经理|师傅|店长|主管)")

@@ -29,13 +29,14 @@ _PLATFORMS = (
 _KINDS_OF_STORE = ("", "店", "店铺", "小店", "旗舰店", "平台")
 _GENERIC_ENDING = re.compile("(?:官方)?(?:旗舰|专营|专卖|小)?店铺?$|仓库?$|装$|批次?$")
 _SIZE = re.compile(r"\d+(?:\.\d+)?(?:斤|公斤|kg|克|g|枚|个|只|颗|袋|盒)|[大中小]果|礼盒|家庭装")
+_BEFORE_A_UNIT = re.compile(r"(?<=\d) (?=[点号斤年页]|[月日](?![报底初])|星(?!期)|天(?!猫))")  # 8 点
 _PROVINCES = frozenset[str]().union(*AREAS.values())
 _NUMERALS = {with_digits(word): word for word in (*"一两三四五六七八九十", "十二", "十五", "二十", "二十四", "三十")}
 
 
 def plain_text(text: str) -> str:
     """Simplified, lower case and half width, with single spaces. Mentions are found in this."""
-    return " ".join(fold(unicodedata.normalize("NFKC", text)).split())
+    return _BEFORE_A_UNIT.sub("", " ".join(fold(unicodedata.normalize("NFKC", text)).split()))
 
 
 @lru_cache(maxsize=65_536)
@@ -60,7 +61,7 @@ class ShopNames:
     aliases: Collection[str] = ()
     members: Collection[str] = ()
     competitors: Collection[str] = ()
-    marks: Collection[str] = ()  # their notes
+    marks: Mapping[int, str] = field(default_factory=dict)  # their notes by number, the earliest first
     first_day: date | None = None
 
     def values_of(self, facet: str) -> frozenset[str]:

@@ -13,7 +13,7 @@ from bot.chat.replies.voice import Language, catalogue, clip, lines
 from bot.domain.batches import is_overlapping
 from bot.domain.facets import Facet
 from bot.domain.scope import NO_VALUE, Scope, Selection
-from bot.ledger import batches, entries, facets, members, reviews, vocabulary
+from bot.ledger import batches, entries, facets, marks, members, reviews, vocabulary
 from lexicons.labels import Sentiment
 
 _LONGEST_SCOPE = 300  # characters
@@ -33,6 +33,7 @@ def shop_names(call: Call) -> ShopNames:
         aliases=vocabulary.aliases_of(tx, shop_id).keys(),
         members=[member.name for member in members.of_shop(tx, shop_id)],
         competitors=facets.competitors_of(tx, shop_id),
+        marks={mark.number: mark.note for mark in marks.of_shop(tx, shop_id)},
         first_day=None if first is None else datetime.fromtimestamp(first, call.voice.zone).date(),
     )
 

@@ -45,6 +45,8 @@ _OTHER_AREAS = {
     "云贵川": "云南 贵州 四川",
     "两广": "广东 广西",
     "两湖": "湖北 湖南",
+    "北方": "黑龙江 吉林 辽宁 北京 天津 河北 山西 内蒙古 山东 河南 陕西 甘肃 青海 宁夏 新疆",
+    "南方": "上海 江苏 浙江 安徽 福建 江西 湖北 湖南 广东 广西 海南 重庆 四川 贵州 云南",
     "港澳": "香港 澳门",
 }
 AREAS = {area: frozenset(provinces.split()) for area, provinces in (_REGIONS | _OTHER_AREAS).items()}

@@ -79,8 +79,8 @@ def _ask_to_join_privately(call: Call) -> Reply:
 
 
 def _remember_question(call: Call, parsed: ParsedCommand) -> None:
-    """A follow-up changes the last question. Opening one review on the way leaves that as it was."""
-    if parsed.command.name == "search" or not (parsed.words and all(map(number_of, parsed.words))):
+    """A follow-up changes the last question. A command about one review leaves that as it was."""
+    if parsed.command.name == "search" or not any(map(number_of, parsed.words)):
         turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), question=mask(str(parsed))))
 
 

@@ -47,7 +47,7 @@ def done(said: Utterance) -> Request:
         r"[,。!;:、 ]+", re.sub(r"(?:那个)?#(?:[ 、和跟与及条]*#)*条?(?:[这那][条个单]|啊|的)?", "", text)
     )
     note = "，".join(clause.removeprefix("备注") for clause in clauses if _SAYS_DONE.sub("", clause))
-    return Request("done", (*numbers, *filter(None, [note])))
+    return Request("done", (*numbers, *(("备注", note) if note else ())))
 
 
 def reopen(said: Utterance) -> Request:
@@ -63,7 +63,7 @@ def assign(said: Utterance) -> Request:
 
 
 def fix(said: Utterance) -> Request:
-    number = said.required_numbers()[0]
+    number = said.one_number()
     if said.says("还原|(?:恢复|改回)成?你?(?:原来|之前|最初)"):
         return Request("fix", (number, "还原"))
     sentiments = [m.sentiments[0] for m in said.all(Kind.SENTIMENT) if not said.follows(m, _DENIED)]
@@ -78,7 +78,7 @@ def fix(said: Utterance) -> Request:
         return Request("unsafe", (number,))
     products = [mention.text for mention in said.all(Kind.VALUE) if mention.facet == Facet.PRODUCT]
     if products and not (sentiments or changes):
-        return Request("fix", (number, "商品", products[-1]))
+        return Request("fix", (number, "商品", re.sub("^[商产]品[:=是为]? ?", "", products[-1])))
     if sentiments and not said.says("加|补|漏|去掉|还有"):  # the rest gives the reason
         changes = []
     return Request("fix", (number, *sentiments[-1:], *changes))
@@ -118,9 +118,12 @@ def _day_of(mention: Mention, today: date) -> date:
 
 
 def unmark(said: Utterance) -> Request:
-    marks, named = list(said.names.marks), mark_named(said)
-    if named:
-        return Request("mark", ("删除", str(marks.index(named[0]) + 1)))
+    if named := mark_named(said):
+        return Request("mark", ("删除", str(max(n for n, note in said.names.marks.items() if note == named[0]))))
+    if not said.says("记|改动"):
+        return forget(said)
+    if said.names.marks and said.says("刚|最后"):
+        return Request("mark", ("删除", str(max(said.names.marks))))
     if numbers := said.all(Kind.NUMBER):
         return Request("mark", ("删除", str(numbers[0].numbers[0])))
     return Request("mark")

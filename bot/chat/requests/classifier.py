@@ -14,7 +14,6 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from bot.chat.mentions import Kind, Mention, gaps
 from bot.domain.facets import Facet
@@ -24,6 +23,20 @@ LONGEST_REQUEST = 70  # characters
 WEIGHTS = Path(str(files("bot.chat.requests").joinpath("weights.npz")))
 
 _KEPT_AS_WRITTEN = (Kind.SENTIMENT,)
+# Other ways to say a common word, so that what is learned of one holds for all.
+_STANDARD = {
+    other: word
+    for word, *others in map(
+        str.split,
+        (
+            *("什么 啥 啥子 么子 咩 神马", "怎么 咋 啷个 咋个 如何", "怎么样 咋样 怎样 点样", "为什么 为何 点解 为嘛"),
+            *("看 瞅 瞧 睇 瞄", "没有 木有 没得 冇", "评价 评论 反馈 留言", "客户 顾客 买家 客人 买主", "咱 俺"),
+            *("哪 哪儿 哪里", "把 将", "和 跟 与", "帮我 替我 帮忙 给我", "弄 搞", "吗 么 嘛", "下 一下 一哈"),
+        ),
+    )
+    for other in (word, *others)
+}
+_COLLOQUIAL = re.compile("|".join(sorted(_STANDARD, key=len, reverse=True)))
 
 
 def skeleton(text: str, mentions: list[Mention]) -> str:
@@ -42,12 +55,13 @@ def skeleton(text: str, mentions: list[Mention]) -> str:
 def _tidy(text: str) -> str:
     """People punctuate as they please, so all pauses are one, and the last is dropped."""
     text = re.sub(r"\d+", "0", re.sub(r"\[\w{1,6}\]", "", text))
-    return re.sub(r"[\W_]+", ",", text).strip(",")
+    return re.sub(r"[\W_]+", ",", re.sub(" ?([N0]) ?", r"\1", text)).strip(",")
 
 
 def features(text: str, mentions: list[Mention]) -> NDArray[np.int64]:
     """The buckets of a text's n-grams, each once."""
-    shape, written = f"^{skeleton(text, mentions)}$", f"^{_tidy(text)}$"
+    standard = _COLLOQUIAL.sub(lambda word: _STANDARD[word[0]], skeleton(text, mentions))
+    shape, written = f"^{standard}$", f"^{_tidy(text)}$"
     grams = {shape[at : at + n] for n in (1, 2, 3, 4) for at in range(len(shape) - n + 1)}
     grams |= {f"written {written[at : at + n]}" for n in (2, 3) for at in range(len(written) - n + 1)}
     kinds = [letter for letter in shape if letter.isupper()]
@@ -91,7 +105,8 @@ class Classifier:
         """Every intent with its probability, the likeliest first."""
         rows = np.intersect1d(self.intent_buckets, buckets, assume_unique=True, return_indices=True)[1]
         scores = self.intent_weights[rows].sum(axis=0, dtype=np.float32) * scale(buckets) + self.intent_weights[-1]
-        return sorted(zip(self.intents.tolist(), softmax(scores).tolist(), strict=True), key=lambda pair: -pair[1])
+        odds = np.exp(scores - scores.max())
+        return sorted(zip(self.intents.tolist(), (odds / odds.sum()).tolist(), strict=True), key=lambda pair: -pair[1])
 
 
 @cache

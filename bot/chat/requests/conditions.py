@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 
 from bot.chat.mentions import Kind, Mention
 from bot.chat.requests.utterance import Utterance
 from bot.domain.facets import Facet
+from bot.domain.periods import Unit
 from lexicons.labels import Sentiment
 
 TOPICS = (Kind.FAULT, Kind.ATTRIBUTE, Kind.FACET)
@@ -42,10 +44,15 @@ def is_a_day(mention: Mention) -> bool:
     return mention.kind is Kind.NUMBER and re.fullmatch(r"\w+号", mention.text) is not None and mention.numbers[0] <= 31
 
 
+def is_not_past(mention: Mention, today: date) -> bool:
+    """Whether it is 今天 or 明天, which often say when the answer is needed."""
+    return mention.period is not None and mention.period.unit is Unit.DAYS and mention.period.first >= today
+
+
 def _times(said: Utterance) -> list[Mention]:
-    """Of several periods the first, since 老板今天要看 usually comes after the question or is 今天."""
+    """Of several periods, the first that is past."""
     times = said.all(*TIMES) or [mention for mention in said.mentions if is_a_day(mention)]
-    return sorted(times, key=lambda time: time.period is not None and time.period.first >= said.today)[:1]
+    return sorted(times, key=lambda time: is_not_past(time, said.today))[:1]
 
 
 def _topics(said: Utterance) -> list[Mention]:
@@ -73,16 +80,18 @@ def _sentiment(said: Utterance) -> list[str]:
 
 
 def mark_named(said: Utterance) -> tuple[str, Utterance] | None:
-    """The note of the mark that shares most with the words, and the words without it."""
+    """The note of the mark that shares most with the words, and the words without it. Of equals, the latest."""
     if not said.says(f"{EFFECT}|自从|后|少了|好[点些转]|变化|比|那[次回]|哪天|时候|删|去掉|取消"):
         return None
     best: tuple[str, list[int]] = "", []
-    for note in said.names.marks:
+    for note in reversed(list(said.names.marks.values())):
         short = note.casefold().replace("了", "")
         shared = [at for at in range(len(said.text) - 1) if said.text[at : at + 2] in short]
         is_only_a_name = any(all(m.start <= at < m.end for at in shared) for m in said.all(Kind.VALUE, Kind.FAULT))
         loose = [at for at, character in enumerate(said.text) if character in short and character in "换箱袋膜棉"]
-        places = (shared if not is_only_a_name or said.says(EFFECT) else []) or (loose if len(loose) > 1 else [])
+        places = (shared if not is_only_a_name or said.says(f"{EFFECT}|那[次回]") else []) or (
+            loose if len(loose) > 1 else []
+        )
         if len(places) > len(best[1]):
             best = note, places
     note, places = best

@@ -19,16 +19,17 @@ from bot.chat.requests.utterance import Context, Incomplete, Request, Utterance
 from lexicons.normalise import has_chinese
 
 # Chosen on the dev splits; docs/requests.md has the method.
-ASK_ABOVE, REQUEST_ABOVE = -0.7, 0.25
+ASK_ABOVE, REQUEST_ABOVE = -0.8, 0.15
 _LOOK_CLOSER_ABOVE, _PLAINLY_ABOVE = -2.5, 1.2
 _NO_NAMES = ShopNames()
-_LIKELY_INTENT, _SURE_INTENT = 0.3, 0.6
+_LIKELY_INTENT, _SURE_INTENT = 0.35, 0.6
 _MOST_SUGGESTIONS, _MOST_UNCONFIRMED = 3, 3
 _LONGEST_FOLLOW_UP = 12
 # 橙子不甜, 投诉 快递太慢 and 五星好评 hold nothing that asks.
 _BARE_VERDICT = re.compile(
     "(?:(?:投诉,?)?[PDA][里上]?,?)?(?:[有太都全又]*F了?,?)+(?:差评)?|(?:(?:X|[好中差]评|投诉),?)+"
 )
+_ONLY_NAMES = re.compile("[TVP]的?")  # 上个月, just after a question
 _AFTER_A_CONDITION = re.compile(
     "的|那[边里家]|这边|[发送寄买]的|[里上]|评[价论]|口碑|[怎咋]么?样|[好中差]评|投诉|呢|有没有|[和跟与]"
 )
@@ -128,6 +129,8 @@ def has_a_sure_intent(said: Utterance) -> bool:
 
 
 def _ranked_intents(said: Utterance) -> list[tuple[str, float]]:
+    if said.context.question and _ONLY_NAMES.fullmatch(skeleton(said.text, said.mentions)):
+        return [("follow_up", 1.0)]
     return shipped_classifier().ranked_intents(features(said.text, said.mentions))
 
 
@@ -138,7 +141,7 @@ def nature_of(said: Utterance) -> Nature:
         return Nature.REQUEST
     if score > ASK_ABOVE and said.context.question and len(said.text) <= _LONGEST_FOLLOW_UP:
         (intent, probability), *_ = _ranked_intents(said)
-        if intent == "follow_up" and probability > _SURE_INTENT:
+        if probability > _SURE_INTENT and (intent == "follow_up" or (intent == "why" and not said.mentions)):
             return Nature.REQUEST
     return Nature.UNSURE if score > ASK_ABOVE and has_chinese(said.text) else Nature.REVIEW
 
@@ -189,5 +192,5 @@ def _unknown_names(said: Utterance) -> Iterator[str]:
             name = "".join(words)
             end += len(name)
             is_placed = _AFTER_A_CONDITION.match(gap, end) or (next_mention and not gap[end:].strip())
-            if not is_known and is_placed and len(name) > 1 and any(re.match("[nsjt]|eng", tag) for tag in tags):
+            if not is_known and is_placed and len(name) > 1 and any(re.match("[nsjtfb]|eng", tag) for tag in tags):
                 yield name

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.chat.mentions import Kind
-from bot.chat.requests.conditions import EFFECT, TIMES, is_a_day, mark_named, scope_words, words_for
+from bot.chat.requests.conditions import EFFECT, TIMES, is_a_day, is_not_past, mark_named, scope_words, words_for
 from bot.chat.requests.follow_ups import inherited
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
 from bot.domain.facets import Facet
@@ -15,7 +15,7 @@ _SEARCH_VERB = (
     "关键[词字][是:]?|[搜收]索|检索|查找|[搜收找查揾]{1,2}(?:一?下|一[搜找查遍])?|search(?: for)?|with|mentioning"
 )
 _SEARCH_LEAD = re.compile(
-    rf"^.*(?:{_SEARCH_VERB}|里面?有(?!没有|人))[ ,:]*(?:有没有|那个|什么|我们的?|一下|跟|和)*(?=\w)"
+    rf"^.*(?:{_SEARCH_VERB}|里面?有(?!没有|人))[ ,:]*(?:有没有|要|那个|什么|我们的?|一下|[跟和 ])*(?=\w)"
 )
 _SEARCH_TAIL = re.compile(
     "(?:[这那]?[两三四几俩]?个?(?:字[眼样]?|词|关键词)|的(?:评[价论]|[好中差]评|人|有|都|找|给|那|列|吗|么|不|没|$)|有关|相关|"
@@ -53,7 +53,7 @@ def show(said: Utterance) -> Request:
         orders = [ending[1]]
     if orders:
         return Request("search", (f"订单:{orders[0]}",))
-    return Request("complaints", (said.required_numbers()[0],))
+    return Request("complaints", (said.one_number(),))
 
 
 def search(said: Utterance) -> Request:
@@ -62,6 +62,8 @@ def search(said: Utterance) -> Request:
     else:
         start, end = _searched_for(said.text)
         word = said.text[start:end]
+    if not word and said.all(Kind.FAULT):
+        return complaints(said)
     if not 0 < len(word) <= _LONGEST_WORD:
         raise Incomplete("request.which_word")
     return Request("search", (word, *scope_words(said.without(start, end))))
@@ -91,6 +93,8 @@ def why(said: Utterance) -> Request:
 
 
 def compare(said: Utterance) -> Request:
+    if said.says("哪一?[天周]|哪个月"):
+        return trend(said)
     said = replace(said, mentions=[m for m in said.mentions if not (m.kind is Kind.SENTIMENT and m.text != "差评")])
     if marked := mark_named(said):
         note, rest = marked
@@ -145,7 +149,7 @@ def todo(said: Utterance) -> Request:
 
 def open_items(said: Utterance) -> list[str]:
     """The scope of some to-dos. They are all complaints, and 今天有什么要处理 asks for older ones too."""
-    is_today = [m for m in said.all(Kind.PERIOD) if m.period and m.period.first == said.today]
+    is_today = [m for m in said.all(Kind.PERIOD) if is_not_past(m, said.today)]
     unmeant = [] if said.says("今天(?:新来)?的(?:[差投]|待办都)") else is_today
     unmeant += [m for m in said.all(Kind.SENTIMENT, Kind.ATTRIBUTE) if m.text in ("差评", "售后", "客服")]
     return scope_words(replace(said, mentions=[mention for mention in said.mentions if mention not in unmeant]))
@@ -162,7 +166,7 @@ def member_named(said: Utterance) -> str:
 
 def report(said: Utterance) -> Request:
     kinds = [kind for kind, pattern in (("周报", "周[报抱度]|week"), ("月报", "月[报度]|month")) if said.says(pattern)]
-    narrowing = [m for m in said.all(Kind.VALUE, *TIMES) if not (m.period and m.period.first >= said.today)]
+    narrowing = [m for m in said.all(Kind.VALUE, *TIMES) if not is_not_past(m, said.today)]
     return Request("report", (*kinds[:1], *scope_words(replace(said, mentions=narrowing))))
 
 
@@ -181,7 +185,7 @@ def suspect(said: Utterance) -> Request:
 
 
 def reply(said: Utterance) -> Request:
-    return Request("reply", (said.required_numbers()[0], *["换一个"] * said.says("换[个一]|重[写新]|再[写来]")))
+    return Request("reply", (said.one_number(), *["换一个"] * said.says("换[个一]|重[写新]|再[写来]")))
 
 
 def _scope(said: Utterance) -> tuple[str, ...]:

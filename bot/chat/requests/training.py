@@ -95,7 +95,7 @@ class Examples:
         """Each intent with a sentence. A pattern with more choices gives more of them."""
         for intent, pattern in self.patterns:
             ways = math.prod(choice.count("/") + 1 for choice in _CHOICE.findall(pattern))
-            draws = min(40, 3 + 3 * math.isqrt(ways)) * (10 if intent == REVIEW and "Z" in pattern else 1)
+            draws = min(40, 3 + 3 * math.isqrt(ways)) * (1 if intent != REVIEW else 10 if "Z" in pattern else 2)
             drawn = {self._sentence(pattern) for _ in range(draws)}
             for sentence in sorted(drawn):
                 yield intent, sentence
@@ -140,7 +140,7 @@ def read_reviews(paths: Sequence[Path]) -> list[str]:
     texts = {
         json.loads(line)["text"] for path in paths for line in path.read_text(encoding="utf-8").split("\n") if line
     }
-    clauses = {clause for text in texts for clause in re.split("[，。！？,.!?]", text)[:2] if len(clause) > 1}
+    clauses = {clause for text in texts for clause in re.split("[，。！？,.!?]", text)[:1] if len(clause) > 1}
     return sorted(text for text in texts | clauses if len(text) <= LONGEST_REQUEST)
 
 

@@ -99,3 +99,9 @@ class Utterance:
         if numbers := self.numbers():
             return numbers
         raise Incomplete("request.which_review")
+
+    def one_number(self) -> str:
+        first, *others = self.required_numbers()
+        if others:
+            raise Incomplete("request.one_review")
+        return first

@@ -1,0 +1,180 @@
+"""The command that a sentence becomes."""
+
+import re
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.chat.names import ShopNames
+from bot.chat.replies.voice import Language, catalogue
+from bot.chat.requests import interpreter
+from bot.chat.requests.classifier import features
+from bot.chat.requests.interpreter import Nature, Understood, interpret, nature_of
+from bot.chat.requests.training import Examples, train
+from bot.chat.requests.utterance import Context, Incomplete, Utterance
+from bot.domain.products import Products
+
+TITLES = ["猕猴桃", "脐橙", "大米", "丑橘"]
+NAMES = ShopNames(
+    {"store": ["拼多多店", "抖音店"], "courier": ["中通", "圆通"], "sku": ["5斤装", "10斤装"], "province": ["辽宁"]},
+    Products(TITLES, {}),
+    TITLES,
+    members=["王建国", "阿芳"],
+    competitors=["果多多"],
+    marks={4: "换了新纸箱"},
+)
+
+
+def hear(text, question="", numbers=()):
+    return Utterance.of(text, NAMES, date(2026, 12, 31), Context(question, numbers, "阿芳"))
+
+
+def command(text, *context):
+    said = hear(text, *context)
+    assert nature_of(said) is Nature.REQUEST
+    return str(interpret(said).request)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("抖音店这个月咋样", "/summary 抖音店 这个月"),
+        ("双十二缺秤的有几条", "/summary 双十二 缺秤"),
+        ("看看东北冻伤的评价", "/complaints 东北 冻伤"),
+        ("五星里有没有抱怨的", "/complaints 5星"),
+        ("看下 128", "/complaints 128"),
+        ("有没有人提到冰袋", "/search 冰袋"),
+        ("大米的评论里搜“煮粥”", "/search 煮粥 大米"),
+        ("差评是变多了还是变少了", "/trend 差评"),
+        ("烂果是不是中通的问题", "/why 烂果"),
+        ("问题都出在哪", "/why"),
+        ("哪家快递烂果最多", "/compare 快递 烂果"),
+        ("中通和圆通比一比", "/compare 中通 圆通"),
+        ("这个月比上个月怎么样", "/compare 这个月 上个月"),
+        ("我们和竞品比差在哪", "/compare 竞品"),
+        ("新纸箱有效果吗", "/compare 换了新纸箱"),
+        ("记一下，11月15日猕猴桃换了新纸箱", "/mark 2026-11-15 猕猴桃 换了新纸箱"),
+        ("把换纸箱那条记事删了", "/mark 删除 4"),
+        ("今天有什么要处理的", "/todo"),
+        ("小王还有多少没处理", "/todo 王建国"),
+        ("128 怎么回", "/reply 128"),
+        ("128 处理好了，已补发", "/done 128 备注 已补发"),
+        ("128和130都搞定了", "/done 128 130"),
+        ("128处理了吗", "/complaints 128"),
+        ("拼多多的待办都处理完了", "/done 拼多多"),
+        ("128 交给小王", "/assign 128 王建国"),
+        ("128我来处理", "/assign 128 阿芳"),
+        ("每天早上 8 点给我发待办", "/digest 每天 8:00 待办"),
+        ("每周五下午五点半发周报", "/digest 每周五 17:30 周报"),
+        ("日报别发了", "/digest 关闭 日报"),
+        ("上个月的月报给我", "/report 月报 上个月"),
+        ("把上个月的差评导出来", "/export 上个月 差评"),
+        ("有没有刷的评价", "/suspect"),
+        ("128 应该是中评", "/fix 128 neutral"),
+        ("128不是差评，是好评", "/fix 128 positive"),
+        ("128 还有缺秤的问题", "/fix 128 +缺秤"),
+        ("128 不是物流问题", "/fix 128 -物流"),
+        ("128 的商品是猕猴桃", "/fix 128 商品 猕猴桃"),
+        ("丑八怪就是丑橘", "/alias 丑八怪 丑橘"),
+        ("以后顾客说起沙就是夸口感", "/teach 起沙 taste 好"),
+        ("给我一个邀请码", "/invite"),
+        ("把小王设为管理员", "/admin 王建国"),
+        ("取消小王的管理员", "/admin 删除 王建国"),
+        ("评价只保存半年", "/settings 保存 180"),
+        ("你能做什么", "/help"),
+    ],
+)
+def test_a_request_becomes_a_command(text, expected):
+    assert command(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "expected"),
+    [
+        ("/summary 上周 脐橙", "那上个月呢", "/summary 脐橙 上个月"),
+        ("/complaints 抖音 烂果 第2页", "只看拼多多", "/complaints 烂果 拼多多"),
+        ("/complaints 烂果 第2页", "下一页", "/complaints 烂果 第3页"),
+        ("/search 冰袋 上周", "那大米呢", "/search 冰袋 上周 大米"),
+        ("/compare 快递 烂果", "那上个月呢", "/compare 快递 烂果 上个月"),
+        ("/complaints 上周 缺秤", "把这些导出来", "/export 上周 缺秤"),
+        ("/search 冰袋", "把这些导出来", "/export 含:冰袋"),
+    ],
+)
+def test_a_follow_up_changes_one_condition(question, text, expected):
+    assert command(text, question) == expected
+
+
+def test_a_review_is_named_by_its_place_in_the_last_answer():
+    assert command("第二条怎么回", "", (70, 41, 9)) == "/reply 41"
+    with pytest.raises(Incomplete):
+        interpret(hear("这条怎么回", "", (70, 41, 9)))
+
+
+@pytest.mark.parametrize(
+    "text", ["把 128 删了", "取消小王的管理员", "评价只保存半年", "12到20号都处理完了", "拼多多的差评都交给阿芳"]
+)
+def test_a_grave_change_needs_confirmation(text):
+    assert interpret(hear(text)).needs_confirmation
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "差评",
+        "五星好评",
+        "橙子不甜",
+        "大米有虫",
+        "吃出一条虫",
+        "这是给人吃的吗？",
+        "上周买的橙子烂了",
+    ],
+)
+@pytest.mark.parametrize("question", ["", "/summary 上周"])
+def test_a_short_review_is_a_review(text, question):
+    assert nature_of(hear(text, question)) is Nature.REVIEW
+
+
+def test_a_buyers_threat_is_not_obeyed():
+    assert nature_of(hear("再不处理就改成差评", "", (7,))) is not Nature.REQUEST
+
+
+def test_every_request_that_the_bot_or_the_guide_suggests_is_understood():
+    texts = catalogue(Language.CHINESE)
+    suggested = [text for key, text in texts.items() if key.startswith("example.")]
+    suggested += re.findall("• (.+)", texts["help.of_the_shop"] + "\n" + texts["help.of_ones_own"])
+    guide = (Path(__file__).parents[2] / "docs/guide.md").read_text(encoding="utf-8")
+    cells = re.findall(r"^\| [^|]+ \| (?!可以这样|教词)([^|]+) \|$", guide, re.MULTILINE)
+    suggested += [text for cell in cells for text in cell.split("；")]
+    heard = {text: hear(text) for text in suggested}
+    assert len(heard) > 30
+    assert [text for text, said in heard.items() if nature_of(said) is not Nature.REQUEST] == []
+    assert [text for text, said in heard.items() if not isinstance(interpret(said), Understood)] == []
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from([*"0129十两百年月号天第条星点页 ，#:“”把的", "上周", "脐橙", "小王", "烂果", "提到", "是"]),
+        max_size=9,
+    ),
+    st.sampled_from(["", "/search 冰袋", "/summary"]),
+)
+def test_any_words_give_a_command_or_ask_for_what_is_missing(parts, question):
+    said = hear("".join(parts), question)
+    for build in interpreter._BUILDERS.values():
+        try:
+            assert str(build(said)).startswith("/")
+        except Incomplete as incomplete:
+            assert incomplete.key in catalogue(Language.CHINESE)
+
+
+def test_training_learns_its_examples():
+    examples = Examples()
+    examples.patterns = [("summary", "T(怎么样/如何)"), ("done", "N(搞定/好了)"), ("export", "导出T"), ("review", "PF")]
+    classifier = train(["很甜", "太慢了", "不错"], examples)
+    request, review = (features(said.text, said.mentions) for said in (hear("77搞定"), hear("很甜")))
+    assert classifier.request_score(request) > 0 > classifier.request_score(review)
+    assert classifier.ranked_intents(request)[0][0] == "done"
