@@ -100,7 +100,7 @@ def _serve(call: Call, said: Utterance) -> None:
 
 
 def _must_confirm(call: Call, parsed: ParsedCommand, outcome: Understood) -> bool:
-    """Not where the command would only be refused, nor to undo a single review."""
+    """Not where the command would only be refused, nor to undo a single review or a change."""
     if not (outcome.needs_confirmation and call.actor.has(parsed.command.role)):
         return False
     try:
@@ -109,7 +109,7 @@ def _must_confirm(call: Call, parsed: ParsedCommand, outcome: Understood) -> boo
         return False
     if parsed.command.name == "undo":
         batch = batches.last_with_content(call.tx, call.actor)
-        return batch is not None and not (batch.is_text and batch.size == 1)
+        return batch is not None and not (batch.overtaken or (batch.is_text and batch.size == 1))
     return True
 
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks import requests as benchmark
 from bot.chat.names import ShopNames
 from bot.chat.replies.voice import Language, catalogue
 from bot.chat.requests import interpreter
@@ -109,8 +110,9 @@ def test_a_follow_up_changes_one_condition(question, text, expected):
 
 def test_a_review_is_named_by_its_place_in_the_last_answer():
     assert command("第二条怎么回", "", (70, 41, 9)) == "/reply 41"
-    with pytest.raises(Incomplete):
-        interpret(hear("这条怎么回", "", (70, 41, 9)))
+    for unclear in ("这条怎么回", "第五条怎么回"):
+        with pytest.raises(Incomplete):
+            interpret(hear(unclear, "", (70, 41, 9)))
 
 
 @pytest.mark.parametrize(
@@ -178,3 +180,22 @@ def test_training_learns_its_examples():
     request, review = (features(said.text, said.mentions) for said in (hear("77搞定"), hear("很甜")))
     assert classifier.request_score(request) > 0 > classifier.request_score(review)
     assert classifier.ranked_intents(request)[0][0] == "done"
+
+
+def test_one_word_confirms_what_a_command_has_asked(shop):
+    shop.say("alice", "苹果烂了一半")
+    shop.say("alice", "吃出一条虫")
+    assert "都标记为已处理吗" in shop.say("alice", "待办都处理完了")
+    assert not any(review.handled for review in shop.stored())
+    shop.say("alice", "确认")
+    assert all(review.handled for review in shop.stored())
+
+
+def test_the_benchmark_tells_right_answers_from_wrong(tmp_path):
+    bench, text = benchmark.Shop(tmp_path), "看看上周橙子的差评"
+    scope = {"period": ["2026-12-21", "2026-12-27"], "product": ["脐橙"], "sentiment": "negative"}
+    outcomes = [
+        benchmark.judge(bench, {"text": text, "intents": [intent], "scope": wanted})[0]
+        for intent, wanted in (("complaints", scope), ("export", scope), ("complaints", scope | {"product": ["苹果"]}))
+    ]
+    assert outcomes == [benchmark.RIGHT, benchmark.WRONG, benchmark.WRONG]

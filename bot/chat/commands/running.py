@@ -85,8 +85,8 @@ def _remember_question(call: Call, parsed: ParsedCommand) -> None:
 
 
 def _remember_confirmation(call: Call, parsed: ParsedCommand) -> None:
-    """Where a command has just asked to be confirmed, 确认 alone will do. Giving up a shop takes the whole line."""
-    if parsed.command.name not in ("forget", "admin") and members.was_just_asked(call.tx, call.actor.member.id):
+    """Where a command has just asked to be confirmed, 确认 alone will do, unless it could lose a shop or a batch."""
+    if parsed.command.name not in ("forget", "admin", "undo") and members.was_just_asked(call.tx, call.actor.member.id):
         words = [word for word in str(parsed).split() if word.lower() not in CONFIRM]
         pending = mask(" ".join((*words, "确认")))
         turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), pending=pending))

@@ -115,7 +115,8 @@ def may_be_a_request(text: str, today: date) -> bool:
 
 
 def is_plainly_a_request(said: Utterance) -> bool:
-    return request_score(said) > _PLAINLY_ABOVE
+    is_a_follow_up = bool(said.context.question) and _ranked_intents(said)[0][0] in ("follow_up", "why")
+    return request_score(said) > _PLAINLY_ABOVE or (is_a_follow_up and len(said.text) <= _LONGEST_FOLLOW_UP)
 
 
 def request_score(said: Utterance) -> float:

@@ -8,7 +8,7 @@ from typing import Self
 from bot.chat.mentions import Kind, Mention, find_mentions
 from bot.chat.names import ShopNames, plain_text
 
-_ORDINAL = re.compile("第[一二三四五六七八九十]+[条个]")
+_ORDINAL = re.compile("第[一二三四五六七八九十][条个]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,17 +70,22 @@ class Utterance:
 
     def numbers(self) -> list[str]:
         """The reviews that it names, by number or by their place in the last answer."""
-        shown, named = self.context.numbers, self.number_mentions()
-        numbers = [
-            shown[number - 1] if _ORDINAL.fullmatch(mention.text) and 1 < len(shown) >= number else number
-            for mention in named
-            for number in mention.numbers
-        ]
+        shown = self.context.numbers
+        numbers = [number for mention in self.number_mentions() for number in self._numbered(mention)]
         if not numbers and (len(shown) == 1 or self.says("最后[一那]")):
             numbers = list(shown[-1:])
         elif not numbers and self.says("(?:上面|这|那)(?:[几两三四五]条|些)"):
             numbers = list(shown)
         return [str(number) for number in dict.fromkeys(numbers)]
+
+    def _numbered(self, mention: Mention) -> tuple[int, ...]:
+        """第二条 is the second review of the last answer, and 第2条 is #2."""
+        shown, place = self.context.numbers, mention.numbers[0]
+        if not (shown and _ORDINAL.fullmatch(mention.text)):
+            return mention.numbers
+        if place > len(shown):
+            raise Incomplete("request.which_review")
+        return (shown[place - 1],)
 
     def number_mentions(self) -> list[Mention]:
         """The first list of numbers. A later one, as in 128退了20, is something else."""
