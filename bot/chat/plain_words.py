@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.actions.holding import hold_text, list_held, take_back_text
-from bot.chat.commands import held
+from bot.chat.commands import held, reply
 from bot.chat.commands.command import Call, NotUnderstood
 from bot.chat.commands.registry import ParsedCommand, parse_command
 from bot.chat.commands.running import run_command
@@ -50,9 +50,11 @@ def serve(call: Call, text: str) -> None:
 
 
 def answer_one_word(call: Call, word: str, turn: Turn) -> bool:
-    """Answers 确认, 取消, 评价 or 提问, which refer to the turn before. Returns False for any other word."""
+    """Answers 确认, 取消, 换一个, 评价 or 提问, which refer to the turn before. Returns False for any other word."""
     pending = parse_command(turn.pending) if call.tx.now - turn.at < _CONFIRM_SECONDS else None
-    if word in CONFIRM and pending:
+    if (draft := parse_command(turn.pending)) and draft.command is reply.COMMAND and reply.ANOTHER.fullmatch(word):
+        run_command(call, draft)
+    elif word in CONFIRM and pending and pending.command is not reply.COMMAND:
         run_command(call, pending)
     elif word in CONFIRM:
         call.answer(call.reply("command.confirm_whole"))

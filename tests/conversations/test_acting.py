@@ -94,7 +94,7 @@ async def test_undated_imports_are_named_and_make_no_trend(stocked):
 
 async def test_the_to_do_list_puts_safety_first_and_empties(stocked):
     listed = await stocked.ask("alice", "待办")
-    assert listed.startswith("📝 待办：共 12 条（第 1/2 页）\n\n安全 1 · 超时 12\n\n🚨 #45")
+    assert listed.startswith("📝 待办：共 12 条（第 1/2 页）\n\n其中 1 条涉及安全，12 条已超时。\n\n🚨 #45")
     assert "还剩 10 条" in await stocked.ask("alice", "已处理 45，#39")
     await stocked.ask("alice", "/done all")
     assert "没有待处理" in await stocked.ask("alice", "/todo")

@@ -62,7 +62,7 @@ def _close_scope(call: Call, scope: Scope, note: str, asked: str, *, confirmed: 
     voice, name = call.voice, todo_scope_name(call, scope)
     result = close_todos(call.tx, call.actor, scope.selection, note, confirmed=confirmed)
     if isinstance(result, Marked):
-        closed = voice.say("done.scope_closed", scope=name, count=len(result.numbers)) + _left(call, result)
+        closed = voice.say("done.scope_closed", count=len(result.numbers)) + _left(call, result)
         return Reply(lines(closed, _note(call, result), voice.say("done.how_to_reopen")))
     if not result.listed:
         return call.reply("todo.none_in", scope=name)
@@ -72,7 +72,7 @@ def _close_scope(call: Call, scope: Scope, note: str, asked: str, *, confirmed: 
     text = lines(
         voice.say("done.question", scope=name, count=result.listed),
         voice.say("done.among_them", what=voice.series(warnings)) if warnings else None,
-        voice.say("done.confirm", command=voice.command("done", asked, confirm)),
+        voice.say("done.confirm"),
     )
     return Reply(text, buttons=buttons((confirm.capitalize(), f"/done {asked} {confirm}")))
 
@@ -85,7 +85,11 @@ def _reopen(call: Call, numbers: list[int] | None) -> Reply:
 
 
 def _left(call: Call, marked: Marked) -> str:
-    return call.voice.say("done.left", left=marked.left) if marked.left else call.voice.say("done.none_left")
+    """A member sees only their own list, and in a group others would take it for the shop's."""
+    is_whole = call.actor.member.is_admin
+    if marked.left:
+        return call.voice.say("done.left" if is_whole else "done.yours_left", left=marked.left)
+    return call.voice.say("done.none_left" if is_whole else "done.none_of_yours_left")
 
 
 def _note(call: Call, marked: Marked) -> str | None:

@@ -1,6 +1,7 @@
 """/reply: a draft to copy to the buyer. The bot itself never writes to one."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from bot.actions.drafting import prepare_draft
@@ -11,9 +12,10 @@ from bot.chat.drafts import write_draft
 from bot.chat.replies.voice import buttons, lines
 from bot.domain.replies import Reply
 from bot.domain.shops import Role
-from bot.ledger import reviews
+from bot.ledger import reviews, turns
 
-_VERSION = re.compile(r"(?:第|v)([1-9][0-9]?)版?|换一[个版种]|再来一[个版]|重写|another")
+ANOTHER = re.compile(r"再?换一?[个版种](?:说法)?|再来一[个版]|重写|another")
+_VERSION = re.compile(rf"(?:第|v)([1-9][0-9]?)版?|{ANOTHER.pattern}")
 
 
 def _parse(call: Call, words: list[str]) -> Handler:
@@ -42,9 +44,11 @@ def _draft(call: Call, number: int, version: int) -> Reply:
         voice.say("reply.safety") if draft.is_about_safety else None,
         voice.say("reply.answered") if request.review.is_answered else None,
         voice.say("reply.no_remedy") if lacks_remedy and version == 1 else None,
-        voice.say("reply.another", command=voice.command("reply", number, another)),
+        voice.say("reply.another"),
     )
-    shortcuts = [(voice.say("reply.another_button"), f"/reply {number} {another}")]
+    next_version = f"/reply {number} {another}"
+    turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), pending=next_version))
+    shortcuts = [(voice.say("reply.another_button"), next_version)]
     if request.review.priority and not request.review.handled:
         shortcuts.append((voice.say("review.done_button"), f"/done {number}"))
     call.answer(Reply(introduction, buttons=buttons(*shortcuts)))

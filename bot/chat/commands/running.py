@@ -70,7 +70,8 @@ def not_allowed(call: Call, command: Command, role: Role) -> Reply:
     if role is Role.OWNER:
         return call.reply("command.owner_only")
     key = "command.admins_and_owners_only" if role is Role.GROUP_ADMIN and call.chat.is_group else "command.admins_only"
-    return call.reply(key, command=call.voice.command(command.name))
+    instead = call.voice.say("command.yours_instead") if role is Role.GROUP_ADMIN else None
+    return Reply(lines(call.voice.say(key, command=call.voice.command(command.name)), instead))
 
 
 def _ask_to_join_privately(call: Call) -> Reply:

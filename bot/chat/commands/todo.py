@@ -68,7 +68,10 @@ def _list(call: Call, scope: Scope, page: int) -> Reply:
             lines(voice.say("todo.none_in", scope=name) if scope.words else voice.say("todo.empty"), left_off, yours)
         )
 
-    entries = [wording.item(voice, review, call.tx.now, todos.names) for review in shown]
+    # Whose list it is goes without saying on every item.
+    whose = scope.timeless.assignee_id or (None if call.actor.member.is_admin else call.actor.member.id)
+    plain = [replace(review, assignee_id=None) if review.assignee_id == whose else review for review in shown]
+    entries = [wording.item(voice, review, call.tx.now, todos.names) for review in plain]
     if is_first and todos.counts.listed > len(shown) and (breakdown := wording.breakdown(voice, todos.counts)):
         entries.insert(0, breakdown)
     doubt = next((review for review in shown if review.verdict and review.verdict.maybe_unsafe), None)

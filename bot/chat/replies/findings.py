@@ -68,8 +68,9 @@ def praised(voice: Voice, tally: Tally, most: int = _PRAISES) -> str | None:
 
 
 def _count(voice: Voice, found: Heading, name: str) -> str:
-    """新鲜度 18 条（腐烂坏果 14、发霉 2）"""
-    faults = voice.series([f"{voice.name(fault)} {count}" for fault, count in found.faults[:_FAULTS]])
+    """新鲜度 18 条（腐烂坏果 14、发霉 2）, or 分量 5 条（不足秤） where all have that one fault."""
+    is_one = [count for _, count in found.faults] == [found.count]
+    faults = voice.series([voice.name(fault) + ("" if is_one else f" {n}") for fault, n in found.faults[:_FAULTS]])
     count = voice.say("mark.count", name=name, count=found.count)
     return voice.say("summary.with_faults", count=count, faults=faults) if faults else count
 

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from bot.chat.replies import rates
 from bot.chat.replies.causes import fixer, where_and_when
+from bot.chat.replies.review import short_name
 from bot.chat.replies.todos import assignment_notice
 from bot.chat.replies.voice import Voice, clip, lines
 from bot.domain.notices import (
@@ -65,7 +66,11 @@ def _unsafe(tx: Tx, voice: Voice, selection: Selection) -> str:
     selection = replace(selection, complaints=frozenset([Attribute.SAFETY]))
     if not (shown := reviews.newest(tx, selection, _MOST_QUOTED)):
         return ""
-    quotes = (f"• {voice.quote(example.quote)} #{example.number}" for example in examples(shown, Attribute.SAFETY))
+    bought = {one.number: [short_name(name) for name in (one.product, one.store) if name] for one in shown}
+    quotes = (
+        " · ".join((f"• {voice.quote(example.quote)} #{example.number}", *bought[example.number]))
+        for example in examples(shown, Attribute.SAFETY)
+    )
     names = {
         voice.heading_of(o) for review in shown if review.verdict and (o := review.verdict.complaint(Attribute.SAFETY))
     }

@@ -64,7 +64,8 @@ def breakdown(voice: Voice, counts: TodoCounts) -> str:
         "todo.count_doubts": counts.doubts,
         "todo.count_overdue": counts.overdue,
     }
-    return " · ".join(voice.say(key, count=count) for key, count in figures.items() if count)
+    said = [voice.say(key, count=count) for key, count in figures.items() if count]
+    return voice.say("todo.breakdown", counts=voice.say("mark.clauses").join(said)) if said else ""
 
 
 def left_off(voice: Voice, counts: TodoCounts, words: Sequence[str] = ()) -> str:
