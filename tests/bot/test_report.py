@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook
 
 import bot.chat.report
 from bot.chat.report import render
+from tests.bot.routine import export, row
 from tests.harness import csv_of, sheet
 
 HEADER = ("订单号", "评价时间", "商品", "店铺", "快递公司", "评价内容", "追评")
@@ -75,6 +76,19 @@ def test_the_weekly_report_is_a_picture_and_a_pdf_of_last_week(stocked, drawn):
         assert said in drawn[0]
 
 
+def test_a_fault_that_was_mended_says_so_and_the_change_names_its_product(team, drawn):
+    rows = [
+        row(100 * day + place, "烂了" if day < 11 and place in (1, 3, 5) else "很甜", f"03-{day:02}", product=product)
+        for day in range(1, 29)
+        for place, product in enumerate(("苹果", "猕猴桃") * 6)
+    ]
+    team.clock.set("2026-03-29 12:00")
+    team.upload("alice", export(*rows))
+    team.say("alice", "/mark 3月11日 猕猴桃 换了冷链")
+    team.say("alice", "/report 3月")
+    assert "已经好转" in drawn[0] and "3月11日 猕猴桃「换了冷链」" in drawn[0]
+
+
 @pytest.mark.parametrize(
     ("today", "asked", "title"),
     [
@@ -111,9 +125,9 @@ def test_the_workbook_has_facets_faults_follow_ups_handling_and_rates(stocked):
     stocked.say("alice", "/export")
     book = CalamineWorkbook.from_filelike(io.BytesIO(stocked.documents[0].content))
     sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
-    row = dict(zip(sheets["评价"][0], sheets["评价"][-1], strict=True))
+    last = dict(zip(sheets["评价"][0], sheets["评价"][-1], strict=True))
     expected = {"评价内容": "看着不错", "追评": "吃出一条虫", "具体问题": "有虫", "订单号": "69999999", "快递": "圆通"}
-    assert (expected | {"处理人": "alice", "处理备注": "已退款"}).items() <= row.items()
+    assert (expected | {"处理人": "alice", "处理备注": "已退款"}).items() <= last.items()
     assert ["猕猴桃", 84, 70 / 84, 0, 14 / 84] in [[pytest.approx(c) for c in line[:5]] for line in sheets["按商品"]]
     assert [line[:2] for line in sheets["按店铺"][1:]] == [["抖音店", 85], ["京东店", 84]]
     assert sheets["按问题"][1][:3] == ["有虫", "食品安全", 1]
@@ -122,4 +136,4 @@ def test_the_workbook_has_facets_faults_follow_ups_handling_and_rates(stocked):
 def test_the_to_do_list_is_exported_in_its_own_order(stocked):
     assert "15 条评价（待办" in stocked.say("alice", "/export 待办")
     rows = sheet(stocked.documents[0].content)
-    assert [row[0] for row in rows[1:3]] == [169, 86]
+    assert [line[0] for line in rows[1:3]] == [169, 86]

@@ -8,6 +8,7 @@ from bot.actions.reporting import Report, Standing, TopFault
 from bot.chat.replies.causes import cause_phrase, fixer
 from bot.chat.replies.comparisons import change_cautions, change_line
 from bot.chat.replies.findings import arrow, compared, praised
+from bot.chat.replies.marks import mark_name
 from bot.chat.replies.rates import counted, day_name, facet_name, percent, problem_name
 from bot.chat.replies.review import short_name
 from bot.chat.replies.scopes import period_name
@@ -107,6 +108,9 @@ def _fault(voice: Voice, place: int, found: TopFault, today: date) -> Block:
         inside=counted(voice, cause.inside),
         rest=percent(cause.rest),
     )
+    if cause and cause.ended and cause.after:
+        over = voice.say("why.over", day=day_name(voice, cause.ended, today), share=percent(cause.after))
+        where = f"{where}\n{over.removeprefix('✅ ')}"  # the report's font has no emoji
     is_long_enough = found.weeks and sum(rate.reviews > 0 for rate in found.weeks.points.values()) > 2
     return {
         "kind": "fault",
@@ -124,8 +128,8 @@ def _fault(voice: Voice, place: int, found: TopFault, today: date) -> Block:
 
 def _changes(voice: Voice, report: Report, today: date) -> Iterator[Block]:
     for change in report.changes:
-        contrast, note = change.contrast, change.mark.note if change.mark else ""
-        yield _text(f"{day_name(voice, change.day, today)} {voice.quote(note, _LONGEST_QUOTE)}", "strong")
+        contrast, mark = change.contrast, change.mark
+        yield _text(mark_name(voice, mark, today) if mark else day_name(voice, change.day, today), "strong")
         if contrast.reviews and contrast.reference_reviews:
             gaps = [*contrast.real[:_MOST_GAPS], *filter(None, [contrast.watched])] or contrast.headlines
             yield from (_text(change_line(voice, gap), _tone(gap.difference)) for gap in gaps)
