@@ -101,7 +101,8 @@ def _runs_as_typed(call: Call, parsed: ParsedMessage) -> bool:
     if command.cannot_be_a_review or command.command.unmistakable or command.rest.isascii():
         return run_command(call, command)
     said = plain_words.hear(call, parsed.content.text)
-    has_clause = any(said.text[: fault.start][-1:].isalpha() for fault in said.all(Kind.FAULT))
+    before_faults = [said.text[: fault.start] for fault in said.all(Kind.FAULT)]
+    has_clause = any(words[-1:].isalpha() and "备注" not in words for words in before_faults)  # a note may say anything
     is_sentence = has_clause or not command.set_apart
     return not (is_sentence and nature_of(said) is not Nature.REQUEST) and run_command(call, command)
 
