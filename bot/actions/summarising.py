@@ -26,7 +26,6 @@ from bot.ledger import batches, entries, parts, reviews, todos
 from bot.ledger.database import Tx
 from lexicons.labels import Fault, Sentiment
 
-_TABLES_RECALLED = 50
 _MOST_SEARCHED = 10_000  # reviews, for causes. A summary must be quick, and /why searches them all
 
 
@@ -99,7 +98,7 @@ def batch_result(tx: Tx, actor: Actor, batch: Batch) -> BatchResult:
 
 
 def _has_known_columns(tx: Tx, batch: Batch) -> bool:
-    tables = batches.tables_of(tx, batch.shop_id, _TABLES_RECALLED)
+    tables = batches.tables_of(tx, batch.shop_id, batches.RECENT_TABLES)
     earlier = [one.layout.columns for one in tables if one.id < batch.id and one.person_id == batch.person_id]
     told = {reading for columns in earlier for reading in columns.roles.items()}
     return bool(told) and batch.layout.columns.roles.items() <= told

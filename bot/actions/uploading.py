@@ -8,6 +8,7 @@ from bot.actions.admission import Admission
 from bot.actions.submitting import Origin, open_batch
 from bot.actions.undoing import remove_batch
 from bot.domain.batches import LIVE_SIZE, Batch, Kind, Stage, Upload
+from bot.domain.facets import Facet
 from bot.domain.masking import mask
 from bot.domain.parts import Part
 from bot.domain.refusals import Reason, Refused
@@ -23,6 +24,8 @@ from bot.ledger.candidates import EarlierExports
 from bot.ledger.database import Tx
 from models.page import BadPicture, check_picture
 
+_FEWEST_REPEATS = 3
+_MOST_INFERRED = 5_000  # rows; they are labelled in one transaction, which every other chat waits for
 _NAMED_WITHIN, _IMPLIED_WITHIN = 3_600, 180  # seconds, for a caption that follows its upload
 
 
@@ -89,13 +92,33 @@ def edit_caption(tx: Tx, origin: Origin, caption: Caption) -> None:
         batches.save(tx, replace(batch, caption=caption))
 
 
-def upload_to_label(tx: Tx, actor: Actor, *, is_named: bool) -> Batch | None:
-    """The file or pictures that the actor has just sent. Unless their words name it, it must have no caption yet."""
+def with_inferred_store(tx: Tx, batch: Batch) -> Batch:
+    """Files a table that names no store under the one whose earlier exports it resembles and overlaps."""
+    columns = batch.layout.columns
+    if batch.caption.store or batch.caption.competitor or not columns.used or Facet.STORE in columns.used.values():
+        return batch
+    if entries.size_of(tx, batch.id) > _MOST_INFERRED:
+        return batch
+    stores = entries.stores_of_repeats(tx, batch.id)
+    if len(stores) != 1 or stores.total() < _FEWEST_REPEATS:
+        return batch
+    (store,) = stores
+    tables = batches.tables_of(tx, batch.shop_id, batches.RECENT_TABLES)
+    headers = {header for table in tables if table.caption.store == store for header in table.layout.columns.roles}
+    if not columns.roles.keys() <= headers:
+        return batch
+    labelled = replace(batch, caption=replace(batch.caption, store=store))
+    relabel(tx, labelled, batch.caption)
+    return labelled
+
+
+def upload_to_label(tx: Tx, actor: Actor, caption: Caption, *, is_named: bool) -> Batch | None:
+    """The file or pictures that the actor has just sent. Unless their words name it, it must have no other caption."""
     batch = batches.last_with_content(tx, actor)
     if batch is None or batch.is_text or (batch.layout.orders and not batch.size):
         return None
     age = tx.now - batch.opened_at
-    is_meant = age < _NAMED_WITHIN if is_named else age < _IMPLIED_WITHIN and batch.caption == Caption()
+    is_meant = age < _NAMED_WITHIN if is_named else age < _IMPLIED_WITHIN and batch.caption in (Caption(), caption)
     return batch if is_meant else None
 
 

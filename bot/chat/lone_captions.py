@@ -18,7 +18,9 @@ def answer_lone_caption(call: Call, text: str) -> bool:
     if (found := read_lone_caption(mask(text), call.voice.zone, today=call.today)) is None:
         return False
     caption, target = found
-    batch = None if target is Target.NEXT else upload_to_label(call.tx, call.actor, is_named=target is Target.LAST)
+    batch = (
+        None if target is Target.NEXT else upload_to_label(call.tx, call.actor, caption, is_named=target is Target.LAST)
+    )
     if batch is None and target is Target.LAST:  # 这批是陈米 is then a review
         return False
     if batch and label_upload(call.tx, batch, caption):

@@ -144,7 +144,7 @@ def _dated(call: Call, scope: Scope, mention: Mention) -> Scope:
         raise NotUnderstood(call.voice.say("scope.one_at_a_time", name=call.voice.quote(mention.text)))
     if mention.kind is Kind.PERIOD:
         return replace(scope, period=mention.period, period_given=True)
-    if (batch := batches.last_with_content(call.tx, call.actor)) is None:
+    if (batch := batches.last_with_reviews(call.tx, call.actor)) is None:
         raise NotUnderstood(call.voice.say("scope.no_batch"))
     only_news = is_overlapping(entries.outcomes(call.tx, batch.id))
     brought = replace(scope.timeless, batch_id=batch.id, without_repeats=only_news, with_competitors=True)

@@ -59,7 +59,7 @@ _NOT_A_PRODUCT = re.compile(
     "竞品|同行|对手|问题|情况|老板|结果|原因|快递|物流|东西|内容|投诉|报告|质量|[太很烂坏差]|^[a-z]+$|^/", re.IGNORECASE
 )
 _WHAT = "(?:发?的)?(?:这?[一几]?[批份个些张])?(?:评[价论]|表格?|文件|截图)?都?是"
-_ABOUT_THE_LAST = re.compile(rf"(?:这一?[批份个些张]|刚[才刚]?那?|上面那?){_WHAT}[:：\s]*(.+?)。?")
+_ABOUT_THE_LAST = re.compile(rf"(?:这一?[批份个些张]?|刚[才刚]?那?|上面那?){_WHAT}[:：\s]*(.+?)。?")
 _ABOUT_THE_NEXT = re.compile(rf"(?:下面|以下|接下来|下一[批份个]){_WHAT}[:：\s]*(.+?)[。：:]?")
 _ONLY_LABELS = re.compile(
     rf"(?:(?:{'|'.join(_LABELS.values())}) ?[:：] ?[^\s:：,，;；。]++[\s,，;；。]*)+", re.IGNORECASE
@@ -88,10 +88,11 @@ def read_lone_caption(text: str, zone: ZoneInfo, *, today: date) -> tuple[Captio
     else:
         return None
     caption = read_caption(words, zone, today=today)
-    # 商品：很好 and 下面是小果 are reviews.
+    # 商品：很好, 这是陈米 and 下面是小果 are reviews.
     names = [name for name in (caption.store, caption.product) if name]
     are_names = all(_STORE.fullmatch(name) or name in GOODS or _is_a_thing(name) for name in names)
-    has_subject = caption.competitor or caption.store or (caption.product and target is not Target.NEXT)
+    may_name_a_product = target is not Target.NEXT and not text.startswith("这是")
+    has_subject = caption.competitor or caption.store or (caption.product and may_name_a_product)
     return (caption, target) if has_subject and are_names and not caption.unused else None
 
 

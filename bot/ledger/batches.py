@@ -23,6 +23,9 @@ _RECORDS: dict[str, TypeAdapter[Any]] = {
     "failure": TypeAdapter(Failure | None),
 }
 _CHANGING = ("stage", "closes_at", "digest", "told_at", "attempts", "superseded", "overtaken", "photo_text")
+_HAS_REVIEWS = exists().where(entries.c.batch_id == batches.c.id, reviews.c.id == entries.c.review_id)
+_IS_UNSTORED = batches.c.stage.in_([Stage.UNREAD, Stage.ASKING])
+RECENT_TABLES = 50  # a fortnight of daily exports from three stores
 _BY_ID = select(batches).where(batches.c.id == bindparam("id"), batches.c.chat_id.is_not(None))
 _SAVE = update(batches).where(batches.c.id == bindparam("batch_id"))
 _AT_STAGE = (
@@ -58,11 +61,14 @@ def last_of(tx: Tx, actor: Actor) -> Batch | None:
     return _last(tx, _sent_by(actor))
 
 
+def last_with_reviews(tx: Tx, actor: Actor) -> Batch | None:
+    return _last(tx, _sent_by(actor), _HAS_REVIEWS | _IS_UNSTORED)
+
+
 def last_with_content(tx: Tx, actor: Actor) -> Batch | None:
     """The last that can be taken back: not one that was refused whole, or edited since."""
-    has_reviews = exists().where(entries.c.batch_id == batches.c.id, reviews.c.id == entries.c.review_id)
     has_orders = exists().where(orders.c.batch_id == batches.c.id)
-    return _last(tx, _sent_by(actor), has_reviews | has_orders | batches.c.stage.in_([Stage.UNREAD, Stage.ASKING]))
+    return _last(tx, _sent_by(actor), _HAS_REVIEWS | has_orders | _IS_UNSTORED)
 
 
 def tables_of(tx: Tx, shop_id: int, limit: int | None = None) -> list[Batch]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, exists, func, select, update
 
 from bot.domain.batches import LIVE_SIZE, Batch, Outcome
+from bot.domain.facets import Facet
 from bot.ledger import facets, standing
 from bot.ledger.columns import listed
 from bot.ledger.database import Tx, insert_many, next_id
@@ -56,6 +57,19 @@ def of_batch(tx: Tx, batch_id: int) -> list[Entry]:
 def outcomes(tx: Tx, batch_id: int) -> Counter[Outcome]:
     rows = select(entries.c.outcome, func.count()).where(entries.c.batch_id == batch_id).group_by(entries.c.outcome)
     return Counter({Outcome(outcome): count for outcome, count in tx.sql.execute(rows)})
+
+
+def stores_of_repeats(tx: Tx, batch_id: int) -> Counter[str]:
+    """The stores of the reviews that the batch brought again, where they have one."""
+    store = func.json_extract(reviews.c.facets, f"$.{Facet.STORE}")
+    again = (entries.c.batch_id == batch_id, entries.c.outcome == Outcome.REPEAT, store.is_not(None))
+    rows = (
+        select(store, func.count())
+        .join_from(entries, reviews, reviews.c.id == entries.c.review_id)
+        .where(*again)
+        .group_by(store)
+    )
+    return Counter(dict(tx.sql.execute(rows).tuples().all()))
 
 
 def brought_all(tx: Tx, batch_id: int, review_ids: Collection[int]) -> bool:

@@ -62,6 +62,7 @@ def filed(team):
         ("这批是抖音的", ("抖音", None, None)),
         ("刚才那个表是京东店的评价", ("京东店", None, None)),
         ("这些都是脐橙的", (None, "脐橙", None)),
+        ("这是竞品果园老农的", (None, None, "果园老农")),
         ("竞品：果园老农", (None, None, "果园老农")),
         ("这份是竞品果园老农的", (None, None, "果园老农")),
     ],
@@ -99,7 +100,37 @@ def test_a_colleagues_file_and_an_old_one_keep_their_labels(team):
 
 @pytest.mark.parametrize(
     "words",
-    ["商品：很好 物流：很快", "这批是坏的", "下面是小果", "这批是抖音的吗", "竞品：果园老农 差评", "店铺：不错"],
+    [
+        "商品：很好 物流：很快",
+        "这批是坏的",
+        "下面是小果",
+        "这是陈米",
+        "这批是抖音的吗",
+        "竞品：果园老农 差评",
+        "店铺：不错",
+    ],
 )
 def test_a_review_or_a_question_is_no_caption(words):
     assert read_lone_caption(words, SHANGHAI, today=date(2026, 3, 15)) is None
+
+
+def test_a_store_is_named_once_for_its_daily_exports(team):
+    team.upload("alice", unlabelled(*YESTERDAY), "店铺：抖音")
+    assert "归到：抖音" in team.upload("alice", unlabelled(*TODAY, *YESTERDAY[:3]))
+    assert "刚才那批" in team.say("alice", "店铺：抖音")
+    assert filed(team) == {("抖音", None, None): 15}
+
+
+def test_no_store_is_inferred_from_two_stores_or_from_other_headers(team):
+    team.upload("alice", unlabelled(*YESTERDAY[:4]), "店铺：抖音")
+    team.upload("alice", unlabelled(*YESTERDAY[4:]), "店铺：京东")
+    team.upload("alice", unlabelled(TODAY[0], *YESTERDAY))
+    team.upload("alice", unlabelled(TODAY[1], *YESTERDAY[:4]).replace("订单号".encode(), "订单编号".encode()))
+    assert filed(team) == {("抖音", None, None): 4, ("京东", None, None): 4, (None, None, None): 2}
+
+
+def test_this_batch_is_still_the_reviews_after_an_order_table(team):
+    team.upload("alice", export(*YESTERDAY))
+    orders = csv_of(("订单号", "收货人", "收货地址", "快递公司"), (YESTERDAY[0][0], "王芳", "吉林省长春市", "中通"))
+    assert "订单表" in team.upload("alice", orders)
+    assert "共 8 条" in team.say("alice", "投诉 这批")

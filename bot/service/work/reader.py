@@ -9,7 +9,7 @@ from datetime import date, datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from bot.actions.uploading import relabel, store_orders, store_rows
+from bot.actions.uploading import relabel, store_orders, store_rows, with_inferred_store
 from bot.chat.replies.unreadable import ask_for_column
 from bot.domain.batches import Batch, Failure, Kind, Layout, Skip, Stage, Upload
 from bot.domain.reviews import Dating
@@ -111,6 +111,7 @@ class Reader:
                     if current.caption != batch.caption:  # edited meanwhile
                         relabel(tx, current, batch.caption)
                     batch = batch if current.caption == batch.caption else replace(batch, caption=current.caption)
+                    batch = with_inferred_store(tx, batch)
                     batches.save(tx, replace(batch.skipping(skipped), stage=Stage.STORED, told_at=current.told_at))
                     batches.drop_uploads(tx, batch.id)
                     return
