@@ -10,20 +10,25 @@ from sqlalchemy import exists, func, select, text
 from bot.domain.batches import Batch, Kind
 from bot.domain.sameness import Identity, export_comes_again
 from bot.ledger import parts as stored_parts
-from bot.ledger.columns import listed
+from bot.ledger.columns import dump_facets, listed
 from bot.ledger.database import Tx
 from bot.ledger.parts import StoredPart
 from bot.ledger.schema import batches, entries, parts, reviews
 
 SHORTEST_LIST = 5  # a shorter pasted list is no export, and may well hold the same few words as another
-_MOST_ALIKE = 1_000  # more than a transaction's rows could pair off with
+# Of reviews with one text, the oldest so many are read. So are a few of each kind that has the facets of some row,
+# or the oldest could all be reserved for later rows while a row's own review stayed unread.
+_MOST_ALIKE = 1_000
 
 # A common text is in thousands of reviews, so it is looked up by its time: three ranges of the index.
 # Each row is [text key, start, end, has an id, has an order, is long]. Where both sides have an id or an order,
 # that finds the review. One that the batch has taken matters only if a second row could share it.
 _AT_THAT_TIME = text("""
     SELECT review_id FROM (
-        SELECT parts.review_id, row_number() OVER (PARTITION BY sent.key ORDER BY parts.id) AS place
+        SELECT parts.review_id, parts.facets, row_number() OVER (PARTITION BY sent.key ORDER BY parts.id) AS place,
+            row_number() OVER (
+                PARTITION BY sent.key, parts.facets, parts.stars, parts.follow_up ORDER BY parts.id
+            ) AS place_in_kind
         FROM json_each(:rows) AS sent
         CROSS JOIN json_each('[1, 60, 86400]') AS step
         CROSS JOIN parts ON parts.shop_id = :shop_id AND parts.text_key = json_extract(sent.value, '$[0]')
@@ -34,7 +39,7 @@ _AT_THAT_TIME = text("""
             AND (parts.precision = 1 OR json_extract(sent.value, '$[5]') OR NOT EXISTS (
                 SELECT 1 FROM entries WHERE entries.part_id = parts.id AND entries.batch_id + 0 = :batch_id
             ))
-    ) WHERE place <= :most
+    ) WHERE place <= :most OR (place_in_kind <= :most_of_kind AND facets IN (SELECT value FROM json_each(:facets)))
 """)
 
 
@@ -129,7 +134,9 @@ def find(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection
         for key in row.texts
     }
     if timed:
+        most_of_kind, facets = _kinds(rows)
         wanted = {"rows": json.dumps(list(timed)), "shop_id": batch.shop_id, "batch_id": batch.id, "most": _MOST_ALIKE}
+        wanted |= {"most_of_kind": most_of_kind, "facets": json.dumps(facets)}
         found.update(tx.sql.scalars(_AT_THAT_TIME, wanted))
     repeated = _in_repeated_exports(tx, batch, rows, overlapping) if overlapping else set()
     candidates = load(tx, batch, found | repeated)
@@ -162,12 +169,23 @@ def _in_repeated_exports(tx: Tx, batch: Batch, rows: Sequence[Identity], overlap
     brought = exists().where(entries.c.part_id == parts.c.id, (entries.c.batch_id + 0).in_(listed(overlapping)))
     taken = exists().where(entries.c.review_id == parts.c.review_id, entries.c.batch_id + 0 == batch.id)
     place = func.row_number().over(partition_by=parts.c.text_key, order_by=parts.c.id).label("place")
-    free = select(parts.c.review_id, place).where(parts.c.shop_id == batch.shop_id, brought, ~taken)
+    kind = parts.c["text_key", "facets", "stars", "follow_up"]
+    place_in_kind = func.row_number().over(partition_by=list(kind), order_by=parts.c.id).label("place_in_kind")
+    free = select(parts.c.review_id, parts.c.facets, place, place_in_kind)
+    free = free.where(parts.c.shop_id == batch.shop_id, brought, ~taken)
+    most_of_kind, facets = _kinds(rows)
     found: set[int] = set()
     for wanted in (
         parts.c.text_key.in_(listed(untimed)),
         parts.c.text_key.in_(listed(timed)) & (parts.c.precision == 0),
     ):
         ranked = free.where(wanted).subquery()
-        found.update(tx.sql.scalars(select(ranked.c.review_id).where(ranked.c.place <= _MOST_ALIKE)))
+        is_like_a_row = (ranked.c.place_in_kind <= most_of_kind) & ranked.c.facets.in_(listed(facets))
+        found.update(tx.sql.scalars(select(ranked.c.review_id).where((ranked.c.place <= _MOST_ALIKE) | is_like_a_row)))
     return found
+
+
+def _kinds(rows: Sequence[Identity]) -> tuple[int, list[str]]:
+    """How many of the rows at most share a text and facets, and their facets as they are stored."""
+    kinds = Counter((row.texts, dump_facets(row.facets)) for row in rows)
+    return max(kinds.values(), default=0), list({facets for _, facets in kinds})

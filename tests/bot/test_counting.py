@@ -282,6 +282,16 @@ def test_a_new_row_on_top_does_not_take_an_old_rows_review(shop, monkeypatch, he
     assert (second.text, second.facets.get("sku")) == (new[1], new[2] if "规格" in header else None)
 
 
+@pytest.mark.parametrize("when", [DAY, ""])
+def test_more_equal_texts_than_are_read_at_once_pair_off_in_any_order(shop, monkeypatch, when):
+    monkeypatch.setattr("bot.service.work.reader._ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("bot.ledger.candidates._MOST_ALIKE", 3)
+    rows = [(when, sku, "好吃") for sku in ["5斤"] * 4 + ["10斤"] * 4]
+    for some in (rows, rows[::-1]):
+        shop.upload("alice", csv_of(("评价时间", "规格", "评价内容"), *some))
+    assert [review.facets["sku"] for review in shop.stored()] == [sku for _, sku, _ in rows]
+
+
 def test_of_two_equal_reviews_one_gains_a_follow_up(shop):
     header = ("评价时间", "评价内容", "追评")
     shop.upload("alice", csv_of(header, (DAY, "好吃", ""), (DAY, "好吃", "")))
