@@ -218,7 +218,7 @@ def test_a_copy_gives_no_right_to_a_colleagues_review(shop):
 def test_a_members_workbook_holds_no_colleagues_review(shop):
     rows = [(f"6912000{place:02}", "好吃") for place in range(40)]
     shop.upload("alice", csv_of(("订单号", "评价内容"), *rows[:35]))
-    assert "35 条是同事先发的" in shop.upload("bob", csv_of(("订单号", "评价内容"), *rows))
+    assert "其中 35 条重复" in shop.upload("bob", csv_of(("订单号", "评价内容"), *rows))
     assert [row[0] for row in sheet(shop.documents[0].content)[1:]] == [36, 37, 38, 39, 40]
 
 
