@@ -1,4 +1,4 @@
-"""What a restored backup must not take back: numbers that were used, admins who were removed, reviews forgotten."""
+"""What a restored backup must not take back: numbers that were used, admins and chats removed, reviews forgotten."""
 
 from collections.abc import Mapping
 from contextlib import closing
@@ -29,6 +29,8 @@ def _reconcile(tx: Tx, replaced: Mapping[tuple[int, float], ShopState] | None) -
         shops.skip_numbers(tx, shop_id, later.last_number if later else skipped_to)
         if later:
             _keep_roles(tx, shop_id, later)
+            for chat_id in restored.chat_ids - later.chat_ids:
+                shops.remove_chat(tx, chat_id)
             _forget_again(tx, shop_id, later.forgotten - restored.forgotten)
         notices.leave(tx, [chat.id for chat in shops.chats_of(tx, shop_id)], Restored(restored.active_at))
 

@@ -25,6 +25,7 @@ class ShopState:
 
     last_number: int
     active_at: float
+    chat_ids: frozenset[int]
     non_admins: frozenset[Identity]
     owner: Identity | None
     forgotten: frozenset[int]  # reviews' numbers
@@ -105,6 +106,7 @@ def _states(ledger: sqlite3.Connection) -> dict[tuple[int, float], ShopState]:
         states[shop_id, created_at] = ShopState(
             last_number,
             active_at or created_at,
+            chat_ids=frozenset(key for (key,) in ledger.execute("SELECT id FROM chats WHERE shop_id = ?", [shop_id])),
             non_admins=frozenset(ledger.execute(person + "NOT is_admin", [shop_id])),
             owner=ledger.execute(person + "is_owner", [shop_id]).fetchone() if has_acts else None,
             forgotten=frozenset(map(int, numbers.split())),

@@ -104,6 +104,21 @@ def test_a_restore_revives_no_removed_admin(shop, tmp_path):
         assert [member.is_admin for member in members.of_shop(tx, 1)] == [True, False]
 
 
+def test_a_restore_lets_no_removed_chat_back_in(shop, tmp_path):
+    backups.back_up(shop.home, tmp_path / "copy")
+    shop.say("alice", "/settings remove 2")
+    restored(shop, tmp_path / "copy", shop.home)
+    assert "还没有加入" in shop.say("bob", "/todo")
+
+
+def test_a_notice_that_cannot_be_worded_holds_up_no_other(shop):
+    with patch("bot.service.work.announcer.notice_reply", side_effect=ValueError):
+        shop.say("bob", "/review 吃出一条虫")
+    assert "没能生成" in shop.unread("alice")
+    shop.say("bob", "/review 又有虫")
+    assert "🚨" in shop.unread("alice")
+
+
 def test_a_restore_with_no_ledger_to_ask_skips_the_numbers_that_may_be_in_use(shop, tmp_path):
     shop.say("alice", "好吃")
     backups.back_up(shop.home, tmp_path / "copy")

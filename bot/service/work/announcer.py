@@ -1,9 +1,17 @@
 """Words the notices that actions have left, and puts them in the outbox."""
 
+import logging
+
 from bot.chat.replies.notices import notice_reply
-from bot.domain.replies import Urgency
+from bot.chat.replies.voice import Voice
+from bot.domain.notices import Notice
+from bot.domain.replies import Reply, Urgency
+from bot.domain.shops import Chat
 from bot.ledger import notices, outbox, shops
+from bot.ledger.database import LedgerBusy, Tx
 from bot.service.context import Context
+
+log = logging.getLogger(__name__)
 
 
 def announce(context: Context) -> None:
@@ -17,3 +25,14 @@ def announce(context: Context) -> None:
             # Each admin gets a notice of their own, so only a safety alert has reason to look for another way.
             outbox.post(tx, chat.destination(), reply, may_reroute=reply.urgency is Urgency.SAFETY)
             notices.remove(tx, notice_id)
+
+
+def _worded(tx: Tx, voice: Voice, chat: Chat, notice: Notice) -> Reply:
+    """One notice that cannot be worded must not hold up every shop's alerts."""
+    try:
+        return notice_reply(tx, voice, chat.shop.id, notice)
+    except LedgerBusy:
+        raise
+    except Exception:
+        log.exception("A notice could not be worded")
+        return Reply(voice.say("notice.unworded"), urgency=Urgency.NOTICE)
