@@ -1,5 +1,6 @@
 """Where each member's conversation with the bot stands, so that 那上周呢 and 确认 have something to refer to."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 
 from sqlalchemy import delete, insert, select
@@ -33,6 +34,11 @@ def last_turn(tx: Tx, actor: Actor) -> Turn:
 def save(tx: Tx, actor: Actor, turn: Turn) -> None:
     keys = {"chat_id": actor.chat.id, "person_id": actor.member.id}
     tx.sql.execute(insert(turns).prefix_with("OR REPLACE"), keys | asdict(replace(turn, at=tx.now)))
+
+
+def note_shown(tx: Tx, actor: Actor, numbers: Sequence[int]) -> None:
+    if numbers:
+        save(tx, actor, replace(last_turn(tx, actor), shown=" ".join(map(str, numbers)), shown_at=tx.now))
 
 
 def forget_shop(tx: Tx, shop_id: int) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.service.work.reporter import request_digests
 from tests.bot.routine import export, row
 
 
@@ -48,3 +49,33 @@ def test_a_count_is_given_once(busy):
 def test_a_safety_alert_names_the_product_and_the_store(team):
     team.upload("bob", export(row(1, "吃出一条虫")))
     assert "#1 · 苹果 · 抖音店" in team.unread("alice")
+
+
+def test_the_first_is_the_first_of_a_list_that_came_unasked(busy):
+    busy.say("alice", "/assign 7 9 bob")
+    busy.unread("bob")
+    assert "#7" in busy.say("bob", "第一条怎么回")
+
+    busy.say("alice", "/digest 每天 9:00 待办")
+    busy.upload("alice", export(row(11, "吃出一条虫", "03-15")))
+    busy.clock.set("2026-03-15 09:01")
+    request_digests(busy.context)
+    busy.work()
+    busy.unread("alice")
+    assert "已处理：#11" in busy.say("alice", "第一条处理好了")
+
+
+def test_the_first_of_a_list_long_gone_is_not_review_number_one(busy):
+    busy.say("alice", "待办")
+    busy.clock.advance(7_200)
+    assert "是哪一条" in busy.say("alice", "第一条处理好了")
+
+
+def test_the_rest_are_those_that_nobody_has(busy):
+    busy.say("alice", "/assign 1 2 我")
+    assert "回复「确认」" in busy.say("alice", "剩下的都交给bob")
+    assert "#3 #4" in (answer := busy.say("alice", "确认")) and "#2 " not in answer
+
+
+def test_overdue_is_the_to_do_lists_word(busy):
+    assert "待办 · 超时：共 10 条" in busy.say("alice", "超时的都有哪些")

@@ -56,9 +56,8 @@ def deliver(call: Call, command: Command, reply: Reply) -> None:
             outbox.post(call.tx, own_chat.destination(), reply)
         reply = call.reply("command.sent_privately") if own_chat else _ask_to_join_privately(call)
     call.answer(reply)
-    if call.origin.message_id and not reply.after_scrub and (shown := review_numbers(reply.text)):
-        turn = turns.last_turn(call.tx, call.actor)
-        turns.save(call.tx, call.actor, replace(turn, shown=" ".join(map(str, shown)), shown_at=call.tx.now))
+    if (call.origin.message_id or command.name == "todo") and not reply.after_scrub:  # a scheduled list counts too
+        turns.note_shown(call.tx, call.actor, review_numbers(reply.text))
 
 
 def not_understood(call: Call, parsed: ParsedCommand, failure: NotUnderstood) -> Reply:

@@ -57,7 +57,9 @@ def reopen(said: Utterance) -> Request:
 def assign(said: Utterance) -> Request:
     to_me = not said.all(Kind.MEMBER) and said.says("我(?:自己)?(?:来|负责|接|认领|处理)|给我(?:自己|吧|$)")
     member = said.context.sender if to_me else member_named(said)
-    if not said.number_mentions() and (scope := open_items(said)):
+    the_rest = ["未分配"] * said.says("剩[下余]|其[他它余]|没人[管认]|[未没]分[配出]")
+    everything = ["待办"] * said.says("所有|全部|待办都")
+    if not said.number_mentions() and (scope := [*the_rest, *open_items(said)] or everything):
         return Request("assign", (*scope, member))
     return Request("assign", (*said.required_numbers(), member))
 

@@ -37,6 +37,8 @@ def summary(said: Utterance) -> Request:
 
 
 def complaints(said: Utterance) -> Request:
+    if said.says("^(?:哪些|有哪些|看看|已经)*超时(?:了|的(?![评差投])|$)"):  # the to-do list's own word
+        return todo(said)
     words = list(_scope(said))
     if said.all(Kind.STARS) and said.says(f"但|却|藏|其实|里|{_COMPLAINING}") and said.says(f"差评|{_COMPLAINING}"):
         words = [word for word in words if word not in ("好评", "差评")]  # five stars that hide a complaint

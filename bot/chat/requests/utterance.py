@@ -81,7 +81,7 @@ class Utterance:
     def _numbered(self, mention: Mention) -> tuple[int, ...]:
         """第二条 is the second review of the last answer, and 第2条 is #2."""
         shown, place = self.context.numbers, mention.numbers[0]
-        if not (shown and _ORDINAL.fullmatch(mention.text)):
+        if not _ORDINAL.fullmatch(mention.text):
             return mention.numbers
         if place > len(shown):
             raise Incomplete("request.which_review")

@@ -3,11 +3,11 @@
 import logging
 
 from bot.chat.replies.notices import notice_reply
-from bot.chat.replies.voice import Voice
-from bot.domain.notices import Notice
+from bot.chat.replies.voice import Voice, review_numbers
+from bot.domain.notices import Assigned, Notice
 from bot.domain.replies import Reply, Urgency
-from bot.domain.shops import Chat
-from bot.ledger import notices, outbox, shops
+from bot.domain.shops import Actor, Chat
+from bot.ledger import members, notices, outbox, shops, turns
 from bot.ledger.database import LedgerBusy, Tx
 from bot.service.context import Context
 
@@ -24,6 +24,9 @@ def announce(context: Context) -> None:
             reply = notice_reply(tx, context.voice(chat), chat, notice)
             # Each admin gets a notice of their own, so only a safety alert has reason to look for another way.
             outbox.post(tx, chat.destination(), reply, may_reroute=reply.urgency is Urgency.SAFETY)
+            if isinstance(notice, Assigned):  # 第一条 now means the first of these
+                assignee = Actor(members.by_id(tx, notice.member_id), chat)
+                turns.note_shown(tx, assignee, review_numbers(reply.text))
             notices.remove(tx, notice_id)
 
 
