@@ -23,7 +23,8 @@ from bot.ledger.database import Tx
 from lexicons.labels import Attribute, Fault, Sentiment
 
 _HISTORY_DAYS = 90  # a cause shows only against the time before it, so a shorter period is searched with its past
-_NEAR = timedelta(7)  # a mark this close to a cause's start or end may explain it
+# A mark may explain a cause's start or end from so long before it, or, as that day is an estimate, so long after.
+_BEFORE, _AFTER = timedelta(7), timedelta(4)
 _MOST_REMARKS = 1_500
 _MOST_USUAL = 3
 _GRAVE_TRAIT = 0.15  # a product's own fault is told unasked only from this share
@@ -105,7 +106,7 @@ def diagnose(
 
 
 def _may_explain(mark: Mark, cause: Cause) -> bool:
-    is_near = any(day and abs(day - mark.day) <= _NEAR for day in (cause.since, cause.ended))
+    is_near = any(day and day - _BEFORE <= mark.day <= day + _AFTER for day in (cause.since, cause.ended))
     is_aimed = (
         not mark.aims or not isinstance(cause.problem, Fault | Attribute) or attribute_of(cause.problem) in mark.aims
     )

@@ -26,6 +26,7 @@ from bot.ledger import batches, entries, parts, reviews, todos
 from bot.ledger.database import Tx
 from lexicons.labels import Fault, Sentiment
 
+_USUAL_LAG = 3 * 86_400  # Monday's export brings the weekend's reviews, and nobody wonders where they went
 _MOST_SEARCHED = 10_000  # reviews, for causes. A summary must be quick, and /why searches them all
 
 
@@ -62,7 +63,9 @@ def summarise(tx: Tx, actor: Actor, asked: Scope) -> Summary:
     if scope.period:
         earlier = reviews.facts(tx, replace(scope.during(scope.period.before()), dated=True))
         bounds = scope.period.bounds(scope.zone)
-        late = reviews.count(tx, replace(scope.timeless, until=bounds[0], received_between=bounds))
+        arrived = replace(scope.timeless, received_between=bounds)
+        if reviews.count(tx, replace(arrived, until=bounds[0] - _USUAL_LAG)):
+            late = reviews.count(tx, replace(arrived, until=bounds[0]))
     if NO_VALUE not in scope.timeless.facets.get(Facet.PRODUCT, {NO_VALUE}):
         unlabelled = reviews.count(tx, scope.selection.where(Facet.PRODUCT, NO_VALUE))
     problems = problems_in(tx, actor, asked, facts, as_one=True)

@@ -1,5 +1,6 @@
 """Each morning's export repeats most of yesterday's."""
 
+import re
 from collections import Counter
 from datetime import date
 
@@ -134,3 +135,34 @@ def test_this_batch_is_still_the_reviews_after_an_order_table(team):
     orders = csv_of(("订单号", "收货人", "收货地址", "快递公司"), (YESTERDAY[0][0], "王芳", "吉林省长春市", "中通"))
     assert "订单表" in team.upload("alice", orders)
     assert "共 8 条" in team.say("alice", "投诉 这批")
+
+
+def test_yesterday_evenings_reviews_are_no_surprise_in_todays_summary(team):
+    team.upload("alice", export(*YESTERDAY, row(30, "很好", "03-15")))
+    assert "更早的评价" not in team.say("alice", "汇总 今天")
+    team.upload("alice", export(row(31, "很好", "02-15")))
+    assert "9 条更早的评价" in team.say("alice", "汇总 今天")
+
+
+def test_the_change_is_the_gap_between_the_shares_that_were_shown(team):
+    days = {"03-13": 5, "03-14": 20}  # 12.5% and 50%
+    rows = [row(100 * bad + n, "烂了" if n < bad else "很好", day) for day, bad in days.items() for n in range(40)]
+    team.upload("alice", export(*rows))
+    before = int(re.search(r"差评 (\d+)%", team.say("alice", "汇总 3月13日"))[1])
+    answer = team.say("alice", "/summary 2026-03-14")
+    assert f"差评 50%（↑{50 - before} 个百分点）" in answer and "新鲜度 3月14日」" in answer
+
+
+def test_a_change_made_days_after_a_fault_ended_does_not_explain_it(team):
+    rows = [
+        row(100 * day + place, "烂了" if 10 <= day < 19 and place % 2 else "很好", f"03-{day:02}", product=product)
+        for day in range(1, 29)
+        for place, product in enumerate(("苹果", "猕猴桃") * 6)
+    ]
+    team.clock.set("2026-03-29 12:00")
+    team.upload("alice", export(*rows))
+    team.say("alice", "/mark 3月19日 换了冷链")
+    team.say("alice", "/mark 3月25日 换了纸箱")
+    answer = team.say("alice", "/why")
+    assert "换了冷链" in answer and "换了纸箱" not in answer
+    assert "已经好转" in team.say("alice", "汇总 3月")

@@ -69,7 +69,9 @@ def draw_summary(voice: Voice, summary: Summary, title: str) -> bytes:
 def _figure(title: str, height: float) -> Figure:
     prepare()
     figure = Figure(figsize=(5.4, height + 0.6), dpi=160, layout=ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.12))
-    figure.suptitle(clip(title, 44 if title.isascii() else 26), fontsize=15)
+    fitting = 44 if title.isascii() else 26  # characters at full size; a longer title is set smaller
+    title = clip(title, fitting * 3 // 2)
+    figure.suptitle(title, fontsize=15 * fitting / max(len(title), fitting))
     return figure
 
 

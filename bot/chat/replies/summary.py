@@ -1,5 +1,6 @@
 """The summary, on one phone screen."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -14,7 +15,8 @@ from bot.domain.messages import Document
 from bot.domain.replies import Reply
 from bot.insights.causes import Cause
 from bot.insights.problems import Matching, Problem, complaints_in, is_praise, overlap
-from bot.insights.rates import FEWEST_FOR_SHARES
+from bot.insights.rates import FEWEST_FOR_SHARES, Rate
+from bot.insights.tally import Tally
 from lexicons.labels import Attribute, Sentiment
 
 _OTHER_CAUSES = 2
@@ -33,7 +35,8 @@ def summary_reply(voice: Voice, summary: Summary, today: date, *, may_open: bool
         return Reply(lines(voice.say("summary.empty", scope=title), left_out or voice.say(hint)))
 
     counts = {"summary.waiting": tally.waiting, "summary.failed": tally.failed, "summary.undated": tally.undated}
-    words = rates.scope_words(voice, scope, today) if summary.asked else scope.words
+    has_iso_dates = any(re.match(r"\d{4}-", word) for word in scope.words)  # as a schedule gives its period
+    words = rates.scope_words(voice, scope, today) if summary.asked or has_iso_dates else scope.words
     opened: list[Problem] = [found.attribute for found in (*findings.leading, findings.unsafe) if found]
     if summary.asked:
         opened = [summary.asked.problem] * bool(summary.asked.rate.count)
@@ -100,10 +103,17 @@ def _shares(voice: Voice, summary: Summary) -> str:
     shares, change = shared.shares(voice, summary.findings.tally), summary.changes.get(Sentiment.NEGATIVE)
     if change is None:
         return shares
-    points = abs(round(100 * change.rate.share) - round(100 * change.reference.share))
+    was = _as_shown(summary.before, change.reference)
+    points = abs(_as_shown(summary.findings.tally, change.rate) - was)
     if change.is_real and points:
         return shares + voice.say("summary.change", change=f"{shared.arrow(change)}{points}")
-    return shares + voice.say("summary.was", share=rates.percent(change.reference))
+    return shares + voice.say("summary.was", share=f"{was}%" if was else rates.percent(change.reference))
+
+
+def _as_shown(tally: Tally | None, negative: Rate) -> int:
+    """The negative share in whole points, rounded as it is among a tally's three shares."""
+    is_same = tally is not None and tally.judged == negative.reviews
+    return tally.percentages()[Sentiment.NEGATIVE] if tally and is_same else round(100 * negative.share)
 
 
 def _asked(voice: Voice, summary: Summary, asked: Level, today: date) -> str:
