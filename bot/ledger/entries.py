@@ -69,7 +69,7 @@ def stores_of_repeats(tx: Tx, batch_id: int) -> Counter[str]:
         .where(*again)
         .group_by(store)
     )
-    return Counter(dict(tx.sql.execute(rows).tuples().all()))
+    return Counter({name: int(count) for name, count in tx.sql.execute(rows)})
 
 
 def brought_all(tx: Tx, batch_id: int, review_ids: Collection[int]) -> bool:
