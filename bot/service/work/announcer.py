@@ -21,7 +21,7 @@ def announce(context: Context) -> None:
     with context.ledger.write() as tx:
         for notice_id, chat_id, notice in notices.waiting(tx, context.platforms):
             chat = shops.chat_by_id(tx, chat_id)
-            reply = notice_reply(tx, context.voice(chat), chat, notice)
+            reply = _worded(tx, context.voice(chat), chat, notice)
             # Each admin gets a notice of their own, so only a safety alert has reason to look for another way.
             outbox.post(tx, chat.destination(), reply, may_reroute=reply.urgency is Urgency.SAFETY)
             if isinstance(notice, Assigned):  # 第一条 now means the first of these
@@ -33,7 +33,7 @@ def announce(context: Context) -> None:
 def _worded(tx: Tx, voice: Voice, chat: Chat, notice: Notice) -> Reply:
     """One notice that cannot be worded must not hold up every shop's alerts."""
     try:
-        return notice_reply(tx, voice, chat.shop.id, notice)
+        return notice_reply(tx, voice, chat, notice)
     except LedgerBusy:
         raise
     except Exception:
