@@ -108,6 +108,11 @@ def test_a_follow_up_changes_one_condition(question, text, expected):
     assert command(text, question) == expected
 
 
+def test_a_number_that_is_not_made_out_never_means_the_last_review():
+    with pytest.raises(Incomplete):
+        interpret(hear("77分派给阿芳", "", (9,)))
+
+
 def test_a_review_is_named_by_its_place_in_the_last_answer():
     assert command("第二条怎么回", "", (70, 41, 9)) == "/reply 41"
     for unclear in ("这条怎么回", "第五条怎么回"):

@@ -72,6 +72,8 @@ class Utterance:
         """The reviews that it names, by number or by their place in the last answer."""
         shown = self.context.numbers
         numbers = [number for mention in self.number_mentions() for number in self._numbered(mention)]
+        if not numbers and self.says(r"^\d"):  # it names some review, though the number was not made out
+            return []
         if not numbers and (len(shown) == 1 or self.says("最后[一那]")):
             numbers = list(shown[-1:])
         elif not numbers and self.says("(?:上面|这|那)(?:[几两三四五]条|些)"):
