@@ -159,7 +159,7 @@ def _is_right(call: Call, command: ParsedCommand, request: dict[str, Any]) -> bo
     if not all(any(one in word for word in words) for one in named):
         return False
     if numbers := request.get("numbers"):
-        return [number_of(word) for word in words[: len(numbers)]] == numbers
+        return [number_of(word) for word in words[: len(numbers)]] == list(numbers)
     if name in ("teach", "alias", "digest", "settings", "admin", "help"):  # they have no scope
         return True
     words = [word for word in words if word not in named]
