@@ -25,7 +25,9 @@ def forget(tx: Tx, shop_id: int, review_ids: Collection[int]) -> None:
 
 
 def count_older(tx: Tx, shop_id: int, days: int) -> int:
-    return tx.sql.execute(select(func.count()).where(_older(tx, shop_id, days))).scalar_one()
+    """Of reviews and held texts."""
+    texts = sum(text.held_at < tx.now - days * _DAY for text in held.of_shop(tx, shop_id))
+    return texts + tx.sql.execute(select(func.count()).where(_older(tx, shop_id, days))).scalar_one()
 
 
 def forget_expired(tx: Tx) -> int:

@@ -80,6 +80,12 @@ async def test_a_buyers_question_and_a_forward_stay_reviews(shop):
     assert len(shop.stored()) == 5
 
 
+async def test_a_review_that_is_very_like_a_command_is_asked_about_at_worst(shop):
+    if "还是在问我" in await shop.ask("alice", "已处理 但还是烂的"):
+        await shop.ask("alice", "评价")
+    assert [review.text for review in shop.stored()] == ["已处理 但还是烂的"]
+
+
 async def test_an_unsure_text_is_held_until_one_word_settles_it(shop):
     with unsure():
         assert "还是在问我" in await shop.ask("alice", "苹果烂了，电话13812345678")
@@ -105,12 +111,13 @@ async def test_an_unanswered_text_can_be_found_by_its_sender_or_an_admin(shop):
     assert shop.stored()[0].at < shop.clock() - 2 * 86_400
 
 
-@pytest.mark.parametrize("command", ["/forget 待定", "/held 1 删除", "/settings keep 1"])
-async def test_a_held_text_is_deleted_like_a_review(shop, command):
+@pytest.mark.parametrize("commands", [["/forget 待定"], ["/held 1 删除"], ["/settings keep 1", "确认"]])
+async def test_a_held_text_is_deleted_like_a_review(shop, commands):
     with unsure():
         await shop.ask("alice", ROTTEN)
     shop.clock.advance(2 * 86_400)
-    await shop.ask("alice", command)
+    for command in commands:
+        await shop.ask("alice", command)
     assert ROTTEN.encode() not in shop.on_disk()
 
 
