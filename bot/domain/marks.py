@@ -24,7 +24,7 @@ _AIMS = {
         Attribute.DAMAGE,
         Attribute.FRESHNESS,
     ),
-    "秤|称重|多[装放]|足[斤量]|scale|weigh": (Attribute.WEIGHT,),
+    "秤|[复过足]称|称[重一]|多[装放]|足[斤量]|scale|weigh": (Attribute.WEIGHT,),
     "客服|售后|赔|support": (Attribute.SERVICE,),
     "价|优惠|券|price": (Attribute.PRICE,),
     "详情|主图|图片|文案|listing": (Attribute.DESCRIPTION,),

@@ -6,7 +6,9 @@ from datetime import date
 
 import pytest
 
+from bot.domain.marks import Mark
 from bot.intake.captions import read_lone_caption
+from lexicons.labels import Attribute
 from tests.bot.routine import HEADERS, export, listed, row
 from tests.harness import SHANGHAI, csv_of
 
@@ -166,3 +168,8 @@ def test_a_change_made_days_after_a_fault_ended_does_not_explain_it(team):
     answer = team.say("alice", "/why")
     assert "换了冷链" in answer and "换了纸箱" not in answer
     assert "已经好转" in team.say("alice", "汇总 3月")
+
+
+@pytest.mark.parametrize("note", ["出库前复称", "每箱都过称", "换了新秤"])
+def test_a_change_to_weighing_is_judged_by_weight(note):
+    assert Attribute.WEIGHT in Mark(1, date(2026, 3, 1), note, {}).aims
