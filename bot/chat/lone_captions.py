@@ -43,6 +43,6 @@ def _labels(call: Call, caption: Caption) -> str:
     named = [
         caption.competitor and voice.say("caption.competitor", name=voice.quote(caption.competitor)),
         *caption.all_facets.values(),
-        caption.written_at and voice.day(caption.written_at.date(), call.today),
+        voice.day(caption.written_at.date(), call.today) if caption.written_at else None,
     ]
     return " · ".join(filter(None, named))
