@@ -22,6 +22,7 @@ class Reply:
     buttons: tuple[Button, ...] = ()  # shortcuts only: the text says how to do without them
     after_scrub: bool = False  # held back until deleted text is gone from the ledger's files
     urgency: Urgency = Urgency.ANSWER
+    verbatim: bool = False  # it is for copying, so nothing may be added to it
 
 
 @dataclass(frozen=True, slots=True)

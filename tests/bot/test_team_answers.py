@@ -1,5 +1,7 @@
 """What an owner and a member read as they work through the list together."""
 
+from unittest.mock import patch
+
 import pytest
 
 from bot.service.work.reporter import request_digests
@@ -79,3 +81,10 @@ def test_the_rest_are_those_that_nobody_has(busy):
 
 def test_overdue_is_the_to_do_lists_word(busy):
     assert "待办 · 超时：共 10 条" in busy.say("alice", "超时的都有哪些")
+
+
+def test_a_draft_holds_only_words_for_the_buyer(team):
+    team.say("alice", "/review 橙子烂了")
+    with patch("bot.chat.plain_words.is_plainly_a_request", return_value=False):
+        answer = team.say("alice", "1怎么回")
+    assert answer.count("请回复「评价」") == 1 and "请回复「评价」" not in answer.splitlines()[-1]

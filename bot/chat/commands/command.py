@@ -56,7 +56,7 @@ class Call:
         return Reply(self.voice.say(key, **values))
 
     def answer(self, reply: Reply) -> None:
-        reply = replace(reply, text=lines(reply.text, self.note)) if reply.text else reply
+        reply = replace(reply, text=lines(reply.text, self.note)) if reply.text and not reply.verbatim else reply
         outbox.post(self.tx, self.chat.destination(self.origin.message_id or None, self.origin.thread), reply)
 
 

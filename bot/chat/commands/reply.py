@@ -52,7 +52,7 @@ def _draft(call: Call, number: int, version: int) -> Reply:
     if request.review.priority and not request.review.handled:
         shortcuts.append((voice.say("review.done_button"), f"/done {number}"))
     call.answer(Reply(introduction, buttons=buttons(*shortcuts)))
-    return Reply(draft.text)
+    return Reply(draft.text, verbatim=True)
 
 
 COMMAND = Command("reply", _parse, twins=("写回复",), about_a_review=True)
