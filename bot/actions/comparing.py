@@ -7,13 +7,16 @@ from datetime import date, timedelta
 from bot.actions.marking import marks_during
 from bot.actions.measuring import day_of, days_of, population, problems_in, read_latest
 from bot.actions.trending import Timeline, timeline_of
+from bot.domain.facets import Facet
 from bot.domain.marks import Mark
 from bot.domain.periods import Period, midnight
 from bot.domain.reviews import Fact
 from bot.domain.scope import NO_VALUE, Scope
 from bot.domain.shops import Actor
+from bot.insights.causes import Cause, find_causes
 from bot.insights.comparisons import Breakdown, Contrast, Gap, break_down, contrast
-from bot.insights.problems import Problem
+from bot.insights.problems import COMPLAINTS, Problem
+from bot.insights.significance import Outcome
 from bot.ledger import reviews
 from bot.ledger.database import Tx
 from lexicons.labels import Sentiment
@@ -45,6 +48,7 @@ class ChangeComparison:
     elsewhere: Gap | None  # the leading change, if the shop's other reviews show it too
     other_marks: tuple[Mark, ...]
     timeline: Timeline | None
+    other_causes: tuple[Cause, ...]  # of complaints that rose, where those gather in something else, such as a courier
 
 
 def compare_by(tx: Tx, actor: Actor, asked: Scope, facet: str) -> FacetComparison:
@@ -95,7 +99,16 @@ def compare_around(tx: Tx, actor: Actor, asked: Scope, change: Mark | date) -> C
     later, earlier = [fact for fact in facts if fact.at >= start], [fact for fact in facts if fact.at < start]
     since = replace(scope, period=Period(day, day_of(later[0], scope.zone))) if later else scope
     timeline = timeline_of(tx, since, leading.problem, later, earlier)
-    return ChangeComparison(scope, day, mark, found, elsewhere, tuple(near) if mark else (), timeline)
+    other_marks = tuple(near) if mark else ()
+    return ChangeComparison(scope, day, mark, found, elsewhere, other_marks, timeline, _other_causes(tx, scope, found))
+
+
+def _other_causes(tx: Tx, scope: Scope, found: Contrast) -> tuple[Cause, ...]:
+    risen = [gap.problem for gap in (*found.headlines, *found.real) if gap.difference.outcome is Outcome.HIGHER]
+    if not (complaints := [problem for problem in risen if problem in COMPLAINTS]):
+        return ()
+    causes = find_causes(reviews.facts(tx, replace(scope.selection, facets={})), scope.zone, complaints).causes
+    return tuple(cause for cause in causes if cause.where.keys() - {Facet.PRODUCT, *scope.timeless.facets})
 
 
 def _without(facts: Sequence[Fact], others: Sequence[Fact]) -> list[Fact]:

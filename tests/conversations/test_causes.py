@@ -205,6 +205,11 @@ async def test_a_change_that_other_products_show_too_is_doubted(shop):
     assert "未必是这次改动造成的" in await shop.ask("alice", "/compare 换了新纸箱")
 
 
+async def test_a_rise_that_follows_one_courier_is_not_laid_on_a_new_box(stocked):
+    await stocked.ask("alice", "/mark 11月20日 换了新纸箱")
+    assert re.search("注意：.*集中在 .*东北.*多半另有原因", await stocked.ask("alice", "/compare 换了新纸箱"))
+
+
 async def test_a_competitor_is_compared_and_kept_out_of_our_causes(stocked):
     await stocked.upload("alice", "b.csv", export(steady=True, size=300, seed=2), caption="竞品：老王果园")
     answer = await stocked.ask("alice", "/compare 竞品")

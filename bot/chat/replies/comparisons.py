@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from bot.actions.comparing import ChangeComparison, FacetComparison, SideComparison
 from bot.chat.replies import rates
+from bot.chat.replies.causes import cause_phrase
 from bot.chat.replies.marks import mark_scope
 from bot.chat.replies.rates import day_name, percent, percents, problem_name
 from bot.chat.replies.scopes import scope_name
@@ -102,7 +103,7 @@ def change_reply(voice: Voice, found: ChangeComparison, today: date, *, may_open
         heading,
         *_gaps(voice, contrast, None),
         voice.say("compare.sizes", before=contrast.reference_reviews, after=contrast.reviews, **days),
-        *change_cautions(voice, found),
+        *change_cautions(voice, found, today),
         rates.set_aside(voice, contrast.set_aside),
         rates.open_line(voice, contrast.leading.problem, words) if may_open else None,
     )
@@ -116,11 +117,22 @@ def change_line(voice: Voice, gap: Gap, names: tuple[str, str] | None = None) ->
     return voice.say(line, verdict=_verdict(voice, gap, names), **_figures(voice, gap))
 
 
-def change_cautions(voice: Voice, found: ChangeComparison) -> list[str]:
+def change_cautions(voice: Voice, found: ChangeComparison, today: date) -> list[str]:
     """Why a difference may not be the change's own doing."""
     notes = voice.series([voice.quote(other.note) for other in found.other_marks[:3]])
     elsewhere = [voice.say("compare.elsewhere", **_figures(voice, found.elsewhere))] if found.elsewhere else []
-    return elsewhere + ([voice.say("compare.other_marks", notes=notes)] if notes else [])
+    causes = [
+        voice.say(
+            "compare.other_cause", problem=problem_name(voice, one.problem), where=cause_phrase(voice, one, today)
+        )
+        for one in found.other_causes[:_MOST_GAPS]
+    ]
+    is_explained = any(one.problem == found.contrast.leading.problem for one in found.other_causes)
+    return (
+        causes
+        + ([] if is_explained else elsewhere)
+        + ([voice.say("compare.other_marks", notes=notes)] if notes else [])
+    )
 
 
 def _gaps(voice: Voice, contrast: Contrast, names: tuple[str, str] | None) -> list[str]:

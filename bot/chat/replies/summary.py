@@ -124,7 +124,7 @@ def _asked(voice: Voice, summary: Summary, asked: Level, today: date) -> str:
     )
     if change:
         line += voice.say("summary.asked_before", before=rates.percent(change.reference), arrow=shared.arrow(change))
-    who = fixer(voice, problem, cause.where if cause else {})
+    who = fixer(voice, problem, {**summary.scope.timeless.facets, **cause.where} if cause else {})
     return lines(
         line.rstrip(),
         cause_phrase(voice, cause, today) if cause else None,
@@ -143,7 +143,7 @@ def _complaints(voice: Voice, summary: Summary, today: date) -> list[str | None]
             is_all = isinstance(cause.problem, Attribute) or [fault for fault, _ in heading.faults] == [cause.problem]
             where = cause_phrase(voice, cause, today) if is_all else _named(voice, cause, today)
             where = voice.say("summary.over", cause=where) if cause.ended else where
-            explanation = where, fixer(voice, cause.problem, cause.where)
+            explanation = where, fixer(voice, cause.problem, {**summary.scope.timeless.facets, **cause.where})
         found.append(shared.complaint(voice, place, heading, summary.changes.get(heading.attribute), explanation))
     others = [cause for cause in summary.causes if cause not in told and not cause.ended][:_OTHER_CAUSES]
     return [

@@ -133,7 +133,7 @@ def _changes(voice: Voice, report: Report, today: date) -> Iterator[Block]:
         if contrast.reviews and contrast.reference_reviews:
             gaps = [*contrast.real[:_MOST_GAPS], *filter(None, [contrast.watched])] or contrast.headlines
             yield from (_text(change_line(voice, gap), _tone(gap.difference)) for gap in gaps)
-            yield from (_text(caution, "faint") for caution in change_cautions(voice, change))
+            yield from (_text(caution, "faint") for caution in change_cautions(voice, change, today))
         else:
             yield _text(voice.say("compare.none_before" if contrast.reviews else "compare.none_after"), "faint")
 
