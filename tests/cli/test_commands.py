@@ -48,7 +48,16 @@ def test_every_row_of_json_lines_is_answered_under_its_own_id(tingke, tmp_path):
     given = "\n".join(json.dumps({"id": key, "text": text}) for key, text in texts.items())
     rows = rows_of(tingke("analyze", "--json", typed=given))
     assert [(row["id"], row["text"]) for row in rows] == list(texts.items())
-    assert list(rows[0]) == ["id", "text", "sentiment", "probabilities", "decided_by", "model", "opinions"]
+    assert list(rows[0]) == [
+        "id",
+        "text",
+        "sentiment",
+        "probabilities",
+        "decided_by",
+        "model",
+        "opinions",
+        "maybe_unsafe",
+    ]
     assert [(o["attribute"], o["polarity"]) for o in rows[0]["opinions"]] == [
         ("delivery", "praise"),
         ("freshness", "complaint"),

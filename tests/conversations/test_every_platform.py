@@ -20,9 +20,9 @@ EVERY_PLATFORM = WITH_GROUPS | {"wechat-kf": WechatKfRig, "terminal": TerminalRi
 @pytest.mark.parametrize("make_rig", EVERY_PLATFORM.values(), ids=EVERY_PLATFORM)
 async def test_a_merchants_first_day(tmp_path, shipped, make_rig):
     async with make_rig() as rig, running(tmp_path, shipped, rig) as bot:
-        summary = "/summary" if bot.platform.abilities.slash_commands else "汇总"
+        undo = "/undo" if bot.platform.abilities.slash_commands else "撤销"
         welcome = await (bot.ask("alice", "帮助") if make_rig is TerminalRig else bot.open_shop("alice"))
-        assert f"{summary}：看最该先解决什么" in welcome
+        assert ("上周评价怎么样" in welcome, f"「{undo}」" in welcome) == (True, True)
 
         assert (await bot.ask("alice", ROTTEN)).startswith("🔴 差评 #1\n• 新鲜度：「")
         assert "没有中文" in await bot.ask("alice", "[微笑][强]")

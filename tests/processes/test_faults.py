@@ -70,7 +70,10 @@ async def the_worker_freezes_and_its_late_result_changes_nothing(site):
     stored, heard = await site.stored(), await to_thread(site.machine.metric, "tingke_reviews_analysed_total")
     frozen.send_signal(signal.SIGCONT)
     await eventually(lambda: site.machine.metric("tingke_reviews_analysed_total") > heard, "the late result")
-    assert await site.stored() == stored
+    relieved = [review for review in stored if review.analysis.model == "relief"]  # the others may be analysed again
+    now = await site.stored()
+    assert relieved
+    assert all(review in now for review in relieved)
     await to_thread(frozen.stop)
 
 

@@ -17,7 +17,6 @@ def result(review: Review) -> dict[str, Any]:
         "probabilities": analysis and analysis.probabilities,
         "decided_by": analysis and analysis.decided_by,
         "model": analysis and analysis.model,
-        "maybe_unsafe": bool(verdict and verdict.maybe_unsafe),
         "opinions": [
             {
                 "attribute": opinion.attribute,
@@ -29,6 +28,7 @@ def result(review: Review) -> dict[str, Any]:
             | ({"faults": opinion.faults} if opinion.polarity is Polarity.COMPLAINT else {})
             for opinion in (verdict.opinions if verdict else ())
         ],
+        "maybe_unsafe": bool(verdict and verdict.maybe_unsafe),
     }
 
 
