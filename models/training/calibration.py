@@ -20,6 +20,7 @@ from models.training.examples import Example
 
 FEWEST_REVIEWS = 30
 _LOWEST_RATIO, _HIGHEST_RATIO = 1.2, 3.0
+_CHANCE_GAIN = 0.01  # in macro F1; a higher ratio that gains less on dev is as likely to lose on other reviews
 _SAFETY_PRECISION, _SAFETY_RECALL = 0.85, 0.75
 _MAYBE_UNSAFE_SHARE = 0.015  # the dictionary's words of danger add about half a percent more
 _LOWEST_SUSPICION = 0.01
@@ -30,7 +31,7 @@ Flags = NDArray[np.bool_]
 
 
 def calibrate(cascade: Cascade, dev: Sequence[Example]) -> Card:
-    """The network runs once, on the cascade's own engine. What dev is too small to tell stays as it was."""
+    """Return the card fitted to dev, on the cascade's own engine. What dev is too small to tell stays as it was."""
     card = cascade.card
     dev = [example for example in dev if not refusal(example.text) and example.sentiment in card.sentiments]
     if len(dev) < FEWEST_REVIEWS:
@@ -39,8 +40,10 @@ def calibrate(cascade: Cascade, dev: Sequence[Example]) -> Card:
     logits = np.stack([review.sentiment_logits() for review in scored])
     card = fit_probabilities(card, logits, [example.sentiment for example in dev])
     curve = threshold_curve(replace(cascade, card=card), dev, [review.probabilities(card) for review in scored])
-    allowed = (point for point in curve if _LOWEST_RATIO <= point.ratio <= _HIGHEST_RATIO)
-    card = card.model_copy(update={"ratio_threshold": max(allowed, key=lambda point: point.macro_f1).ratio})
+    allowed = [point for point in curve if _LOWEST_RATIO <= point.ratio <= _HIGHEST_RATIO]
+    good_enough = max(point.macro_f1 for point in allowed) - _CHANCE_GAIN
+    ratio = min(point.ratio for point in allowed if point.macro_f1 >= good_enough)
+    card = card.model_copy(update={"ratio_threshold": ratio})
     if not card.tags_opinions:
         return card
     card = _with_fault_threshold(_with_complaint_thresholds(card, dev, scored), dev, scored)
@@ -50,7 +53,7 @@ def calibrate(cascade: Cascade, dev: Sequence[Example]) -> Card:
 
 
 def fit_probabilities(card: Card, logits: Floats, labels: Sequence[Sentiment]) -> Card:
-    """By likelihood. Biases that would cost macro F1 are taken back, a quarter at a time, until they do not."""
+    """Fit the temperature and biases by likelihood. Biases shrink, a quarter at a time, while they cost macro F1."""
     classes = [name for name in SENTIMENTS if name in labels]
     logits = logits[:, [SENTIMENTS.index(name) for name in classes]]
     truth = np.arange(len(labels)), [classes.index(label) for label in labels]
@@ -89,7 +92,7 @@ def _with_complaint_thresholds(card: Card, dev: Sequence[Example], scored: Seque
 
 
 def fit_thresholds(chances: Floats, labelled: Flags) -> dict[Attribute, float]:
-    """From a row for each review and a column for each attribute. A rare attribute stays near the common value."""
+    """Fit each attribute's threshold, from a row for each review. A rare attribute stays near the common value."""
     common = _shrunk(chances, labelled, towards=0.5)
     columns = {attribute: (chances[:, at], labelled[:, at]) for at, attribute in enumerate(Attribute)}
     thresholds = {attribute: _shrunk(*column, towards=common) for attribute, column in columns.items()}

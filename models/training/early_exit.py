@@ -7,10 +7,11 @@ import numpy as np
 import torch
 
 from lexicons.labels import Attribute, Polarity, Sentiment
-from models.card import SAFETY_TAG, ExitRule
+from models.card import SAFETY_TAG, ExitRule, Shape
 from models.cascade import Cascade
 from models.engines.engine import Floats
 from models.networks.network import Network
+from models.tokens import Window
 from models.training.calibration import Flags
 
 _CHANGED_SHARE = 0.003  # of dev: the reviews whose sentiment or complaints the early exit may change
@@ -24,25 +25,32 @@ def fit_exit_rule(cascade: Cascade, folder: Path, base: Path, texts: Sequence[st
     candidates = [(text, windows[0]) for text in texts if (windows := cascade.windows(text))[0].may_exit]
     if not candidates or not cascade.card.shape.exit_block:
         return None
-    network = Network(cascade.card.shape, base)
-    network.load(folder)
-    network.merge_adapter()
-    network.eval()
-    gates, safety = [], []
-    with torch.inference_mode():
-        for _, window in candidates:
-            ids = torch.tensor([window.ids])
-            _, early = network.forward_with_exit(ids, torch.ones_like(ids, dtype=torch.bool))
-            assert early is not None
-            gates.append(early.gate.item())
-            safety.append(early.presence[0, SAFETY_TAG].item())
+    gates, safety = exit_logits(cascade.card.shape, folder, base, [window for _, window in candidates])
     analyses = cascade.analyse([text for text, _ in candidates])
     complaints = [{one.attribute for one in each.opinions if one.polarity is Polarity.COMPLAINT} for each in analyses]
     pairs = list(zip(analyses, complaints, strict=True))
     unsafe = [analysis.maybe_unsafe or Attribute.SAFETY in found for analysis, found in pairs]
     changed = [analysis.sentiment is not Sentiment.POSITIVE or bool(found) for analysis, found in pairs]
     budget = int(_CHANGED_SHARE * len(texts))
-    return choose_rule(np.array(gates), np.array(safety), np.array(changed), np.array(unsafe), budget)
+    return choose_rule(gates, safety, np.array(changed), np.array(unsafe), budget)
+
+
+@torch.inference_mode()
+def exit_logits(shape: Shape, folder: Path, base: Path, windows: Sequence[Window]) -> tuple[Floats, Floats]:
+    """Return the early-exit head's gate, and its logit of a safety complaint, for each window."""
+    network = Network(shape, base)
+    network.load(folder)
+    network.merge_adapter()
+    network.eval()
+    del network.encoder.encoder.layer[shape.exit_block :]  # the head reads nothing above it
+    gates, safety = [], []
+    for window in windows:
+        ids = torch.tensor([window.ids])
+        _, early = network.forward_with_exit(ids, torch.ones_like(ids, dtype=torch.bool))
+        assert early is not None
+        gates.append(early.gate.item())
+        safety.append(early.presence[0, SAFETY_TAG].item())
+    return np.array(gates), np.array(safety)
 
 
 def choose_rule(gates: Floats, safety: Floats, changed: Flags, unsafe: Flags, budget: int) -> ExitRule:
