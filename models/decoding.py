@@ -16,7 +16,7 @@ _SERIOUS_TAGS = [TAGS.index((attribute, Polarity.COMPLAINT)) for attribute in so
 _LONG_PRAISE = 40  # characters before the fault
 _DAMNING = 0.9  # below this, it is a small reservation after praise that the buyer meant
 _FAULTS_SAY = 0.25  # the fault head's share in a complaint's logit; the two heads err on different reviews
-_DANGER_BONUS = 1.5  # a logit
+_DANGER_BONUS = 2.0  # a logit
 _PAUSES = "。！？；，!?;,\n "
 _NEUTRAL, _NEGATIVE = SENTIMENTS.index(Sentiment.NEUTRAL), SENTIMENTS.index(Sentiment.NEGATIVE)
 

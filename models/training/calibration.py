@@ -25,7 +25,7 @@ _SAFETY_PRECISION, _SAFETY_RECALL = 0.85, 0.75
 _MAYBE_UNSAFE_SHARE = 0.015  # the dictionary's words of danger add about half a percent more
 _LOWEST_SUSPICION = 0.01
 _THRESHOLDS = [percent / 100 for percent in range(10, 91, 2)]
-_HALF_TRUSTED = 100  # with this many labelled complaints, a threshold moves halfway to the one that suits them best
+_HALF_TRUSTED = 400  # with this many labelled complaints, a threshold moves halfway to the one that suits them best
 
 Flags = NDArray[np.bool_]
 

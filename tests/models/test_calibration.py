@@ -63,7 +63,7 @@ def thresholds(**columns):
 def test_a_threshold_moves_as_far_as_its_evidence_goes():
     bulk = [(0.55, True, 600), (0.45, False, 400)]
     fitted = thresholds(taste=bulk, price=[(0.21, True, 200)], weight=[(0.21, True, 2)])
-    assert fitted["price"] == pytest.approx(0.3)
+    assert fitted["price"] == pytest.approx(0.4)
     assert 0.49 < fitted["weight"] < fitted["damage"] == fitted["taste"] == 0.5
 
 
