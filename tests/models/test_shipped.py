@@ -6,22 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from lexicons.labels import Attribute, Polarity, Sentiment
+from lexicons.labels import Attribute, Fault, Polarity, Sentiment
 from models.card import SHIPPED, WEIGHTS_FILE
 from models.results import MAX_CHARACTERS, Decider
 
 # Written apart from the training data, and never trained or tuned on.
-HARD_KINDS = Path(__file__).parents[1] / "data" / "hard-kinds.jsonl"
+DATA = Path(__file__).parents[1] / "data"
 
 
 def complaints(analysis):
     return {opinion.attribute for opinion in analysis.opinions if opinion.polarity is Polarity.COMPLAINT}
-
-
-@pytest.fixture(scope="module")
-def hard(shipped):
-    cases = [json.loads(line) for line in HARD_KINDS.read_text(encoding="utf-8").splitlines()]
-    return list(zip(cases, shipped.analyse([case["text"] for case in cases]), strict=True))
 
 
 def test_it_keeps_to_its_limits(shipped):
@@ -29,7 +23,10 @@ def test_it_keeps_to_its_limits(shipped):
     assert shipped.card.ratio_threshold >= 1.2
 
 
-def test_it_gets_85_percent_of_the_hard_kinds_right(hard):
+@pytest.mark.parametrize("name", ["hard-kinds", "wording-kinds", "rare-words"])
+def test_it_gets_85_percent_of_the_hard_sentences_right(shipped, name):
+    cases = [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
+    hard = list(zip(cases, shipped.analyse([case["text"] for case in cases]), strict=True))
     wrong = Counter(
         case["kind"]
         for case, analysis in hard
@@ -81,3 +78,30 @@ PRAISE = "下单第二天就发货了，快递小哥还帮忙搬上楼。外包�
 )
 def test_long_praise_does_not_drown_a_serious_fault_nor_the_fault_the_buyers_last_word(shipped, ending, sentiment):
     assert shipped.analyse([PRAISE + ending])[0].sentiment is sentiment
+
+
+@pytest.mark.parametrize(
+    ("text", "faults"),
+    [
+        ("到手全冻伤了", {Fault.TEMPERATURE}),
+        ("橙子冻得梆硬", {Fault.TEMPERATURE}),
+        ("切开里面有冰碴", {Fault.TEMPERATURE}),
+        ("又酸又涩，还少了半斤", {Fault.SOUR, Fault.BITTER, Fault.UNDERWEIGHT}),
+        ("放了两天烂了一半，客服也不理人", {Fault.ROTTEN, Fault.NO_REPLY}),
+        ("很甜，很新鲜，好评\n放了三天烂了一半", {Fault.ROTTEN}),
+        ("难吃", set()),
+        ("一星给快递员", set()),
+    ],
+)
+def test_a_complaint_says_what_exactly_went_wrong(shipped, text, faults):
+    (analysis,) = shipped.analyse([text])
+    assert analysis.sentiment is Sentiment.NEGATIVE
+    assert {fault for opinion in analysis.opinions for fault in opinion.faults} == faults
+
+
+def test_plain_praise_takes_the_early_exit_and_a_danger_amid_praise_does_not(shipped):
+    texts = ["橙子很甜，物流也快，非常满意", "橙子很甜，物流也快，非常满意，就是吃完舌头有点发麻"]
+    praise, danger = shipped.score(texts)
+    assert (praise.scores[0].faults.size, danger.scores[0].faults.size) == (0, len(Fault))
+    analysis = shipped.conclude(texts[1], danger)
+    assert analysis.maybe_unsafe or Attribute.SAFETY in complaints(analysis)
