@@ -203,7 +203,7 @@ async def test_reviews_are_kept_until_a_shop_says_otherwise(stocked):
 async def test_replies_are_in_english_by_setting(tmp_path, shipped, telegram):
     async with running(tmp_path, shipped, telegram, language="en") as bot:
         await bot.open_shop("alice")
-        assert (await bot.ask("alice", f"<b>{ROTTEN}</b> *")).startswith("🔴 Negative #1\n• Freshness: “")
+        assert (await bot.ask("alice", f"<b>{ROTTEN}</b> *")).startswith("🔴 Negative #1\n• Freshness › rotten: “")
         assert "Last 7 days: 1 submitted" in await bot.ask("alice", "/summary")
         *_, book = await bot.answers(telegram.say("alice", "/export this month"), "alice")
         assert sheet(book.content)[1][5:7] == [f"<b>{ROTTEN}</b> *", "Negative"]
