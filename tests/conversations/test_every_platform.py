@@ -24,7 +24,7 @@ async def test_a_merchants_first_day(tmp_path, shipped, make_rig):
         welcome = await (bot.ask("alice", "帮助") if make_rig is TerminalRig else bot.open_shop("alice"))
         assert ("上周评价怎么样" in welcome, f"「{undo}」" in welcome) == (True, True)
 
-        assert (await bot.ask("alice", ROTTEN)).startswith("🔴 差评 #1\n• 新鲜度：「")
+        assert (await bot.ask("alice", ROTTEN)).startswith("🔴 差评 #1\n• 新鲜度 › 腐烂坏果：「")
         assert "没有中文" in await bot.ask("alice", "[微笑][强]")
         table = csv_of(("商品", "评价内容"), ("橙子", "很甜，好吃"), ("橙子", "快递太慢 <b>真的</b> *慢*"))
         assert "读到 2 条评价" in words(await bot.upload("alice", "评价.csv", table))

@@ -14,7 +14,7 @@ SWEET = "橙子很甜，很好吃"
 async def test_a_forwarded_review_gets_its_verdict_and_the_buyers_words(shop):
     written = datetime(2026, 3, 4, 5, 6, 7, tzinfo=UTC)
     (reply,) = await shop.answers(shop.rig.forward("alice", ROTTEN, date=written), "alice")
-    assert reply.text.startswith("🔴 差评 #1\n• 新鲜度：「")
+    assert reply.text.startswith("🔴 差评 #1\n• 新鲜度 › 腐烂坏果：「")
     assert "烂了" in reply.text
     assert [button.command for button in reply.buttons] == ["/fix 1", "/done 1", "/reply 1"]
     (review,) = shop.stored()

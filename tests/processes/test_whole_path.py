@@ -47,7 +47,7 @@ async def test_a_forwarded_review_gets_its_answer(shipped, tmp_path):
                 assert probe.getresponse().status == 503
             worker = machine.worker()
             answer = await told(rig, "alice", "#1")
-            assert answer.startswith("🔴 差评 #1\n• 新鲜度：「")
+            assert answer.startswith("🔴 差评 #1\n• 新鲜度 › 腐烂坏果：「")
             assert "烂了" in answer
             assert await to_thread(machine.metric, "tingke_cache_hits_total") == 0
 
