@@ -25,7 +25,9 @@ from bot.intake.tables.ratings import as_stars
 from lexicons.normalise import has_chinese
 
 _SHORTEST_BARE_ID = 8  # under a header that says only "id", anything shorter is a row number
-_NOTES_SHEET = re.compile("说明|备注|帮助|汇总|统计|概[览况]|目录|notes?|readme|summary|about|info", re.IGNORECASE)
+_NOTES_SHEET = re.compile(
+    "说明|备注|帮助|汇总|统计|概[览况]|目录|^按|^by |notes?|readme|summary|about|info", re.IGNORECASE
+)
 
 
 class _Cells(NamedTuple):
