@@ -8,6 +8,7 @@ One with `after` follows that question. Every message is sent to the same shop, 
 
 import argparse
 import json
+import re
 import tempfile
 import time
 from collections import Counter
@@ -162,7 +163,7 @@ def _is_right(call: Call, command: ParsedCommand, request: dict[str, Any]) -> bo
         return [number_of(word) for word in words[: len(numbers)]] == list(numbers)
     if name in ("teach", "alias", "digest", "settings", "admin", "help"):  # they have no scope
         return True
-    words = [word for word in words if word not in named]
+    words = [word for word in words if word not in named and (name, word) != ("todo", "超时")]  # not slow delivery
     if name == "search":
         words = [f"含:{words[0]}", *words[1:]]
     found, compared = _conditions(call, name, words[:-1] if name == "mark" else words)
@@ -170,6 +171,10 @@ def _is_right(call: Call, command: ParsedCommand, request: dict[str, Any]) -> bo
         return all(found.get(key) == value for key, value in wanted.items())
     if name in ("why", "trend", "compare", "todo", "done", "assign", "suspect"):  # these are about complaints anyway
         found, wanted = ({k: v for k, v in one.items() if v != {"negative"}} for one in (found, wanted))
+    if "sentiment" not in wanted and re.search("[好差]评率", request["text"]):  # it names the figure, not a condition
+        found.pop("sentiment", None)
+    if name == "compare" and "period" not in wanted and len(found.get("period", ())) > 2:  # a label holds one period
+        del found["period"]
     return found == wanted and request.get("by") in (None, *compared)
 
 

@@ -34,6 +34,7 @@ class Kind(Enum):
     STARS = "X"
     PAGE = "Y"
     SENTIMENT = "S"
+    FOLLOWED_UP = "Z"  # 追评
     FACET = "D"  # a facet's own name: 快递, 省份
     ATTRIBUTE = "A"
     FAULT = "F"
@@ -82,6 +83,9 @@ _SENTIMENT_WORDS = {
     "中差评": (Sentiment.NEUTRAL, Sentiment.NEGATIVE),
 }
 _PLAIN_WORDS = "辛苦 丑八怪 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心"
+_FOLLOWED_UP = "追评 追加评价 追加评论 follow-ups"
+DEGREES = ("太", "很", "好", "有点", "比较", "特别", "偏")
+_SAME_SOUND = str.maketrans("分得秤", "份的称")
 _LONGEST_WORD = 40
 _SURNAME = "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余杜程魏苏吕]"
 _NICKNAME = re.compile(f"[小老阿]({_SURNAME})(?![道蜜姜瓜桃子])|({_SURNAME})(?:姐|哥|总|经理|师傅|店长|主管)")
@@ -92,7 +96,10 @@ _STARS = re.compile(
     r"(?:颗?星(?![期半])级?|-?stars?)(?:[及或]?以([上下]))?|(低分|低星)"
 )
 _HAN_NUMBER = "[零〇一二两三四五六七八九十百千]"
-_UNIT = r"[斤克块元毛个箱件枚只盒袋折倍天点分年月日周次遍单%:.\d]|条(?!那|这)|公斤|小时|kg|[ap]m"
+_UNIT = (
+    r"[斤克块元毛个箱件枚只盒袋折倍天年月日周次遍单%:.\d]|条(?!那|这)|公斤|小时|kg|[ap]m"
+    r"|(?<!\d{3})(?:点(?![样解错])|分(?![派配给]))|(?<=00)分(?![派配给])"
+)
 _NUMBER = re.compile(
     rf"(?:#|编号 ?|第)?(?<![\d:.a-z])(\d{{1,8}})(?:号? ?[-~到至] ?#?(\d{{1,8}}))?(?:号|(?<=\d)(?!{_UNIT})|条(?=[那这]))"
     rf"|第(\d{{1,8}}|{_HAN_NUMBER}+)[条个]|({_HAN_NUMBER}+)号|({_HAN_NUMBER}+[百千]{_HAN_NUMBER}+)(?!{_UNIT})"
@@ -153,13 +160,26 @@ def _common_words() -> dict[str, Mention]:
     return {
         **dict.fromkeys(_PLAIN_WORDS.split(), blank),
         **{word: replace(blank, kind=Kind.ATTRIBUTE, attribute=attribute) for word, attribute in ATTRIBUTES.items()},
-        **{spelling(word): replace(blank, kind=Kind.FAULT, faults=faults) for word, faults in fault_words().items()},
+        **dict.fromkeys(_FOLLOWED_UP.split(), replace(blank, kind=Kind.FOLLOWED_UP)),
+        **{word: replace(blank, kind=Kind.FAULT, faults=faults) for word, faults in _fault_spellings().items()},
         **{
             word: replace(blank, kind=Kind.FACET, facet=facet, attribute=ATTRIBUTES.get(word))
             for word, facet in FACET_WORDS.items()
         },
         **{word: replace(blank, kind=Kind.SENTIMENT, sentiments=meant) for word, meant in _SENTIMENT_WORDS.items()},
     }
+
+
+def _fault_spellings() -> dict[str, tuple[Fault, ...]]:
+    """Each word for a fault, also with a degree (水分太少) and as it is often mistyped (水份少)."""
+    listed = {spelling(word): faults for word, faults in fault_words().items()}
+    graded = {
+        word[:-1] + degree + word[-1]: faults
+        for word, faults in listed.items()
+        if len(word) > 2 and word[-1] in "慢少小差多薄高"
+        for degree in DEGREES
+    }
+    return {word.translate(_SAME_SOUND): faults for word, faults in (graded | listed).items()} | graded | listed
 
 
 def _words(text: str, names: ShopNames) -> Iterator[Mention]:

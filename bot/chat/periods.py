@@ -267,7 +267,7 @@ _PATTERNS: tuple[tuple[str, _Build], ...] = (
     ("明[天日]|tomorrow", lambda _, today: _days_ago(-1, today)),
     (rf"({_THIS_OR_LAST}){_WEEK}", lambda found, today: _weeks_ago(found[1].count("上"), today)),
     (r"\b(?:this |(last) )?week\b", lambda found, today: _weeks_ago(bool(found[1]), today)),
-    (rf"(?<![每逢])({_THIS_OR_LAST})?{_WEEK}([一二三四五六日天])(?![共星直起般些下次样]|[条个])", _weekday),
+    (rf"(?<![每逢])({_THIS_OR_LAST})?{_WEEK}([一二三四五六日天])(?![共星直起般些下次样堆]|[条个])", _weekday),
     (r"(?:(上个?)|这个?|本)?周末", _weekend),
     (_MONTH, _month_named),
     (r"\b(?:this |(last) )?month\b", lambda found, today: _months_ago(bool(found[1]), today)),

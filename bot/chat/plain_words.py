@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.actions.doubts import open_doubts
 from bot.actions.holding import hold_text, list_held, take_back_text
 from bot.chat.commands import held, reply
 from bot.chat.commands.command import Call, NotUnderstood
@@ -9,7 +10,16 @@ from bot.chat.commands.registry import ParsedCommand, parse_command
 from bot.chat.commands.running import run_command
 from bot.chat.commands.words import AS_REQUEST, AS_REVIEW, CANCEL, CONFIRM
 from bot.chat.replies.voice import buttons, lines
-from bot.chat.requests.interpreter import Nature, Understood, Unserved, interpret, is_plainly_a_request, nature_of
+from bot.chat.requests.interpreter import (
+    Ambiguous,
+    Nature,
+    Understood,
+    Unserved,
+    interpret,
+    is_plainly_a_request,
+    names_a_danger,
+    nature_of,
+)
 from bot.chat.requests.utterance import Context, Incomplete, Utterance
 from bot.chat.scopes import shop_names
 from bot.domain.masking import mask
@@ -23,7 +33,7 @@ _CONFIRM_SECONDS = 300
 def hear(call: Call, text: str, quoted: tuple[int, ...] = ()) -> Utterance:
     """A text with the shop's names and the member's last turn. `quoted` are the reviews in the answer it replies to."""
     turn = turns.last_turn(call.tx, call.actor)
-    context = Context(turn.question, quoted or _last_shown(call, turn), call.actor.member.name)
+    context = Context(turn.question, quoted or _last_shown(call, turn), call.actor.member.name, turn.on_reviews)
     return Utterance.of(text, shop_names(call), call.today, context)
 
 
@@ -39,7 +49,8 @@ def answer_unless_review(call: Call, text: str, said: Utterance) -> bool:
     elif nature is Nature.UNSURE:
         number, say = hold_text(call.tx, call.origin, text).number, call.voice.say
         choices = ((say(f"held.{answer}_button"), f"/held {number} {answer}") for answer in ("review", "request"))
-        call.answer(Reply(say("held.question"), buttons=buttons(*choices)))
+        question = lines(say("held.question"), say("held.danger") if names_a_danger(said) else None)
+        call.answer(Reply(question, buttons=buttons(*choices)))
     return nature is not Nature.REVIEW
 
 
@@ -90,9 +101,12 @@ def _serve(call: Call, said: Utterance) -> None:
         return call.answer(call.reply(incomplete.key, **values))
     if isinstance(outcome, Unserved):
         return call.answer(_nearest(call, outcome))
-    if outcome.ignored:
-        names = call.voice.series([call.voice.quote(word) for word in outcome.ignored])
-        call = replace(call, note=lines(call.voice.say("request.ignored", names=names), call.note))
+    if isinstance(outcome, Ambiguous):
+        return call.answer(_which_of(call, outcome))
+    for key, words in (("request.left_out", outcome.left_out), ("request.ignored", outcome.ignored)):
+        if words:
+            names = call.voice.series([call.voice.quote(word) for word in words])
+            call = replace(call, note=lines(call.voice.say(key, names=names), call.note))
     if (parsed := parse_command(str(outcome.request))) is None:
         return call.answer(call.reply("command.unknown"))
     if _must_confirm(call, parsed, outcome):
@@ -103,6 +117,8 @@ def _serve(call: Call, said: Utterance) -> None:
 
 def _must_confirm(call: Call, parsed: ParsedCommand, outcome: Understood) -> bool:
     """Not where the command would only be refused, nor to undo a single review or a change."""
+    if parsed.command.name in ("safe", "unsafe") and not outcome.needs_confirmation:  # 4没问题 may mean something else
+        return not {str(review.number) for review in open_doubts(call.tx, call.actor)}.issuperset(parsed.words)
     if not (outcome.needs_confirmation and call.actor.has(parsed.command.role)):
         return False
     try:
@@ -120,6 +136,17 @@ def _ask_to_confirm(call: Call, parsed: ParsedCommand) -> None:
     turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), pending=mask(str(parsed))))
     question = say("request.confirm", command=call.voice.command(name, *parsed.words), about=say(f"about.{name}"))
     call.answer(Reply(question))
+
+
+def _which_of(call: Call, ambiguous: Ambiguous) -> Reply:
+    voice = call.voice
+    labels = {voice.command(request.command, *request.words): request for request in ambiguous.requests}
+    choices = (
+        voice.say("request.choice", command=label, about=voice.say(f"about.{request.command}"))
+        for label, request in labels.items()
+    )
+    shortcuts = buttons(*((label, str(request)) for label, request in labels.items()))
+    return Reply(lines(voice.say("request.which_of_two"), *choices), buttons=shortcuts)
 
 
 def _nearest(call: Call, unserved: Unserved) -> Reply:

@@ -12,7 +12,7 @@ from bot.chat.commands.registry import looks_like_a_command, misspelt_command
 from bot.chat.commands.running import run_command
 from bot.chat.commands.words import split_words
 from bot.chat.lone_captions import answer_lone_caption, waiting_caption
-from bot.chat.mentions import Kind
+from bot.chat.mentions import DEGREES, Kind
 from bot.chat.messages import ParsedMessage, review_answered
 from bot.chat.replies.guidance import usage
 from bot.chat.replies.unreadable import explain
@@ -31,6 +31,7 @@ from bot.intake.pasted import follow_up_of
 from bot.ledger import held, turns
 from bot.ledger.attachments import Attachments
 from bot.ledger.turns import Turn
+from lexicons.faults import faults_named
 
 
 def route(
@@ -103,7 +104,8 @@ def _runs_as_typed(call: Call, parsed: ParsedMessage) -> bool:
     said = plain_words.hear(call, parsed.content.text)
     before_faults = [said.text[: fault.start] for fault in said.all(Kind.FAULT)]
     has_clause = any(words[-1:].isalpha() and "备注" not in words for words in before_faults)  # a note may say anything
-    is_sentence = has_clause or not command.set_apart
+    is_graded = any(not faults_named(m.text) and m.text[:-1].endswith(DEGREES) for m in said.all(Kind.FAULT))
+    is_sentence = has_clause or is_graded or not command.set_apart
     return not (is_sentence and nature_of(said) is not Nature.REQUEST) and run_command(call, command)
 
 

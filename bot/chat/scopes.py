@@ -120,6 +120,8 @@ def _narrowed(call: Call, scope: Scope, mention: Mention, name: str) -> Scope:
             return _selecting(scope, replace(selection, competitor=competitor, with_competitors=False), name)
         case Kind.WORD if not selection.word:
             return _selecting(scope, replace(selection, word=min(mention.values)))
+        case Kind.FOLLOWED_UP:
+            return _selecting(scope, replace(selection, has_follow_up=True))
         case Kind.STARS:
             return _selecting(scope, replace(selection, stars=selection.stars.union(mention.numbers)))
         case Kind.SENTIMENT if len(mention.sentiments) > 1:

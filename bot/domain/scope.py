@@ -26,6 +26,7 @@ class Selection:
     with_competitors: bool = False  # whosever they are, and even if they are left out of the figures
     stars: frozenset[int] = frozenset()
     word: str | None = None
+    has_follow_up: bool = False
     order: str | None = None  # an order number, or its last digits
     sentiment: Sentiment | None = None
     complaints: frozenset[Attribute] = frozenset()  # any of these, or any of the faults

@@ -325,6 +325,7 @@ turns = Table(
     _owner("person_id", "people", primary_key=True),
     _required("at", Float),
     _required("question", Text),
+    _required("on_reviews", Text),
     _required("shown", Text),
     _required("shown_at", Float),
     _required("pending", Text),

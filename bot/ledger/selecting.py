@@ -124,5 +124,7 @@ def _what(selection: Selection) -> Iterator[ColumnElement[bool]]:
         yield columns.correction.is_not(None)
     if selection.word:
         yield columns.text.contains(selection.word, autoescape=True)
+    if selection.has_follow_up:
+        yield columns.follow_up_start.is_not(None)
     if selection.order:
         yield columns.order_number.endswith(selection.order, autoescape=True)

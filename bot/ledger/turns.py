@@ -16,6 +16,7 @@ REMEMBERED_SECONDS = 1_800
 class Turn:
     at: float = 0
     question: str = ""  # the last command that read reviews
+    on_reviews: str = ""  # the last command, if it was about reviews by their numbers
     shown: str = ""  # the numbers of the reviews in the last answer that had any, with spaces between
     shown_at: float = 0
     pending: str = ""  # the command that waits for 确认

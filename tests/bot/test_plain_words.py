@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from benchmarks import requests as benchmark
 from bot.chat.names import ShopNames
 from bot.chat.replies.voice import Language, catalogue
-from bot.chat.requests import interpreter
+from bot.chat.requests import changes, interpreter
 from bot.chat.requests.classifier import features
 from bot.chat.requests.interpreter import Nature, Understood, interpret, nature_of
 from bot.chat.requests.training import Examples, train
@@ -29,8 +30,8 @@ NAMES = ShopNames(
 )
 
 
-def hear(text, question="", numbers=()):
-    return Utterance.of(text, NAMES, date(2026, 12, 31), Context(question, numbers, "阿芳"))
+def hear(text, question="", numbers=(), on_reviews=""):
+    return Utterance.of(text, NAMES, date(2026, 12, 31), Context(question, numbers, "阿芳", on_reviews))
 
 
 def command(text, *context):
@@ -86,6 +87,17 @@ def command(text, *context):
         ("取消小王的管理员", "/admin 删除 王建国"),
         ("评价只保存半年", "/settings 保存 180"),
         ("你能做什么", "/help"),
+        ("磕碰最近有没有变少", "/trend 磕碰"),
+        ("订单380835173706", "/search 订单:380835173706"),
+        ("4没问题", "/safe 4"),
+        ("4确实有问题", "/unsafe 4"),
+        ("1188点样回复好", "/reply 1188"),
+        ("18号的差评有哪些", "/complaints 18日 差评"),
+        ("21号到27号的情况简单说说", "/summary 21日到27日"),
+        ("18号差评", "/complaints 18日 差评"),
+        ("18号的评价出个报告", "/report 18日"),
+        ("有追评的有哪些", "/complaints 追评"),
+        ("脐橙水份太少的评论有哪些", "/complaints 脐橙 水份太少"),
     ],
 )
 def test_a_request_becomes_a_command(text, expected):
@@ -101,6 +113,9 @@ def test_a_request_becomes_a_command(text, expected):
         ("/search 冰袋 上周", "那大米呢", "/search 冰袋 上周 大米"),
         ("/compare 快递 烂果", "那上个月呢", "/compare 快递 烂果 上个月"),
         ("/complaints 上周 缺秤", "把这些导出来", "/export 上周 缺秤"),
+        ("/todo 王建国 大米", "阿芳呢", "/todo 阿芳 大米"),
+        ("/todo 王建国", "阿芳", "/todo 阿芳"),
+        ("/summary 上周 脐橙", "那18号呢", "/summary 脐橙 18日"),
         ("/search 冰袋", "把这些导出来", "/export 含:冰袋"),
     ],
 )
@@ -108,9 +123,82 @@ def test_a_follow_up_changes_one_condition(question, text, expected):
     assert command(text, question) == expected
 
 
+@pytest.mark.parametrize(
+    ("last", "text", "expected"),
+    [
+        ("/done 1401", "1402也是", "/done 1402"),
+        ("/done 1401", "那1402呢", "/complaints 1402"),
+        ("/assign 1511 阿芳", "1512也给她", "/assign 1512 阿芳"),
+        ("/reply 1530", "那1531呢", "/reply 1531"),
+    ],
+)
+def test_a_command_is_repeated_for_another_review(last, text, expected):
+    assert command(text, "", (), last) == expected
+
+
+def test_deleting_a_part_never_offers_to_delete_the_shop():
+    with pytest.raises(Incomplete):
+        changes.forget(hear("把果多多的数据全部清空"))
+
+
+def test_a_deletion_is_not_repeated():
+    with pytest.raises(Incomplete):
+        interpret(hear("1402也是", "", (), "/forget 1401"))
+
+
+def test_no_condition_is_dropped_in_silence():
+    assert interpret(hear("上周雪花酥的差评有哪些")).ignored == ("雪花酥",)
+    assert interpret(hear("看看上周的差评，只要会员的")).ignored == ("会员",)
+    assert interpret(hear("带图的差评有哪些")).ignored == ("带图",)
+    assert interpret(hear("腊八那天评价怎么样")).ignored == ("腊八",)
+    assert interpret(hear("跟上个月比怎么样")).left_out == ()
+    assert interpret(hear("出一份上周烂果的周报")).left_out == ("烂果",)
+    assert interpret(hear("我出差刚回来，上周情况怎么样")).ignored == ()
+    with pytest.raises(Incomplete) as unknown:
+        interpret(hear("我们跟鲜丰比怎么样"))
+    assert unknown.value.values == {"name": "鲜丰"}
+
+
+def test_a_mistyped_product_is_offered_for_confirmation():
+    guess = interpret(hear("大迷的差评看一下"))
+    assert (str(guess.request), guess.needs_confirmation) == ("/complaints 大米 差评", True)
+
+
+def test_two_close_intents_draw_a_question(shop):
+    with patch.object(interpreter, "_ranked_intents", return_value=[("summary", 0.5), ("trend", 0.4)]):
+        reply = shop.say("alice", "上周差评多吗")
+    assert "哪一个" in reply and reply.count("上周 差评") == 2
+
+
+def test_a_held_text_that_names_a_danger_says_so(shop):
+    with patch.multiple(interpreter, ASK_ABOVE=-99, REQUEST_ABOVE=99, _LOOK_CLOSER_ABOVE=-99):
+        assert "食品安全" in shop.say("alice", "大米有虫还能吃吗")
+        assert "食品安全" not in shop.say("alice", "大米还能吃吗")
+        assert "#1" in shop.say("alice", "天哪，吃出一条虫。")
+
+
+def test_a_change_is_repeated_in_a_chat(shop):
+    shop.say("alice", "苹果烂了一半")
+    shop.say("alice", "橙子发霉了")
+    shop.say("alice", "已处理 1")
+    shop.say("alice", "2也是")
+    assert [review.handled for review in shop.stored()] == [True, True]
+
+
+def test_only_a_doubt_is_dismissed_without_confirmation(shop):
+    shop.say("alice", "苹果烂了一半")
+    assert "确认" in shop.say("alice", "1没问题")
+
+
+def test_a_follow_up_review_is_a_condition(shop):
+    shop.upload("alice", "评价内容,追评\n很甜,放两天就烂了\n太酸了,\n".encode())
+    reply = shop.say("alice", "有追评的有哪些")
+    assert "有追评：共 1 条" in reply and "太酸了" not in reply
+
+
 def test_a_number_that_is_not_made_out_never_means_the_last_review():
     with pytest.raises(Incomplete):
-        interpret(hear("77分派给阿芳", "", (9,)))
+        interpret(hear("77分陪给阿芳", "", (9,)))
 
 
 def test_a_review_is_named_by_its_place_in_the_last_answer():
@@ -135,6 +223,9 @@ def test_a_grave_change_needs_confirmation(text):
         "橙子不甜",
         "大米有虫",
         "吃出一条虫",
+        "天哪，吃出一条虫。",
+        "妈呀，有只蟑螂！",
+        "吓死我了，里面有刀片",
         "这是给人吃的吗？",
         "上周买的橙子烂了",
     ],

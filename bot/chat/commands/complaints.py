@@ -22,7 +22,7 @@ def _parse(call: Call, words: list[str]) -> Handler:
     page, words = take_page(words)
     conditions = [word for word in words if word.lower() not in _EVERY_REVIEW]
     scope = read_scope(call, conditions, call.actor.visible)
-    if conditions == words and not scope.has_topic:
+    if conditions == words and not (scope.has_topic or scope.timeless.has_follow_up):
         scope = replace(scope, timeless=replace(scope.timeless, complaining=True))
     return partial(_list, call, replace(scope, words=tuple(words)), page)
 
@@ -34,7 +34,8 @@ def _show(call: Call, number: int) -> Reply:
 def _list(call: Call, scope: Scope, page: int) -> Reply:
     if not scope.period_given:
         # A particular fault or word is looked for in all time; other lists are of the latest week, as a summary is.
-        is_particular = scope.timeless.faults or scope.timeless.word or scope.timeless.stars
+        wanted = scope.timeless
+        is_particular = wanted.faults or wanted.word or wanted.stars or wanted.has_follow_up
         scope = (
             scope if is_particular else replace(or_latest_week(call.tx, scope.without_topic()), timeless=scope.timeless)
         )

@@ -38,6 +38,7 @@ def run_command(call: Call, parsed: ParsedCommand) -> bool:
     else:
         deliver(call, command, perform(call, command, handler))
         _remember_confirmation(call, parsed)
+    _remember_reviews(call, parsed)
     return True
 
 
@@ -82,6 +83,14 @@ def _remember_question(call: Call, parsed: ParsedCommand) -> None:
     """A follow-up changes the last question. A command about one review leaves that as it was."""
     if parsed.command.name == "search" or not any(map(number_of, parsed.words)):
         turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), question=mask(str(parsed))))
+
+
+def _remember_reviews(call: Call, parsed: ParsedCommand) -> None:
+    """So that 130也是 can repeat a command for another review."""
+    turn = turns.last_turn(call.tx, call.actor)
+    on_reviews = mask(str(parsed)) if parsed.words and number_of(parsed.words[0]) else ""
+    if on_reviews != turn.on_reviews:
+        turns.save(call.tx, call.actor, replace(turn, on_reviews=on_reviews))
 
 
 def _remember_confirmation(call: Call, parsed: ParsedCommand) -> None:

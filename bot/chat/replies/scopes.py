@@ -16,6 +16,7 @@ def scope_name(voice: Voice, scope: Scope, today: date) -> str:
         *(clip(name, 20) for name in scope.names),
         stars and voice.say("scope.stars", stars=stars),
         selection.word and voice.say("scope.word", word=voice.quote(selection.word)),
+        voice.say("scope.has_follow_up") if selection.has_follow_up else None,
         selection.order and voice.say("review.order", order=selection.order),
         topic_name(voice, selection) if scope.has_topic else None,
     ]

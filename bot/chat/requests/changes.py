@@ -5,12 +5,16 @@ from datetime import date
 
 from bot.chat.mentions import Kind, Mention
 from bot.chat.periods import read_period
-from bot.chat.requests.conditions import TIMES, is_a_day, mark_named, words_for
-from bot.chat.requests.questions import member_named, open_items, show
+from bot.chat.requests.conditions import is_a_day, mark_named, words_for
+from bot.chat.requests.follow_ups import repeated
+from bot.chat.requests.questions import open_items, show
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
 from bot.domain.facets import Facet
 from bot.domain.numerals import with_digits
 from lexicons.labels import Attribute
+
+NO_DANGER = "虚惊|误报|(?<![断的得])(?:没有?问题|没事)|(?:不是|不算|不属于|没有)(?:食品)?安全问题"
+DANGER_CONFIRMED = "属实|(?:确实|真的?|的确)有问题|(?<!不)是(?:食品)?安全问题"
 
 _PUNCTUATION = " ,。!?:;、~"
 _IS_A_QUESTION = r"(?:[吗么]|[了完好]没有?|\?)\W*$"
@@ -20,7 +24,7 @@ _SAYS_DONE = re.compile(
     "[了啦咯哈吧咗]*|(?:你|帮我)?(?:标记|记|更新)一?下(?:状态)?|备注(?:一下)?|mark|is|as|[我把将的]"
 )
 _SAYS_MARK = re.compile(
-    "记事本里加一条|(?:[请你]|帮我|帮忙|给我|麻烦)*(?:(?:记录|登记|标记|备注|[记纪标存])(?:一?下来?|一笔|[着上住低]|个\\w{1,3}(?=\\W|$))|[做打留加添]+[个条]?(?:记录|记号|标记|记事|点)|"
+    "记事本里加一条|备忘|补记一?下|记到(?=,)|(?:[请你]|帮我|帮忙|给我|麻烦)*(?:(?:记录|登记|标记|备注|[记纪标存])(?:一?下来?|一笔|[着上住低]|个\\w{1,3}(?=\\W|$))|[做打留加添]+[个条]?(?:记录|记号|标记|记事|点)|"
     "^(?:记录|登记|记事)|记录$)[吧哈啊]?|(?:跟你说|告诉你|通知)一[下声]啊?|"
     "说个事儿?|(?:以后|回头)(?:好|要)?看\\w*|^(?:那个|嗯|对了|听客)|note that"
 )
@@ -56,7 +60,9 @@ def reopen(said: Utterance) -> Request:
 
 def assign(said: Utterance) -> Request:
     to_me = not said.all(Kind.MEMBER) and said.says("我(?:自己)?(?:来|负责|接|认领|处理)|给我(?:自己|吧|$)")
-    member = said.context.sender if to_me else member_named(said)
+    if not (to_me or said.all(Kind.MEMBER)) and said.says("[他她]") and said.context.on_reviews.startswith("/assign"):
+        return repeated(said)
+    member = said.context.sender if to_me else said.member()
     the_rest = ["未分配"] * said.says("剩[下余]|其[他它余]|没人[管认]|[未没]分[配出]")
     everything = ["待办"] * said.says("所有|全部|待办都")
     if not said.number_mentions() and (scope := [*the_rest, *open_items(said)] or everything):
@@ -74,9 +80,9 @@ def fix(said: Utterance) -> Request:
         is_removed = said.follows(mention, _DENIED) or said.precedes(mention, _REMOVED)
         if mention.text != "漏了":  # here it says that the bot missed something
             changes.append(("-" if is_removed else "+") + mention.text)
-    if said.says("虚惊|误报"):
+    if said.says(NO_DANGER):
         return Request("safe", (number,))
-    if said.says("属实"):
+    if said.says(DANGER_CONFIRMED):
         return Request("unsafe", (number,))
     products = [mention.text for mention in said.all(Kind.VALUE) if mention.facet == Facet.PRODUCT]
     if products and not (sentiments or changes):
@@ -91,7 +97,7 @@ def _attribute(mention: Mention) -> Attribute | None:
 
 
 def forget(said: Utterance) -> Request:
-    if not said.number_mentions() and said.all(Kind.VALUE, Kind.SENTIMENT, Kind.FAULT, *TIMES):
+    if not said.number_mentions() and any(m.kind not in (Kind.ALL_TIME, Kind.FACET) for m in said.mentions):
         raise Incomplete("request.forget_by_number")
     if not said.number_mentions() and said.says("所有|全部|都删|清空|注销|店铺|整个店|这个店"):
         return Request("forget", ("全部",))
@@ -204,12 +210,12 @@ def admin(said: Utterance) -> Request:
         said.all(Kind.MEMBER) and said.says("设|取消")
     ):
         return Request("admin")
-    return Request("admin", (*removing, member_named(said)))
+    return Request("admin", (*removing, said.member()))
 
 
 def settings(said: Utterance) -> Request:
-    if zone := re.search("新疆|北京", said.text):
-        return Request("settings", ("时区", f"{zone[0]}时间"))
+    if zone := re.search("新疆|乌鲁木齐|北京", said.text):
+        return Request("settings", ("时区", "北京时间" if zone[0] == "北京" else "新疆时间"))
     if said.says("转发"):
         return Request("settings", ("转发", "关" if said.says("[别关]|不要|不分析") else "开"))
     if said.says("永久|一直留|不要自动删"):

@@ -16,13 +16,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.chat.mentions import Kind, Mention, gaps
+from bot.chat.requests.conditions import is_a_day
 from bot.domain.facets import Facet
 
 BUCKETS = 2**18
 LONGEST_REQUEST = 70  # characters
 WEIGHTS = Path(str(files("bot.chat.requests").joinpath("weights.npz")))
 
-_KEPT_AS_WRITTEN = (Kind.SENTIMENT,)
+_KEPT_AS_WRITTEN = (Kind.SENTIMENT, Kind.FOLLOWED_UP)
 # Other ways to say a common word, so that what is learned of one holds for all.
 _STANDARD = {
     other: word
@@ -67,6 +68,8 @@ def features(text: str, mentions: list[Mention]) -> NDArray[np.int64]:
     kinds = [letter for letter in shape if letter.isupper()]
     grams |= {f"both {a}{b}" for place, a in enumerate(kinds) for b in kinds[place + 1 :]}
     grams |= {f"with {kind}{character}" for kind in {"N", "M"}.intersection(kinds) for character in shape}
+    if any(map(is_a_day, mentions)):
+        grams |= {f"with a day {character}" for character in shape}
     facets = [mention.facet for mention in mentions if mention.kind is Kind.VALUE]
     grams |= {
         f"whole {shape}",

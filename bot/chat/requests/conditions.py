@@ -1,10 +1,10 @@
 """The words of a scope, taken from a sentence. `bot.chat.scopes` reads them, as it does any command's."""
 
-import re
 from dataclasses import replace
 from datetime import date
 
 from bot.chat.mentions import Kind, Mention
+from bot.chat.periods import read_period
 from bot.chat.requests.utterance import Utterance
 from bot.domain.facets import Facet
 from bot.domain.periods import Unit
@@ -18,7 +18,8 @@ _PRAISING = "夸|表扬|称赞|喜欢|优点|卖点|最满意|好听"
 
 
 def scope_words(said: Utterance) -> list[str]:
-    mentions = [*_times(said), *said.all(Kind.VALUE, Kind.COMPETITOR, Kind.STARS, Kind.WORD), *_topics(said)]
+    narrowing = said.all(Kind.VALUE, Kind.COMPETITOR, Kind.STARS, Kind.WORD, Kind.FOLLOWED_UP)
+    mentions = [*_times(said), *narrowing, *_topics(said)]
     words = [word for mention in sorted(mentions, key=lambda mention: mention.start) for word in words_for(mention)]
     return list(dict.fromkeys([*words, *_sentiment(said)]))
 
@@ -35,13 +36,26 @@ def words_for(mention: Mention) -> list[str]:
         case Kind.LAST_BATCH:
             return ["这批"]
         case Kind.NUMBER:
-            return [f"{mention.numbers[0]}日"]
+            return ["到".join(dict.fromkeys(f"{day}日" for day in (mention.numbers[0], mention.numbers[-1])))]
     return [mention.text]
 
 
 def is_a_day(mention: Mention) -> bool:
     """Whether a number, such as 8号, can be a day of the month."""
-    return mention.kind is Kind.NUMBER and re.fullmatch(r"\w+号", mention.text) is not None and mention.numbers[0] <= 31
+    is_worded_so = mention.kind is Kind.NUMBER and mention.text.endswith("号") and mention.text[0] not in "#第编"
+    return is_worded_so and 1 <= mention.numbers[0] <= mention.numbers[-1] <= 31
+
+
+def with_days(said: Utterance) -> Utterance:
+    """In a question about many reviews, 18号 is a day."""
+    mentions = [_as_period(mention, said.today) if is_a_day(mention) else mention for mention in said.mentions]
+    return replace(said, mentions=mentions)
+
+
+def _as_period(day: Mention, today: date) -> Mention:
+    (words,) = words_for(day)
+    period = read_period(words, today)
+    return replace(day, kind=Kind.PERIOD, text=words, period=period, numbers=()) if period else day
 
 
 def is_not_past(mention: Mention, today: date) -> bool:
@@ -51,7 +65,7 @@ def is_not_past(mention: Mention, today: date) -> bool:
 
 def _times(said: Utterance) -> list[Mention]:
     """Of several periods, the first that is past."""
-    times = said.all(*TIMES) or [mention for mention in said.mentions if is_a_day(mention)]
+    times = said.all(*TIMES) or with_days(said).all(Kind.PERIOD)
     return sorted(times, key=lambda time: is_not_past(time, said.today))[:1]
 
 

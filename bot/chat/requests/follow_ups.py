@@ -1,5 +1,8 @@
 """Short requests that change the last question: 那上个月呢, 只看抖音, 下一页."""
 
+from itertools import dropwhile
+
+from bot.chat.commands.words import number_of
 from bot.chat.mentions import FACET_WORDS, Kind, Mention, gaps
 from bot.chat.requests.conditions import TIMES, TOPICS, mark_named, scope_words, words_for
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
@@ -12,6 +15,8 @@ _HAS_NO_OBJECT = (
     "^(?:那|这是|这|帮我|给我|都|看看|看下|到底)*(?:为什么|为啥|[啥什]?么?原因|咋回事|怎么回事|趋势|走势|"
     "原话|原文|导出?[来一]|[做画导存弄转]成|[画出][个张]图|列出来)"
 )
+_ONLY_READING = ("complaints", "reply", "suspect")
+_REPEATABLE = (*_ONLY_READING, "done", "assign", "fix", "safe", "unsafe")
 _STEPS = ("按天", "按周", "按月")
 
 
@@ -19,6 +24,8 @@ def follow_up(said: Utterance) -> Request:
     words = scope_words(said)
     if marked := mark_named(said):
         return Request("compare", (marked[0], *scope_words(marked[1])))
+    if said.all(Kind.MEMBER) or (said.says("^那?我的?呢") and said.context.question.startswith("/todo")):
+        return _of_member(said, words)
     if not said.context.question:
         if not words:
             raise Incomplete("request.no_last_question")
@@ -35,6 +42,26 @@ def follow_up(said: Utterance) -> Request:
     if words:
         return Request(command, (*_kept(last, said), *words))
     return _turn_page(said, command, last)
+
+
+def repeated(said: Utterance) -> Request:
+    """The last command, for other reviews: 130也是. 130呢 only asks, so it repeats no change."""
+    command, *words = said.context.on_reviews.removeprefix("/").split() or [""]
+    if said.says("呢") and command not in _ONLY_READING:
+        return Request("complaints", (said.one_number(),))
+    if command not in _REPEATABLE:
+        raise Incomplete("request.no_last_question")
+    numbers = [said.one_number()] if command in (*_ONLY_READING, "fix") else said.required_numbers()
+    return Request(command, (*numbers, *dropwhile(number_of, words)))
+
+
+def _of_member(said: Utterance, words: list[str]) -> Request:
+    """老刘呢. Only the to-do list goes by member."""
+    member = said.member() if said.all(Kind.MEMBER) else "我"
+    command, last = _last_question(said)
+    whose = {"我", "未分配", *(mention.text for mention in last.all(Kind.MEMBER))}
+    kept = [word for word in _kept(last, said) if word not in whose] if command == "todo" else []
+    return Request("todo", (member, *kept, *words))
 
 
 def inherited(said: Utterance, words: list[str]) -> tuple[str, ...]:

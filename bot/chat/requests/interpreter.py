@@ -2,20 +2,21 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
-from itertools import groupby
 
-import rjieba
-
-from bot.chat.mentions import Kind, gaps
+from bot.chat.mentions import Kind
 from bot.chat.names import ShopNames
 from bot.chat.requests import changes, questions
 from bot.chat.requests.classifier import LONGEST_REQUEST, features, shipped_classifier, skeleton
-from bot.chat.requests.follow_ups import follow_up
+from bot.chat.requests.conditions import with_days
+from bot.chat.requests.follow_ups import follow_up, repeated
+from bot.chat.requests.leftovers import respelt, unknown_words, unused_conditions
 from bot.chat.requests.utterance import Context, Incomplete, Request, Utterance
+from lexicons.dangers import asserts_danger
+from lexicons.labels import Attribute
 from lexicons.normalise import has_chinese
 
 # Chosen on the dev splits; docs/requests.md has the method.
@@ -23,6 +24,7 @@ ASK_ABOVE, REQUEST_ABOVE = -0.8, 0.15
 _LOOK_CLOSER_ABOVE, _PLAINLY_ABOVE = -2.5, 1.2
 _NO_NAMES = ShopNames()
 _LIKELY_INTENT, _SURE_INTENT = 0.35, 0.6
+_CLOSE_WITHIN, _POSSIBLE_INTENT = 0.35, 0.2
 _MOST_SUGGESTIONS, _MOST_UNCONFIRMED = 3, 3
 _LONGEST_FOLLOW_UP = 12
 # 橙子不甜, 投诉 快递太慢 and 五星好评 hold nothing that asks.
@@ -30,8 +32,14 @@ _BARE_VERDICT = re.compile(
     "(?:(?:投诉,?)?[PDA][里上]?,?)?(?:[有太都全又]*F了?,?)+(?:差评)?|(?:(?:X|[好中差]评|投诉),?)+"
 )
 _ONLY_NAMES = re.compile("[TVP]的?")  # 上个月, just after a question
-_AFTER_A_CONDITION = re.compile(
-    "的|那[边里家]|这边|[发送寄买]的|[里上]|评[价论]|口碑|[怎咋]么?样|[好中差]评|投诉|呢|有没有|[和跟与]"
+_SAME_AGAIN = re.compile("(?:那|还有)?N(?:[,和跟]?N)*(?:[这那][条个])?(?:呢|也是|也?一样|同上|同样)[的吧啊]?")
+_ONLY_A_MEMBER = re.compile("那?M(?:的|那边)?呢")
+_ONLY_A_DAY = re.compile("N的?(?:[好中差]评|(?P<summary>怎么样|咋样|如何))")  # 18号差评 must not correct #18
+_SETTLES_A_DOUBT = re.compile(f"N(?:[这那]条)?,?是?(?:{changes.NO_DANGER}|{changes.DANGER_CONFIRMED})[的啊了]?")
+# A request about a danger has one of these, and a buyer's outcry has none.
+_ASKING = re.compile(
+    "[吗呢谁啥咋N]|(?<!天)哪|[么没不的]$|几.?$|怎么|为什么|有[没无冇]|多少|[多是]不[多是]|(?<!一)看|"
+    "[查找搜列导记算词率比]|评[价论]|反馈|原因|[趋走]势|待办"
 )
 
 
@@ -68,6 +76,7 @@ _CHANGES: Mapping[str, Callable[[Utterance], Request]] = {
     "fix": changes.fix,
     "mark": changes.mark,
     "digest": changes.digest,
+    "again": repeated,
     "split": _always("split"),
     "merge": _always("merge"),
 }
@@ -94,8 +103,16 @@ class Nature(Enum):
 @dataclass(frozen=True, slots=True)
 class Understood:
     request: Request
-    ignored: tuple[str, ...] = ()  # words that may be conditions, and that name nothing of the shop's
     needs_confirmation: bool = False
+    ignored: tuple[str, ...] = ()  # words that may be conditions, and that name nothing of the shop's
+    left_out: tuple[str, ...] = ()  # conditions that the command has no place for
+
+
+@dataclass(frozen=True, slots=True)
+class Ambiguous:
+    """A request that two commands fit about equally well."""
+
+    requests: tuple[Request, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +139,8 @@ def is_plainly_a_request(said: Utterance) -> bool:
 def request_score(said: Utterance) -> float:
     if _BARE_VERDICT.fullmatch(skeleton(said.text, said.mentions)):
         return -math.inf
+    if _intent_by_form(said):
+        return math.inf
     return shipped_classifier().request_score(features(said.text, said.mentions))
 
 
@@ -129,7 +148,25 @@ def has_a_sure_intent(said: Utterance) -> bool:
     return _ranked_intents(said)[0][1] > _SURE_INTENT
 
 
+def _intent_by_form(said: Utterance) -> str | None:
+    """A few requests are too short to classify, and no buyer writes them."""
+    if re.fullmatch(questions.ORDER_NUMBER + r"\W*", said.text):
+        return "show"
+    shape = skeleton(said.text, said.mentions)
+    is_dated = with_days(said) != said
+    if is_dated and (found := _ONLY_A_DAY.fullmatch(shape)):
+        return found.lastgroup or "complaints"
+    if shape == "M" and said.context.question.startswith("/todo"):
+        return "follow_up"
+    forms = ((_SAME_AGAIN, "again"), (_ONLY_A_MEMBER, "follow_up"), (_SETTLES_A_DOUBT, "fix"))
+    intent = next((intent for form, intent in forms if form.fullmatch(shape)), None)
+    is_a_day = intent == "again" and said.context.question and not said.context.on_reviews and is_dated
+    return "follow_up" if is_a_day else intent
+
+
 def _ranked_intents(said: Utterance) -> list[tuple[str, float]]:
+    if intent := _intent_by_form(said):
+        return [(intent, 1.0)]
     if said.context.question and _ONLY_NAMES.fullmatch(skeleton(said.text, said.mentions)):
         return [("follow_up", 1.0)]
     return shipped_classifier().ranked_intents(features(said.text, said.mentions))
@@ -138,6 +175,8 @@ def _ranked_intents(said: Utterance) -> list[tuple[str, float]]:
 def nature_of(said: Utterance) -> Nature:
     """Right after a question, a few words that could follow it up need less evidence."""
     score = request_score(said)
+    if score <= _PLAINLY_ABOVE and _states_a_danger(said):
+        return Nature.REVIEW
     if score > REQUEST_ABOVE:
         return Nature.REQUEST
     if score > ASK_ABOVE and said.context.question and len(said.text) <= _LONGEST_FOLLOW_UP:
@@ -147,51 +186,68 @@ def nature_of(said: Utterance) -> Nature:
     return Nature.UNSURE if score > ASK_ABOVE and has_chinese(said.text) else Nature.REVIEW
 
 
-def interpret(said: Utterance) -> Understood | Unserved:
+def names_a_danger(said: Utterance) -> bool:
+    faults = (fault for mention in said.all(Kind.FAULT) for fault in mention.faults)
+    return asserts_danger(said.text) or any(fault.attribute is Attribute.SAFETY for fault in faults)
+
+
+def _states_a_danger(said: Utterance) -> bool:
+    """An alert must not wait for someone to answer the bot's question."""
+    shape = skeleton(said.text, said.mentions)
+    return not _ASKING.search(shape) and names_a_danger(said)
+
+
+def interpret(said: Utterance) -> Understood | Ambiguous | Unserved:
     """Raises Incomplete where the likeliest intent lacks something that it needs, and no other is likely."""
     ranked = _ranked_intents(said)
+    if rivals := _close_rivals(said, ranked[:2]):
+        return Ambiguous(rivals)
     lacking: list[Incomplete] = []
     for intent, probability in ranked:
         if intent not in _BUILDERS or probability < _LIKELY_INTENT:
             break
         try:
-            request = _BUILDERS[intent](said)
+            if intent in _QUESTIONS:
+                return _question(intent, said)
+            request = _build(intent, said)
         except Incomplete as incomplete:
             lacking.append(incomplete)
             continue
-        is_doubtful = intent in _CHANGES and probability < _SURE_INTENT
-        is_grave = _is_grave(intent, request)
-        ignored = _ignored(said, request) if intent in _QUESTIONS else ()
-        return Understood(request, ignored, is_grave or is_doubtful)
+        return Understood(request, _is_grave(intent, request) or (intent in _CHANGES and probability < _SURE_INTENT))
     if lacking:
         raise lacking[0]
     nearest = [intent for intent, _ in ranked if intent in _SUGGESTED]
     return Unserved(tuple(nearest[:_MOST_SUGGESTIONS]), is_beyond_us=ranked[0][0] not in _BUILDERS)
 
 
+def _build(intent: str, said: Utterance) -> Request:
+    return _BUILDERS[intent](with_days(said) if intent in _QUESTIONS and intent != "suspect" else said)
+
+
+def _close_rivals(said: Utterance, best: list[tuple[str, float]]) -> tuple[Request, ...]:
+    """The commands of the best two intents, where both are questions and neither is clearly the likelier."""
+    if len(best) < 2 or best[0][1] - best[1][1] > _CLOSE_WITHIN or best[1][1] < _POSSIBLE_INTENT:
+        return ()
+    try:
+        requests = [_build(intent, said) for intent, _ in best if intent in _QUESTIONS]
+    except Incomplete:
+        return ()
+    return tuple(requests) if len({request.command for request in requests}) == 2 else ()
+
+
+def _question(intent: str, said: Utterance) -> Understood:
+    """A guess at a mistyped product is confirmed first."""
+    request = _build(intent, said)
+    unknown = unknown_words(said, request)
+    if corrected := respelt(said, unknown):
+        said, request = corrected, _build(intent, corrected)
+        unknown = unknown_words(said, request)
+    return Understood(request, corrected is not None, tuple(unknown), tuple(unused_conditions(said, request)))
+
+
 def _is_grave(intent: str, request: Request) -> bool:
     """Whether it deletes, alters rights or changes many reviews, and will not ask for itself."""
-    if intent in ("done", "assign"):
+    if request.command in ("done", "assign"):
         numbers = sum(word.isdecimal() for word in request.words)
-        return numbers > _MOST_UNCONFIRMED or (intent == "assign" and not numbers)
+        return numbers > _MOST_UNCONFIRMED or (request.command == "assign" and not numbers)
     return intent == "undo" or (intent in _GRAVE_CHANGES and request.words not in ((), ("全部",)))
-
-
-def _ignored(said: Utterance, request: Request) -> tuple[str, ...]:
-    """The conditions that the command leaves out: unknown names, and further periods."""
-    periods = [m.text for m in said.all(Kind.PERIOD) if m.period and m.period.first < said.today]
-    return tuple(dict.fromkeys(word for word in (*_unknown_names(said), *periods) if word not in str(request)))
-
-
-def _unknown_names(said: Utterance) -> Iterator[str]:
-    """Runs of words that no example uses, which hold a noun and stand where a condition would."""
-    vocabulary = shipped_classifier().vocabulary
-    for gap, next_mention in zip(gaps(said.text, said.mentions), [*said.mentions, None], strict=True):
-        end = 0
-        for is_known, run in groupby(rjieba.tag(gap), lambda pair: pair[0] in vocabulary or not pair[0].isalpha()):
-            words, tags = zip(*run, strict=True)
-            name = "".join(words)
-            end += len(name)
-            is_placed = _AFTER_A_CONDITION.match(gap, end) or (next_mention and not gap[end:].strip())
-            if not is_known and is_placed and len(name) > 1 and any(re.match("[nsjtfb]|eng", tag) for tag in tags):
-                yield name

@@ -4,10 +4,12 @@ import re
 from dataclasses import replace
 
 from bot.chat.mentions import Kind
-from bot.chat.requests.conditions import EFFECT, TIMES, is_a_day, is_not_past, mark_named, scope_words, words_for
+from bot.chat.requests.conditions import EFFECT, TIMES, is_not_past, mark_named, scope_words, with_days, words_for
 from bot.chat.requests.follow_ups import inherited
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
 from bot.domain.facets import Facet
+
+ORDER_NUMBER = r"(?:订单|单号|订单编?号|尾号)[是: ]*(\d[\d-]{3,30})"
 
 _COMPLAINING = "投诉|抱怨|问题|不满|骂|吐槽|意见|难听|毛病|不好|嫌|坏话|差的|严重|complaint"
 _SEARCH_VERB = (
@@ -27,6 +29,8 @@ _PER = {
     "按周": "按(?:周|星期)|[每逐]周|周度|个礼拜",
     "按月": "[按每逐分]个?月",
 }
+_COMPARED_WITH = "[跟和与] ?([^ ,跟和与]{2,10}?)(?:相?比|对比)"
+_NO_NAME = "[以之从]前|过去|平时|往常|原来|上一?[期次]|同期|其[他它]|别的|[咱我]"
 _FACET_ASKED = "[哪各每按分][一几]?[个家些款种]?|不同的?|[几两三俩]个?家?|所有|which |compare "
 
 
@@ -51,8 +55,8 @@ def complaints(said: Utterance) -> Request:
 
 def show(said: Utterance) -> Request:
     orders = [mention.text for mention in said.all(Kind.ORDER)]
-    if ending := re.search(r"尾号是? ?(\d{4,})", said.text):
-        orders = [ending[1]]
+    if labelled := re.search(ORDER_NUMBER, said.text):
+        orders = [labelled[1]]
     if orders:
         return Request("search", (f"订单:{orders[0]}",))
     return Request("complaints", (said.one_number(),))
@@ -110,7 +114,9 @@ def compare(said: Utterance) -> Request:
         return Request("compare", (*words_for(times[0]), *words_for(times[1]), *scope_words(rest)))
     if facet := _facet_asked(said):
         return Request("compare", (facet, *scope_words(_without_facets(said))))
-    if said.says(EFFECT) and not (times or any(map(is_a_day, said.mentions))):
+    if side := _unknown_side(said):
+        raise Incomplete("request.no_such_side", name=side)
+    if said.says(EFFECT) and not times:
         if said.says("上次|那个|改动|调整|整改") and said.names.marks:
             return Request("compare", ("记事", *scope_words(said)))
         raise Incomplete("request.no_such_mark")
@@ -122,12 +128,20 @@ def compare(said: Utterance) -> Request:
     return Request("compare", tuple(words) if times or facets else ("近7天", *words))
 
 
+def _unknown_side(said: Utterance) -> str | None:
+    found = re.search(_COMPARED_WITH, said.text)
+    if not found or re.search(_NO_NAME, found[1]):
+        return None
+    start, end = found.span(1)
+    return None if any(m.start <= start and end - 1 <= m.end for m in said.mentions) else found[1]
+
+
 def _facet_asked(said: Utterance) -> str | None:
     named = said.all(Kind.FACET)
     valued = {mention.facet for mention in said.all(Kind.VALUE)}
     asked = [mention for mention in named if said.follows(mention, _FACET_ASKED)] or named
     facet = next((mention.text for mention in asked if mention.facet not in valued), None)
-    return facet or ("商品" if said.says("哪[款种样]|水果|哪个品") and Facet.PRODUCT not in valued else None)
+    return facet or ("商品" if said.says("哪[款种样]|水果|[哪各每]个?品") and Facet.PRODUCT not in valued else None)
 
 
 def _without_facets(said: Utterance) -> Utterance:
@@ -136,11 +150,7 @@ def _without_facets(said: Utterance) -> Utterance:
 
 def todo(said: Utterance) -> Request:
     whose = (
-        [member_named(said)]
-        if said.all(Kind.MEMBER)
-        else ["我"]
-        if said.says("我的|给我的|我名下|我手[上头里]|my ")
-        else []
+        [said.member()] if said.all(Kind.MEMBER) else ["我"] if said.says("我的|给我的|我名下|我手[上头里]|my ") else []
     )
     whose += ["未分配"] * said.says("没人(?:认领|管|负责)|未分配|没分[配出]")
     overdue = ["超时"] * said.says("超时|逾期|超期|过期|拖[了着得]|超过")
@@ -155,15 +165,6 @@ def open_items(said: Utterance) -> list[str]:
     unmeant = [] if said.says("今天(?:新来)?的(?:[差投]|待办都)") else is_today
     unmeant += [m for m in said.all(Kind.SENTIMENT, Kind.ATTRIBUTE) if m.text in ("差评", "售后", "客服")]
     return scope_words(replace(said, mentions=[mention for mention in said.mentions if mention not in unmeant]))
-
-
-def member_named(said: Utterance) -> str:
-    """The last member named: in 别给老胡了给小蒋, that is who is meant."""
-    if not (named := said.all(Kind.MEMBER)):
-        raise Incomplete("request.which_member")
-    if len(named[-1].values) != 1:
-        raise Incomplete("request.no_such_member", name=named[-1].text)
-    return min(named[-1].values)
 
 
 def report(said: Utterance) -> Request:
@@ -181,8 +182,11 @@ def export(said: Utterance) -> Request:
 
 
 def suspect(said: Utterance) -> Request:
+    if numbers := [mention for mention in said.all(Kind.NUMBER) if not said.precedes(mention, "的|有")]:
+        return Request("suspect", (str(numbers[0].numbers[0]),))
+    said = with_days(said)
     rivals = [m for m in said.all(Kind.COMPETITOR) if said.precedes(m, "家?的|那些")]
-    narrowing = said.all(Kind.VALUE, Kind.STARS, *TIMES) + rivals
+    narrowing = said.all(Kind.VALUE, Kind.STARS, Kind.FOLLOWED_UP, *TIMES) + rivals
     return Request("suspect", tuple(scope_words(replace(said, mentions=narrowing))))
 
 

@@ -35,6 +35,7 @@ REVIEW = "review"
 _TODAY = date(2026, 12, 31)
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _NAME = re.compile(r"(?<![a-z])[A-Z](?![a-z])")
+_REQUEST_WORDS = re.compile("[吗呢啥哪帮]|[什怎]么|[好中差]评|评[价论]|投诉|订单|处理|看[看一下]|是不是|有没有")
 _OPENINGS = [
     "帮我",
     "麻烦",
@@ -136,11 +137,19 @@ _NO_SHOP = ShopNames()
 
 
 def read_reviews(paths: Sequence[Path]) -> list[str]:
-    """The reviews that are short enough to be judged, and the first clauses of all: most typed reviews are short."""
+    """The reviews that are short enough to be judged, and some clauses of all: most typed reviews are short.
+
+    The clauses are each review's first, and any with a word that requests often have.
+    """
     texts = {
         json.loads(line)["text"] for path in paths for line in path.read_text(encoding="utf-8").split("\n") if line
     }
-    clauses = {clause for text in texts for clause in re.split("[，。！？,.!?]", text)[:1] if len(clause) > 1}
+    clauses = {
+        clause
+        for text in texts
+        for place, clause in enumerate(re.split("[，。！？,.!?]", text))
+        if len(clause) > 1 and (place == 0 or _REQUEST_WORDS.search(clause))
+    }
     return sorted(text for text in texts | clauses if len(text) <= LONGEST_REQUEST)
 
 

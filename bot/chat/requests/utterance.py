@@ -18,6 +18,7 @@ class Context:
     question: str = ""  # the member's last command that reads reviews, such as /summary 上周
     numbers: tuple[int, ...] = ()  # the reviews in the answer that they quote, or else in the last one
     sender: str = ""
+    on_reviews: str = ""  # their last command, if it was about reviews by their numbers, such as /done 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,14 @@ class Utterance:
         """With a stretch blanked out, and the mentions that touch it."""
         kept = [mention for mention in self.mentions if mention.end <= start or mention.start >= end]
         return replace(self, text=self.text[:start] + " " * (end - start) + self.text[end:], mentions=kept)
+
+    def member(self) -> str:
+        """The last member named: in 别给老胡了给小蒋, that is who is meant."""
+        if not (named := self.all(Kind.MEMBER)):
+            raise Incomplete("request.which_member")
+        if len(named[-1].values) != 1:
+            raise Incomplete("request.no_such_member", name=named[-1].text)
+        return min(named[-1].values)
 
     def numbers(self) -> list[str]:
         """The reviews that it names, by number or by their place in the last answer."""

@@ -9,7 +9,7 @@ def upgrade() -> None:
     op.execute("""
         CREATE TABLE turns (
             chat_id INTEGER NOT NULL, person_id INTEGER NOT NULL, at FLOAT NOT NULL,
-            question TEXT NOT NULL, shown TEXT NOT NULL, shown_at FLOAT NOT NULL,
+            question TEXT NOT NULL, on_reviews TEXT NOT NULL, shown TEXT NOT NULL, shown_at FLOAT NOT NULL,
             pending TEXT NOT NULL, message_id TEXT NOT NULL, text TEXT NOT NULL,
             PRIMARY KEY (chat_id, person_id),
             FOREIGN KEY (chat_id) REFERENCES chats (id) ON DELETE CASCADE,
