@@ -19,7 +19,7 @@ from models.results import Analysis
 from models.training.examples import Example
 
 _CLOCKS = {"wall": (time.perf_counter, "second"), "cpu": (time.process_time, "second of processor time")}
-_ROUNDS = 2  # each on other reviews, so that a busy moment of the machine falls on all alike
+_ROUNDS = 4  # each on other reviews, so that a busy moment of the machine falls on all alike
 
 
 def race(cascade: Cascade, peers: dict[str, Classify], texts: list[str], clock: str) -> None:
@@ -83,7 +83,7 @@ def compare(examples: Sequence[Example], fast: Sequence[Analysis], exact: Sequen
 
 
 def main() -> None:
-    options = start(__doc__, raced=500, peer="", clock="wall")
+    options = start(__doc__, raced=1_000, peer="", clock="wall")
     source, texts = options.source, options.texts
     cascade = source.load()
     base = locate_base(cascade.card.shape.base, source.base_folder)

@@ -19,7 +19,7 @@ from models.tokens import Window
 # The stages of a compiled network, each a file. A block's is named for its number.
 EMBEDDINGS, BLOCK, EXIT_HEAD, TOP_HEADS = "embeddings.onnx", "block-{:02}.onnx", "exit-head.onnx", "top-heads.onnx"
 
-_PACK_TOKENS = 384  # fewer read the weights too often, and more overflow the processor's cache
+_PACK_TOKENS = 640  # fewer read the weights too often, and more overflow the processor's cache
 _NO_FAULTS = np.zeros(0, np.float32)
 
 # One pool of buffers for all stages. A pool for each would hoard memory, and with none the pages would fault in anew.
