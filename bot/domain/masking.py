@@ -114,6 +114,7 @@ _STREET_ADDRESS = re.compile(
     rf"(?:{_DISTRICT}){{0,7}}(?<!\d){_DOOR}(?:[ ,，]?(?:{_DISTRICT}){{0,2}}{_DOOR}| ?{_PREMISES}){{0,6}}"
     r"(?: ?\d{1,4}(?:-\d{1,4}){0,2}+(?![\d.个斤天元块点月日件箱年分小]))?"
 )
+_DOOR_WORD, _TOWN_WORD = re.compile("[号號栋棟幢座弄元组楼樓层室]"), re.compile("[市区县]")
 _FINDS_A_DOOR = re.compile(
     rf"(?:{_ROAD}) ?{_FIGURE} ?[号號组]"  # 桃源路8号
     rf"|\D{{2}}(?!一[栋棟幢]|[一二三四五六七八九十]座){_FIGURE} ?(?:{_BUILDING})"  # 阳光小区3栋, but not 园区一栋楼
@@ -133,8 +134,9 @@ def mask(text: str) -> str:
     for labelled in (_LABELLED_LOCAL, _ACCOUNT, _NAME):
         text = labelled.sub(rf"\1{_HIDDEN}", text)
     text = _without_labelled_addresses(text)
-    text = _STREET_ADDRESS.sub(_without_street_address, text)
-    return _without_names(_NAMED_PREMISES.sub(_HIDDEN, text))
+    # These two patterns are the slowest, so each first looks for what it cannot do without.
+    text = _STREET_ADDRESS.sub(_without_street_address, text) if _DOOR_WORD.search(text) else text
+    return _without_names(_NAMED_PREMISES.sub(_HIDDEN, text) if _TOWN_WORD.search(text) else text)
 
 
 def _without_street_address(found: re.Match[str]) -> str:

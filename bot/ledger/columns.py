@@ -39,7 +39,12 @@ def load_faults(stored: str) -> frozenset[Fault]:
 
 
 def dump_facets(facets: Facets) -> str:
-    return _COMPACT.encode(facets)
+    return _dump_pairs(tuple(facets.items()))
+
+
+@lru_cache(maxsize=2**13)
+def _dump_pairs(pairs: tuple[tuple[str, str], ...]) -> str:
+    return _COMPACT.encode(dict(pairs))
 
 
 def dump_correction(correction: Correction | None) -> str | None:
