@@ -78,11 +78,13 @@ FACET_WORDS: Mapping[str, str] = {
 }
 _SENTIMENT_WORDS = {
     **{word: (sentiment,) for word, sentiment in SENTIMENTS.items()},
-    **dict.fromkeys(("负评", "负面", "坏评", "差平", "查评", "不好的评价", "不好的评论", "bad"), (Sentiment.NEGATIVE,)),
+    **dict.fromkeys(
+        ("负评", "负面", "坏评", "差平", "查评", "差坪", "不好的评价", "不好的评论", "bad"), (Sentiment.NEGATIVE,)
+    ),
     **dict.fromkeys(("正面", "好平", "good"), (Sentiment.POSITIVE,)),
     "中差评": (Sentiment.NEUTRAL, Sentiment.NEGATIVE),
 }
-_PLAIN_WORDS = "辛苦 丑八怪 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心"
+_PLAIN_WORDS = "辛苦 丑八怪 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心 好的坏的 好坏"
 _FOLLOWED_UP = "追评 追加评价 追加评论 follow-ups"
 DEGREES = ("太", "很", "好", "有点", "比较", "特别", "偏")
 _SAME_SOUND = str.maketrans("分得秤", "份的称")

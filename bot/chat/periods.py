@@ -25,8 +25,17 @@ _SOLAR_FESTIVALS = {
     "五一|劳动节": (5, 1, 5),
     "国庆|十一(?=假期|长假|黄金周|期间)": (10, 1, 7),
     "圣诞": (12, 25, 3),
+    "平安夜": (12, 24, 1),
 }
-_LUNAR_FESTIVALS = {"春节|过年": (1, 1, 7), "元宵": (1, 15, 3), "端午": (5, 5, 3), "中秋": (8, 15, 3)}
+_LUNAR_FESTIVALS = {
+    "春节|过年": (1, 1, 7),
+    "元宵": (1, 15, 3),
+    "端午": (5, 5, 3),
+    "七夕": (7, 7, 1),
+    "中秋": (8, 15, 3),
+    "重阳": (9, 9, 1),
+}
+_SOLAR_TERMS = "立春|春分|清明|立夏|夏至|立秋|秋分|霜降|立冬|冬至"  # the others also name the weather
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,6 +245,14 @@ def _festival(month: int, day: int, days: int, *, lunar: bool) -> "_Build":
     return build
 
 
+def _solar_term(found: re.Match[str], today: date) -> Period:
+    """Its latest occurrence. A lunar year's table opens with the winter solstice before it."""
+    tables = (Lunar.fromYmd(today.year + later, 6, 1).getJieQiTable() for later in (-1, 0, 1))
+    days = (date.fromisoformat(table[found[1]].toYmd()) for table in tables)
+    day = max(day for day in days if day <= today)
+    return Period(day, day)
+
+
 _Build = Callable[[re.Match[str], date], Period]
 
 _PARTS_OF_A_MONTH = {
@@ -263,7 +280,10 @@ _NOT_A_DATE = r"(?! ?(?:斤|公斤|kg|g|两|元|块|折|分|星|倍|%|\d))"
 _PATTERNS: tuple[tuple[str, _Build], ...] = (
     ("今[天日早晚朝]|今儿个?|今个儿?|today", lambda _, today: _days_ago(0, today)),
     ("昨[天日晚]|昨儿个?|昨个儿?|寻日|yesterday", lambda _, today: _days_ago(1, today)),
-    ("(大?)前天", lambda found, today: _days_ago(2 + len(found[1]), today)),
+    ("(大?)前(?:天|儿个)", lambda found, today: _days_ago(2 + len(found[1]), today)),
+    (f"({_SOLAR_TERMS})节?(?:当天|那天)?", _solar_term),
+    ("(?:今年)?(?:年初|开年)(?:以来|到现在|至今)", lambda _, today: _year(today.year, today)),
+    ("月初(?:以来|到现在|至今|到今天)", lambda _, today: _months_ago(0, today)),
     ("明[天日]|tomorrow", lambda _, today: _days_ago(-1, today)),
     (rf"({_THIS_OR_LAST}){_WEEK}", lambda found, today: _weeks_ago(found[1].count("上"), today)),
     (r"\b(?:this |(last) )?week\b", lambda found, today: _weeks_ago(bool(found[1]), today)),

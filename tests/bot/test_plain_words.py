@@ -164,6 +164,44 @@ def test_a_mistyped_product_is_offered_for_confirmation():
     assert (str(guess.request), guess.needs_confirmation) == ("/complaints 大米 差评", True)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("园通的差评有哪些", None),  # as near to 中通 as to 圆通
+        ("中同的差评有哪些", "/complaints 中通 差评"),
+        ("128 交给阿方", "/assign 128 阿芳"),
+    ],
+)
+def test_a_mistyped_courier_or_member_is_offered_for_confirmation(text, expected):
+    understood = interpret(hear(text))
+    assert (str(understood.request) if understood.needs_confirmation else None) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("记住，客人说巴适是夸的意思", "/teach 巴适 quality 好"),
+        ("以后看到糠心就按差评算", "/teach 糠心 taste 差"),
+        ("拉丝不是坏话，是夸口感的", "/teach 拉丝 taste 好"),
+        ("别把丑橘和脐橙分开算", "/alias 脐橙 丑橘"),
+        ("金果别单列了，并进猕猴桃", "/alias 金果 猕猴桃"),
+    ],
+)
+def test_a_word_or_an_alias_is_taught_in_a_sentence(text, expected):
+    understood = interpret(hear(text))
+    assert (str(understood.request), understood.needs_confirmation) == (expected, True)
+
+
+def test_a_day_in_a_request_about_settings_is_no_retention_period():
+    assert str(changes.settings(hear("今天先把提醒关掉"))) == "/settings"
+
+
+def test_a_lone_condition_follows_the_last_question():
+    assert command("辽宁有没有", "/complaints 冻伤") == "/complaints 冻伤 辽宁"
+    assert command("按省份再分一下", "/compare 快递 冻伤") == "/compare 省份 冻伤"
+    assert command("那冬至那天呢", "/summary 上周") == "/summary 冬至那天"
+
+
 def test_two_close_intents_draw_a_question(shop):
     with patch.object(interpreter, "_ranked_intents", return_value=[("summary", 0.5), ("trend", 0.4)]):
         reply = shop.say("alice", "上周差评多吗")

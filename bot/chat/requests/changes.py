@@ -11,7 +11,6 @@ from bot.chat.requests.questions import open_items, show
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
 from bot.domain.facets import Facet
 from bot.domain.numerals import with_digits
-from lexicons.labels import Attribute
 
 NO_DANGER = "虚惊|误报|(?<![断的得])(?:没有?问题|没事)|(?:不是|不算|不属于|没有)(?:食品)?安全问题"
 DANGER_CONFIRMED = "属实|(?:确实|真的?|的确)有问题|(?<!不)是(?:食品)?安全问题"
@@ -31,8 +30,8 @@ _SAYS_MARK = re.compile(
 _DENIED = "不是|不算|不该算?[是成]?|别算|不属于|不涉及|没提|没有|[咋怎]么?给?[算判][成了]?|从|跟|去掉|删掉|not "
 _REMOVED = "(?:这个|的)?(?:标签|投诉|问题)?(?:去[掉了]|删|拿掉|没关系|无关|不对)"
 _TIME_OF_DAY = re.compile(r"(早上|早晨|上午|中午|下午|傍晚|晚上|[早晚])?\D?(\d{1,2})(?:[:点](\d{1,2}|半)?)")
-_STOPPING = "别|不要|不用|莫发|关[掉闭了]|取消|停|退订|stop"
-_REMOVING = "取消|撤|去掉|收[回了]|免去|删|不让|别让|离职|不干了|走了|忘[了掉]|分开|拆开|别合并|remove"
+_STOPPING = "别(?!等|忘)|不要|不用|不想|不必|莫发|甭|关[掉闭了]|取消|停|退订|stop"
+REMOVING = "取消|撤|去掉|收[回了]|免去|删|不让|别让|离职|不干了|走了|忘[了掉]|分开|拆开|别合并|remove"
 _MARKED = (Facet.PRODUCT, Facet.STORE, Facet.SKU)  # a courier or a place is more often part of the change itself
 _SPANS = {"半年": 180, "年": 365, "个月": 30, "天": 1}
 
@@ -90,10 +89,6 @@ def fix(said: Utterance) -> Request:
     if sentiments and not said.says("加|补|漏|去掉|还有"):  # the rest gives the reason
         changes = []
     return Request("fix", (number, *sentiments[-1:], *changes))
-
-
-def _attribute(mention: Mention) -> Attribute | None:
-    return mention.faults[0].attribute if mention.faults else mention.attribute
 
 
 def forget(said: Utterance) -> Request:
@@ -166,44 +161,8 @@ def _clock(time: re.Match[str] | None, said: Utterance) -> str:
     return f"{hour + 12 * is_afternoon}:{minute:02}"
 
 
-def teach(said: Utterance) -> Request:
-    quoted = [min(mention.values) for mention in said.all(Kind.WORD)]
-    found = re.search(
-        r"(?:^.*(?:[说把,:]|教词|教过?的|忘掉|删掉|去掉|记住|以后|我们[这店]里?)|^) ?"
-        r"(\w{1,8}?) ?(?:这个词|就是|是|算|表示|属于|指的|意思|当成|归到|记成|删掉|去掉|忘了|(?=口感|新鲜))",
-        said.text,
-    )
-    if said.says("哪些|什么词|啥词|词库|怎么教|看看|列出") or not (quoted or found):
-        return Request("teach")
-    word = quoted[0] if quoted else found[1] if found else ""
-    if said.says(_REMOVING):
-        return Request("teach", ("删除", word))
-    rest = said.without(at := said.text.find(word), at + len(word))
-    topics = rest.all(Kind.FAULT, Kind.ATTRIBUTE)
-    is_praise = rest.says("夸|褒|表扬|(?<!不)好") and not rest.says("不好|差|问题|投诉|骂|贬")
-    if not topics:
-        raise Incomplete("request.which_attribute", word=word)
-    return Request("teach", (word, str(_attribute(topics[-1])), "好" if is_praise else "差"))
-
-
-def alias(said: Utterance) -> Request:
-    products = [mention.text for mention in said.all(Kind.VALUE) if mention.facet == Facet.PRODUCT]
-    found = re.search(
-        r"(?:^|[把,]|以后|合并)(?!把|以后)「?(\w{2,12}?)」?都?(?:和|跟|与|其实就是|也?就是|[也又]叫|[归并算]到|算[作成]?|合并到|并入|当成)"
-        r"「?(\w{2,12}?)」?(?:其实|就?是|不|合|算|归成|当成|里|下面|统计|,|\W*$)",
-        said.text,
-    )
-    pair = list(found.groups()) if found and len(products) != 2 else products
-    if said.says(_REMOVING) and pair:
-        return Request("alias", ("删除", next((name for name in pair if name in said.names.aliases), pair[0])))
-    if len(pair) != 2:
-        return Request("alias")
-    is_reversed = said.says("别名|[也又]叫") or (pair[0] in said.names.products.names and said.says("[和跟与]"))
-    return Request("alias", tuple(pair[::-1] if is_reversed else pair))
-
-
 def admin(said: Utterance) -> Request:
-    removing = ["删除"] if said.says(_REMOVING) else []
+    removing = ["删除"] if said.says(REMOVING) else []
     if not said.all(Kind.MEMBER) and (numbers := said.all(Kind.NUMBER)):
         return Request("admin", (*removing, str(numbers[0].numbers[0])))
     if said.says("谁|哪些|几个|列表|名单|看看|列出|查看|who|[吗么]$") and not (
@@ -220,6 +179,7 @@ def settings(said: Utterance) -> Request:
         return Request("settings", ("转发", "关" if said.says("[别关]|不要|不分析") else "开"))
     if said.says("永久|一直留|不要自动删"):
         return Request("settings", ("保存", "永久"))
-    if span := re.search(rf"(\d*)({'|'.join(_SPANS)})", with_digits(said.text)):
+    span = re.search(rf"(\d*)({'|'.join(_SPANS)})", with_digits(said.text))
+    if span and said.says("[存留删清]|期限|keep"):
         return Request("settings", ("保存", str(int(span[1] or 1) * _SPANS[span[2]])))
     return Request("settings")

@@ -9,29 +9,36 @@ from enum import Enum, auto
 
 from bot.chat.mentions import Kind
 from bot.chat.names import ShopNames
-from bot.chat.requests import changes, questions
+from bot.chat.requests import changes, namings, questions
 from bot.chat.requests.classifier import LONGEST_REQUEST, features, shipped_classifier, skeleton
 from bot.chat.requests.conditions import with_days
 from bot.chat.requests.follow_ups import follow_up, repeated
-from bot.chat.requests.leftovers import respelt, unknown_words, unused_conditions
+from bot.chat.requests.leftovers import respelt, unknown_words, unused_conditions, with_member_respelt
 from bot.chat.requests.utterance import Context, Incomplete, Request, Utterance
 from lexicons.dangers import asserts_danger
 from lexicons.labels import Attribute
 from lexicons.normalise import has_chinese
 
 # Chosen on the dev splits; docs/requests.md has the method.
-ASK_ABOVE, REQUEST_ABOVE = -0.8, 0.15
+ASK_ABOVE, REQUEST_ABOVE = -0.8, 0.05
 _LOOK_CLOSER_ABOVE, _PLAINLY_ABOVE = -2.5, 1.2
 _NO_NAMES = ShopNames()
 _LIKELY_INTENT, _SURE_INTENT = 0.35, 0.6
 _CLOSE_WITHIN, _POSSIBLE_INTENT = 0.35, 0.2
 _MOST_SUGGESTIONS, _MOST_UNCONFIRMED = 3, 3
 _LONGEST_FOLLOW_UP = 12
+_COUNTING = "(?<!哪)几[条个单成]|多少|多不多|多吗|率|比例"
 # 橙子不甜, 投诉 快递太慢 and 五星好评 hold nothing that asks.
 _BARE_VERDICT = re.compile(
     "(?:(?:投诉,?)?[PDA][里上]?,?)?(?:[有太都全又]*F了?,?)+(?:差评)?|(?:(?:X|[好中差]评|投诉),?)+"
 )
-_ONLY_NAMES = re.compile("[TVP]的?")  # 上个月, just after a question
+# Just after a question, one condition and no verb of its own changes that question: 上个月, 吉林有没有, 按省份再分一下.
+_ONLY_A_CONDITION = re.compile(
+    "[TVP]的?|(?:那|[光只单就再改换][看要算成查]|,)+[TVPFAX]的?(?:就行|吧|呢|看看)?|"
+    "那?(?:[TVPFAX]|[好中差]评)(?:的|里|那边|这边)*"
+    "(?:[呢咧嘞]|也?有(?:没有?|吗|不)|也[看查来要]一?[下看份]?)|"
+    "(?=.*[那再换改也])[那再换改成]*[按分]D[再也]?[分拆比看]*(?:一?下|呢)?"
+)
 _SAME_AGAIN = re.compile("(?:那|还有)?N(?:[,和跟]?N)*(?:[这那][条个])?(?:呢|也是|也?一样|同上|同样)[的吧啊]?")
 _ONLY_A_MEMBER = re.compile("那?M(?:的|那边)?呢")
 _ONLY_A_DAY = re.compile("N的?(?:[好中差]评|(?P<summary>怎么样|咋样|如何))")  # 18号差评 must not correct #18
@@ -85,8 +92,8 @@ _GRAVE_CHANGES: Mapping[str, Callable[[Utterance], Request]] = {
     "undo": _always("undo"),
     "forget": changes.forget,
     "unmark": changes.unmark,
-    "teach": changes.teach,
-    "alias": changes.alias,
+    "teach": namings.teach,
+    "alias": namings.alias,
     "admin": changes.admin,
     "settings": changes.settings,
 }
@@ -167,7 +174,7 @@ def _intent_by_form(said: Utterance) -> str | None:
 def _ranked_intents(said: Utterance) -> list[tuple[str, float]]:
     if intent := _intent_by_form(said):
         return [(intent, 1.0)]
-    if said.context.question and _ONLY_NAMES.fullmatch(skeleton(said.text, said.mentions)):
+    if said.context.question and _ONLY_A_CONDITION.fullmatch(skeleton(said.text, said.mentions)):
         return [("follow_up", 1.0)]
     return shipped_classifier().ranked_intents(features(said.text, said.mentions))
 
@@ -201,6 +208,8 @@ def interpret(said: Utterance) -> Understood | Ambiguous | Unserved:
     """Raises Incomplete where the likeliest intent lacks something that it needs, and no other is likely."""
     ranked = _ranked_intents(said)
     if rivals := _close_rivals(said, ranked[:2]):
+        if {intent for intent, _ in ranked[:2]} == {"summary", "complaints"}:  # a count or a list of the same reviews
+            return _question("summary" if said.says(_COUNTING) else ranked[0][0], said)
         return Ambiguous(rivals)
     lacking: list[Incomplete] = []
     for intent, probability in ranked:
@@ -209,6 +218,8 @@ def interpret(said: Utterance) -> Understood | Ambiguous | Unserved:
         try:
             if intent in _QUESTIONS:
                 return _question(intent, said)
+            if intent in ("assign", "admin") and (corrected := with_member_respelt(said)):
+                return Understood(_build(intent, corrected), needs_confirmation=True)
             request = _build(intent, said)
         except Incomplete as incomplete:
             lacking.append(incomplete)
@@ -236,7 +247,7 @@ def _close_rivals(said: Utterance, best: list[tuple[str, float]]) -> tuple[Reque
 
 
 def _question(intent: str, said: Utterance) -> Understood:
-    """A guess at a mistyped product is confirmed first."""
+    """A guess at a mistyped name is confirmed first."""
     request = _build(intent, said)
     unknown = unknown_words(said, request)
     if corrected := respelt(said, unknown):

@@ -11,6 +11,7 @@ from bot.chat.mentions import Kind, Mention, gaps
 from bot.chat.requests.classifier import shipped_classifier
 from bot.chat.requests.conditions import is_not_past, words_for
 from bot.chat.requests.utterance import Request, Utterance
+from bot.domain.facets import Facet
 
 _CONDITIONS = (Kind.PERIOD, Kind.VALUE, Kind.STARS, Kind.FAULT, Kind.FOLLOWED_UP, Kind.WORD, Kind.MEMBER, Kind.ORDER)
 _NOUN = re.compile("[nsjb]|eng")  # of jieba's parts of speech
@@ -41,13 +42,36 @@ def unknown_words(said: Utterance, request: Request) -> list[str]:
 
 
 def respelt(said: Utterance, unknown: list[str]) -> Utterance | None:
-    """The question with an unknown word read as the one product that is a character away: 平果 as 苹果."""
+    """The question with an unknown word read as the one name that is a character away: 平果 as 苹果, 顺风 as 顺丰."""
+    names = {*said.names.products.names, *said.names.values_of(Facet.COURIER), *said.names.values_of(Facet.STORE)}
     for word in unknown:
-        as_long = (name for name in said.names.products.names if len(name) == len(word))
-        near = [name for name in as_long if Hamming.distance(name, word) == 1]
-        if len(near) == 1 and re.search(f"{re.escape(word)}(?:{_AFTER_A_CONDITION.pattern})", said.text):
-            return Utterance.of(said.text.replace(word, near[0]), said.names, said.today, said.context)
+        near = [name for name in names if _is_near(name, word)]
+        end = said.text.find(word) + len(word)
+        is_placed = _AFTER_A_CONDITION.match(said.text, end) or any(0 <= m.start - end <= 1 for m in said.mentions)
+        if len(near) == 1 and is_placed:
+            return _with(said, word, near[0])
     return None
+
+
+def with_member_respelt(said: Utterance) -> Utterance | None:
+    """A request that names no member, with the one who is a character away: 阿方 as 阿芳."""
+    vocabulary = shipped_classifier().vocabulary
+    near = {
+        (word, name)
+        for gap in gaps(said.text, said.mentions)
+        for name in said.names.members
+        for at in range(len(gap))
+        if (word := gap[at : at + len(name)]).isalpha() and _is_near(name, word) and word not in vocabulary
+    }
+    return _with(said, *near.pop()) if len(near) == 1 and not said.all(Kind.MEMBER) else None
+
+
+def _is_near(name: str, word: str) -> bool:
+    return len(name) == len(word) > 1 and Hamming.distance(name, word) == 1
+
+
+def _with(said: Utterance, word: str, name: str) -> Utterance:
+    return Utterance.of(said.text.replace(word, name), said.names, said.today, said.context)
 
 
 def _unknown_runs(said: Utterance) -> Iterator[str]:

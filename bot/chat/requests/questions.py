@@ -11,7 +11,7 @@ from bot.domain.facets import Facet
 
 ORDER_NUMBER = r"(?:订单|单号|订单编?号|尾号)[是: ]*(\d[\d-]{3,30})"
 
-_COMPLAINING = "投诉|抱怨|问题|不满|骂|吐槽|意见|难听|毛病|不好|嫌|坏话|差的|严重|complaint"
+_COMPLAINING = "投诉|抱怨|问题|不满|牢骚|怨|槽点|骂|吐槽|意见|难听|毛病|不好|嫌|坏话|差的|严重|complaint"
 _SEARCH_VERB = (
     "(?:提到|提起|提及|说到|说起|写到|聊到|讲到|谈到|出现|提|写|讲|说)[过了着有]?|含有?|包含|带[有着]?|关于|有关|"
     "关键[词字][是:]?|[搜收]索|检索|查找|[搜收找查揾]{1,2}(?:一?下|一[搜找查遍])?|search(?: for)?|with|mentioning"
@@ -20,14 +20,14 @@ _SEARCH_LEAD = re.compile(
     rf"^.*(?:{_SEARCH_VERB}|里面?有(?!没有|人))[ ,:]*(?:有没有|要|那个|什么|我们的?|一下|[跟和 ])*(?=\w)"
 )
 _SEARCH_TAIL = re.compile(
-    "(?:[这那]?[两三四几俩]?个?(?:字[眼样]?|词|关键词)|的(?:评[价论]|[好中差]评|人|有|都|找|给|那|列|吗|么|不|没|$)|有关|相关|"
-    "看看|[吗么呢啊吧呗不没]$|没有$|[,?!。]).*"
+    "(?:[这那]?[两三四几俩]?个?(?:字[眼样]?|词|关键词)|的(?:评[价论]|[好中差]评|人|有|都|找|给|帮|挑|翻|全|单|客|买家|那|列|吗|么|不|没|$)|有关|相关|"
+    "看看|帮我|给我|[找翻挑搜列]出来|[吗么呢啊吧呗不没]$|没有$|[,?!。]).*"
 )
 _LONGEST_WORD = 12
 _PER = {
     "按天": "按[天日]|每[天日]|逐[天日]|一天一天",
-    "按周": "按(?:周|星期)|[每逐]周|周度|个礼拜",
-    "按月": "[按每逐分]个?月",
+    "按周": "按(?:周|星期)|[每逐]周|周度|个礼拜|一周一周",
+    "按月": "[按每逐分挨]个?月|一个月一个月",
 }
 _COMPARED_WITH = "[跟和与] ?([^ ,跟和与]{2,10}?)(?:相?比|对比)"
 _NO_NAME = "[以之从]前|过去|平时|往常|原来|上一?[期次]|同期|其[他它]|别的|[咱我]"
@@ -35,7 +35,7 @@ _FACET_ASKED = "[哪各每按分][一几]?[个家些款种]?|不同的?|[几两�
 
 
 def summary(said: Utterance) -> Request:
-    if said.says("[好中]评[率律]"):  # every summary opens with these
+    if said.says("[好中]评[率律绿]|差评[律绿]"):  # every summary opens with these
         said = replace(said, mentions=[mention for mention in said.mentions if mention.kind is not Kind.SENTIMENT])
     return Request("summary", _scope(said))
 
@@ -150,9 +150,13 @@ def _without_facets(said: Utterance) -> Utterance:
 
 def todo(said: Utterance) -> Request:
     whose = (
-        [said.member()] if said.all(Kind.MEMBER) else ["我"] if said.says("我的|给我的|我名下|我手[上头里]|my ") else []
+        [said.member()]
+        if said.all(Kind.MEMBER)
+        else ["我"]
+        if said.says("我的|给我的|我名下|我手[上头里]|我负责|[归到]我管|my ")
+        else []
     )
-    whose += ["未分配"] * said.says("没人(?:认领|管|负责)|未分配|没分[配出]")
+    whose += ["未分配"] * said.says("没人(?:认领|管|负责|接)|未分配|没分[配出]")
     overdue = ["超时"] * said.says("超时|逾期|超期|过期|拖[了着得]|超过")
     lateness = [mention for mention in said.all(Kind.FAULT) if mention.text in ("超时", "过期")]
     rest = replace(said, mentions=[mention for mention in said.mentions if mention not in lateness])
