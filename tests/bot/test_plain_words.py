@@ -223,6 +223,16 @@ def test_a_change_is_repeated_in_a_chat(shop):
     assert [review.handled for review in shop.stored()] == [True, True]
 
 
+def test_this_review_is_the_one_just_asked_for_even_before_it_is_shown(shop):
+    shop.say("alice", "苹果烂了一半")
+    shop.say("alice", "橙子发霉了")
+    shop.clock.advance(5)
+    with patch.object(shop, "work"):
+        shop.say("alice", "看下1")
+    shop.say("alice", "这条处理完了")
+    assert [review.handled for review in shop.stored()] == [True, False]
+
+
 def test_only_a_doubt_is_dismissed_without_confirmation(shop):
     shop.say("alice", "苹果烂了一半")
     assert "确认" in shop.say("alice", "1没问题")

@@ -81,8 +81,11 @@ def _ask_to_join_privately(call: Call) -> Reply:
 
 def _remember_question(call: Call, parsed: ParsedCommand) -> None:
     """A follow-up changes the last question. A command about one review leaves that as it was."""
-    if parsed.command.name == "search" or not any(map(number_of, parsed.words)):
+    numbers = [number for word in parsed.words if (number := number_of(word))]
+    if parsed.command.name == "search" or not numbers:
         turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), question=mask(str(parsed))))
+    elif parsed.command.name == "complaints" and len(parsed.words) == 1:
+        turns.note_shown(call.tx, call.actor, numbers)  # 这条 may come while the answer is still queued
 
 
 def _remember_reviews(call: Call, parsed: ParsedCommand) -> None:
