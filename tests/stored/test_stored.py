@@ -16,6 +16,7 @@ from bot.domain.todos import priority
 from bot.ledger import digests, invites, members, reviews, shops, vocabulary
 from bot.ledger.database import LEDGER_FILE, Ledger
 from models.loading import ModelSource
+from tests.bot.stepped import SteppedBot
 from tests.harness import running
 from tests.rigs.terminal import TerminalRig
 
@@ -82,3 +83,24 @@ def test_a_ledger_of_format_2_keeps_its_code_for_an_admin(tmp_path):
     shutil.copy(HERE / "ledger-2.sqlite3", tmp_path / LEDGER_FILE)
     with closing(Ledger(tmp_path, clock=lambda: 0)) as ledger, ledger.read() as tx:
         assert invites.find(tx, "RD84Q6NFDQ") == Invite(1, makes_admin=True)
+
+
+def test_a_ledger_of_format_3_keeps_all_that_people_did(tmp_path):
+    shutil.copy(HERE / "ledger-3.sqlite3", tmp_path / LEDGER_FILE)
+    kept = {
+        "/complaints 1": ("腐烂坏果：「烂」", "订单 6900000000001", "3月14日", "抖音店", "★★☆", "alice", "补发了三个"),
+        "/complaints 2": ("拼多多店", "抱歉，已催促快递", "转给 bob"),
+        "/complaints 3": ("追评：放两天发霉了",),
+        "/todo": ("共 4 条", "#4 有虫", "#5 可能有安全问题", "bob 在跟"),
+        "/mark": ("3月15日「换了新纸箱」",),
+        "/alias": ("丑八怪 → 丑橘",),
+        "/teach": ("冰花：夸口感",),
+        "/digest": ("• 每天 9:00",),
+    }
+    shop = SteppedBot(tmp_path)
+    shop.clock.set("2026-03-15 08:30")
+    with closing(shop.ledger):
+        assert [review.handled for review in shop.stored()] == [True, False, False, False, False]
+        for command, facts in kept.items():
+            answer = shop.say("alice", command)
+            assert all(fact in answer for fact in facts), answer
