@@ -16,7 +16,7 @@ from benchmarks.papers.results import Answers, Metric, Run
 from benchmarks.papers.splits import Splits
 from lexicons.files import write_whole
 from models.card import SENTIMENTS
-from models.networks.hardware import best_device
+from models.networks.hardware import best_device, training_precision
 from models.networks.heads import IMPOSSIBLE
 from models.tokens import Tokeniser
 from models.training.batches import Encoded, encode, shuffled_batches
@@ -81,7 +81,7 @@ class Course:
         for epoch in range(1, recipe.epochs + 1):
             network.train()
             for batch in shuffled_batches(self.training, recipe.batch_size, chance):
-                logits = network(*self._padded([review.ids for review in batch])) + absent
+                logits = self._forward(network, [review.ids for review in batch]) + absent
                 labels = torch.tensor([review.sentiment for review in batch], device=logits.device)
                 optimiser.zero_grad()
                 torch.autograd.backward(focal_loss(logits, labels, recipe.gamma).sum() / recipe.batch_size)
@@ -110,7 +110,14 @@ class Course:
         waiting = sorted(reviews, key=len)
         for start in range(0, len(waiting), _READ_TOGETHER):
             batch = waiting[start : start + _READ_TOGETHER]
-            yield from zip(batch, network(*self._padded(batch)).cpu(), strict=True)
+            yield from zip(batch, self._forward(network, batch).cpu(), strict=True)
+
+    def _forward(self, network: nn.Module, reviews: Sequence[Ids]) -> Tensor:
+        device = best_device()
+        precision = training_precision(device)
+        with torch.autocast(device.type, precision, enabled=precision != torch.float32):
+            outputs: Tensor = network(*self._padded(reviews))
+        return outputs.float()
 
     def _padded(self, reviews: Sequence[Ids]) -> tuple[Tensor, Tensor]:
         inputs = pad_sequence([self.inputs(ids) for ids in reviews], batch_first=True)
