@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.domain.todos import find_threat
+from bot.domain.threats import find_threat
 from tests.bot.routine import DOUBT, export, listed, row
 from tests.harness import csv_of
 

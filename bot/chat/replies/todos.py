@@ -13,7 +13,8 @@ from bot.domain.notices import Assigned, Unassigned
 from bot.domain.reviews import Dating, Review
 from bot.domain.scope import Selection
 from bot.domain.shops import Chat
-from bot.domain.todos import DAY, Tier, TodoCounts, due_days, find_threat
+from bot.domain.threats import find_threat
+from bot.domain.todos import DAY, Tier, TodoCounts, due_days
 from bot.ledger.database import Tx
 from bot.ledger.todos import in_order
 from lexicons.labels import Polarity
