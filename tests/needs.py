@@ -3,13 +3,13 @@
 import os
 import shutil
 import socket
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
 
-_FIRST_PORT = 20_000 + 1_000 * (int(os.environ.get("PYTEST_XDIST_WORKER", "gw11").removeprefix("gw")) % 12)
-_PORTS = iter(range(_FIRST_PORT, _FIRST_PORT + 1_000))
+_PORTS = iter(range(20_000, 32_000))  # the system hands out no port this low
+_reservations = []
 
 
 def missing(what):
@@ -32,9 +32,14 @@ def reference(relative):
 
 
 def free_port():
-    """It stays free until it is used: the system hands out no port this low, and each process has its own."""
+    """A TCP port that no other test process is given while this one lives, however late a server binds it.
+
+    Holding the UDP port of the same number is the reservation.
+    """
     for port in _PORTS:
-        with socket.socket() as probe, suppress(OSError):
+        with ExitStack() as held, socket.socket() as probe, suppress(OSError):
+            held.enter_context(socket.socket(type=socket.SOCK_DGRAM)).bind(("127.0.0.1", port))
             probe.bind(("127.0.0.1", port))
+            _reservations.append(held.pop_all())
             return port
     raise OSError("no port is free")

@@ -8,3 +8,4 @@ from tests.processes.launch import Deployment
 def machine(tmp_path):
     with Deployment(tmp_path) as deployment:
         yield deployment
+        print(deployment.report())  # pytest shows it if the test has failed

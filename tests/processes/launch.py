@@ -19,6 +19,7 @@ from tests.needs import free_port, program
 ROOT = Path(__file__).parents[2]
 TINGKE = Path(sys.executable).with_name("tingke")
 PATIENCE = 180  # seconds; only a test that is going to fail waits so long
+_REPORTED_CHARACTERS = 4_000  # of each log
 
 
 def until(condition, what="a condition"):
@@ -71,7 +72,9 @@ class Deployment:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, _, error, __):
+        if error:
+            error.add_note(self.report())
         for process in reversed(self.processes):
             process.stop(signal.SIGKILL)
 
@@ -126,6 +129,13 @@ class Deployment:
 
     def logs(self):
         return "\n".join(process.log for process in self.processes)
+
+    def report(self):
+        """Each process's state and the end of its log, for a test that has failed."""
+        return "\n".join(
+            f"--- {process.log_file.name}, exit status {process.poll()}\n{process.log[-_REPORTED_CHARACTERS:]}"
+            for process in self.processes
+        )
 
     def _page(self, name):
         with suppress(OSError), closing(HTTPConnection(self.settings["TINGKE_MONITOR"], timeout=PATIENCE)) as bot:

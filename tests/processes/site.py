@@ -106,5 +106,6 @@ async def site_in(folder):
     async with TelegramRig(flood_limits=False) as rig:  # a bot that was killed cannot know when it last sent
         with Deployment(folder, TINGKE_ACCESS="open", **rig.environment()) as machine:
             site = Site(rig, machine)
-            await eventually(lambda: machine.health().get("healthy"), "the bot to be healthy")
+            await eventually(lambda: site.bot.poll() or machine.health().get("healthy"), "the bot to be healthy")
+            assert site.bot.poll() is None, "the bot did not start"
             yield site

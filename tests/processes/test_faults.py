@@ -206,7 +206,7 @@ async def play(chain, folder, outcomes):
                 if site.seconds_to_finish:
                     print(f"{fault.__name__}: {site.seconds_to_finish:.1f} s")
     except (Exception, pytest.skip.Exception) as error:
-        error.add_note(f"{traceback.format_exc()}The logs are in {folder}.")
+        error.add_note("".join(traceback.format_tb(error.__traceback__)))
         outcomes |= dict.fromkeys([fault for fault in chain if fault not in outcomes] or chain, error)
 
 
