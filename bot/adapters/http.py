@@ -1,14 +1,26 @@
 """What the adapters that speak HTTP have in common."""
 
 import logging
-from urllib.parse import urlsplit
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from email.message import Message
+from email.utils import collapse_rfc2231_value
+from pathlib import PureWindowsPath
+from urllib.parse import unquote, urlsplit
 
 import httpx
 
+from bot.domain.messages import Attachment
 from bot.domain.unreadable import Cause, Unreadable
 
 # These print URLs, which hold tokens, as well as whole answers and a proxy's password.
 _LEAKING_LOGGERS = ("httpx", "httpcore.connection", "httpcore.http11", "httpcore.proxy", "httpcore.socks")
+
+
+@dataclass(frozen=True, slots=True)
+class DownloadedFile:
+    name: str  # empty where the server gives none
+    content: bytes
 
 
 def mute_http_loggers(*others: str) -> None:
@@ -35,7 +47,19 @@ def is_loopback(url: str) -> bool:
     return urlsplit(url).hostname in {"localhost", "127.0.0.1", "::1"}
 
 
-async def read_body(response: httpx.Response, max_bytes: int) -> bytes:
+def attachment_named_on_download(name: str, fetch: Callable[[], Awaitable[DownloadedFile]]) -> Attachment:
+    """Returns an attachment that goes by `name` until its download tells the real one."""
+
+    async def download() -> bytes:
+        file = await fetch()
+        attachment.name = file.name or name
+        return file.content
+
+    attachment = Attachment(name, download)
+    return attachment
+
+
+async def read_file(response: httpx.Response, max_bytes: int) -> DownloadedFile:
     """Reads a streamed response. Raises Unreadable as soon as it is known to be longer than `max_bytes`."""
     if int(response.headers.get("Content-Length", 0)) > max_bytes:
         raise Unreadable(Cause.TOO_LARGE)
@@ -44,4 +68,11 @@ async def read_body(response: httpx.Response, max_bytes: int) -> bytes:
         content += piece
         if len(content) > max_bytes:
             raise Unreadable(Cause.TOO_LARGE)
-    return bytes(content)
+    return DownloadedFile(_file_name(response.headers.get("Content-Disposition", "")), bytes(content))
+
+
+def _file_name(disposition: str) -> str:
+    header = Message()  # not EmailMessage, which cuts "评价(1).xlsx" at the bracket, as at a comment
+    header["Content-Disposition"] = disposition
+    name = dict(header.get_params([], "Content-Disposition")).get("filename", "")  # `filename*` is listed last
+    return PureWindowsPath(unquote(name) if isinstance(name, str) else collapse_rfc2231_value(name)).name

@@ -7,7 +7,7 @@ import pytest
 
 from bot.adapters.contract import Misconfigured, Unavailable
 from tests.rigs.bot import Bot
-from tests.rigs.wechat_kf_server import AES_KEY, SECRET, encrypt, signed
+from tests.rigs.wechat_kf_server import ACCOUNT, AES_KEY, SECRET, encrypt, signed
 from tests.rigs.wechat_kf_session import bot as bot
 from tests.rigs.wechat_kf_session import hello as hello
 from tests.rigs.wechat_kf_session import rig as rig
@@ -67,6 +67,19 @@ async def test_a_wrong_setting_is_named(rig, setting, value):
         await Bot(rig.adapter(**{setting: value})).__aenter__()
 
 
+@pytest.mark.parametrize("code", [95000, 48007, 40058])
+async def test_an_unknown_account_is_answered_with_the_companys_own(rig, code):
+    rig.server.refusing = {"kf/add_contact_way": code}
+    with pytest.raises(Misconfigured, match=rf"KF_ACCOUNT.*{ACCOUNT} \(听客\)"):
+        await rig.adapter(account="unknown").check()
+
+
+async def test_a_link_that_is_refused_stops_nothing(rig):
+    rig.server.refusing = {"kf/add_contact_way": 40058}
+    async with Bot(rig.adapter()) as bot:
+        assert bot.adapter.join_link("ABCDEFGH23") is None
+
+
 async def test_a_port_in_use_is_named(rig, bot):
     with pytest.raises(Misconfigured, match="TINGKE_WECHAT_KF_LISTEN"):
         await Bot(rig.adapter()).__aenter__()
@@ -80,9 +93,13 @@ async def test_a_wrong_secret_is_tried_only_once(rig):
     assert rig.server.refusals == [("gettoken", 40001)]
 
 
-@pytest.mark.parametrize(("code", "advice"), [(60020, "企业可信IP.*203.0.113.7"), (48002, "可调用接口的应用")])
+@pytest.mark.parametrize(
+    ("code", "advice"), [(60020, "企业可信IP.*203.0.113.7"), (48002, "可调用接口的应用"), (95012, "within WeCom")]
+)
 async def test_the_url_check_passes_while_a_step_in_the_console_is_missing(rig, code, advice):
     rig.server.refusing = {"*": code}
+    with pytest.raises(Unavailable, match=advice):
+        await rig.adapter(account="unknown").check()
     bot = Bot(rig.adapter())
     with pytest.raises(Unavailable, match=advice):
         await bot.__aenter__()

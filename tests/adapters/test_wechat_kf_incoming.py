@@ -1,17 +1,18 @@
 """Syncing from 微信客服, and each kind of message."""
 
+import asyncio
 from datetime import UTC, datetime
 
 import pytest
 
 from bot.adapters.contract import Rejected, Unavailable, WindowClosed
-from bot.adapters.wechat_kf.incoming import oversize_cause
+from bot.adapters.wechat_kf.oversize import withheld_media
 from bot.domain.messages import Address, Person, RecordLine
 from bot.domain.unreadable import Cause, Unreadable
 from tests.rigs.bot import HOLD, Bot, soon
 from tests.rigs.telegram_session import until
 from tests.rigs.wechat_kf import text_of
-from tests.rigs.wechat_kf_server import MB
+from tests.rigs.wechat_kf_server import ACCOUNT, MB
 from tests.rigs.wechat_kf_session import bot as bot
 from tests.rigs.wechat_kf_session import hello as hello
 from tests.rigs.wechat_kf_session import rig as rig
@@ -68,7 +69,7 @@ async def test_the_cursor_waits_for_the_commit_and_other_chats_do_not(rig, bot):
 
 
 async def test_a_lost_callback_loses_no_message(rig):
-    async with Bot(rig.adapter({"between_syncs": 0.05})) as bot:
+    async with Bot(rig.adapter({"poll": 0.05, "poll_with_callbacks": 0.05})) as bot:
         await rig.say("alice", "一")
         await bot.next()
         rig.server.calls_back = False
@@ -77,14 +78,46 @@ async def test_a_lost_callback_loses_no_message(rig):
         assert (await bot.next()).text == "二"
 
 
-async def test_a_callback_ends_the_wait_after_a_rate_limit(rig, bot):
-    rig.server.refusing = {"kf/sync_msg": 45009}
-    await rig.say("alice", "你好")
-    await until(lambda: rig.server.refusals)
-    rig.server.refusing = {}
-    await rig.server.call_back()
-    assert (await bot.next()).text == "你好"
-    assert [body for path, body in rig.server.calls if path == "kf/sync_msg"][-1]["token"]
+async def test_the_pause_between_polls_follows_whether_callbacks_arrive(rig):
+    rig.server.calls_back = False
+    async with Bot(rig.adapter({"poll": 3600, "poll_with_callbacks": 0.01})) as bot:  # reversed, to be seen at once
+        await rig.listening()
+        await rig.server.call_back()
+        await until(lambda: len(rig.server.calls) > 10)
+        await rig.say("alice", "没有回调")
+        await bot.next()
+        calls = len(rig.server.calls)
+        await asyncio.sleep(0.2)
+        assert len(rig.server.calls) == calls
+
+
+async def test_a_rate_limit_is_reported_and_a_callback_ends_it(rig, caplog):
+    rig.server.polls_left = 1
+    async with Bot(rig.adapter({"poll": 0.01, "rate_limit": 0.01})) as bot:
+        await until(lambda: len(rig.server.refusals) > 2)
+        assert caplog.text.count("KF_LISTEN") == 1 and "KF_LISTEN" in bot.adapter.problem
+        await rig.say("alice", "你好")
+        assert (await bot.next()).text == "你好" and bot.adapter.problem is None
+
+
+async def test_a_cursor_that_wechat_refuses_is_dropped(rig):
+    rig.server.add_message("alice", text_of("你好"), hours_ago=1)
+    bot = Bot(rig.adapter())
+    bot.state[f"position:{ACCOUNT}"] = '{"cursor": "forgotten"}'
+    async with bot:
+        assert (await bot.next()).text == "你好"
+        await until(lambda: "forgotten" not in str(bot.state))
+
+
+async def test_after_days_away_what_wechat_still_has_arrives_without_nicknames(rig, bot):
+    await until(lambda: '"skip_before":0' in str(bot.state))
+    await bot.stop()
+    for text, hours in (("太早", 20), ("你好", 60)):
+        await rig.say("alice", text)
+        rig.server.hours_passed += hours
+    await bot.start()
+    message = await bot.next()
+    assert (message.text, message.sender) == ("你好", Person("alice", ""))
 
 
 async def test_staff_and_odd_items_stop_nothing(rig, bot):
@@ -105,6 +138,22 @@ async def test_a_file_is_fetched_on_demand_and_learns_its_name(rig, bot, name, c
     assert (await file.download(), file.name) == (content, name)
 
 
+@pytest.mark.parametrize(
+    "disposition",
+    [
+        'attachment; filename="{name}"',
+        "attachment; filename={name}",
+        'attachment; filename="{quoted}"',
+        "attachment; filename*=UTF-8''{quoted}; filename=\"??.csv\"",
+    ],
+)
+async def test_a_files_name_is_whole_however_it_is_written(rig, bot, disposition):
+    rig.server.disposition = disposition
+    await rig.send_file("alice", "好评率100% 导出(1).csv", b"table")
+    (file,) = (await bot.next()).attachments
+    assert (await file.download(), file.name) == (b"table", "好评率100% 导出(1).csv")
+
+
 async def test_a_file_that_cannot_be_had(rig, bot):
     await rig.send_file("alice", "a.csv", bytes(20 * MB + 1))
     (file,) = (await bot.next()).attachments
@@ -115,31 +164,42 @@ async def test_a_file_that_cannot_be_had(rig, bot):
         await file.download()
 
 
-async def test_a_large_picture_is_no_text(rig, bot):
-    await rig.send_picture("alice", bytes(2 * MB + 1))
+@pytest.mark.parametrize(("notice", "cause"), [("[图片过大]", Cause.WITHHELD), ("[文件过大]", Cause.TOO_LARGE)])
+async def test_media_that_wechat_withheld_is_no_text(rig, bot, notice, cause):
+    await rig.say("alice", notice)
     message = await bot.next()
     with pytest.raises(Unreadable) as refusal:
         await message.attachments[0].download()
-    assert (message.text, refusal.value.cause) == ("", Cause.WITHHELD)
+    assert (message.text, refusal.value.cause) == ("", cause)
+
+
+async def test_a_large_video_is_as_unreadable_as_any(rig, bot):
+    await rig.say("alice", "视频超过10MB")
+    message = await bot.next()
+    assert message.unsupported and not (message.text or message.attachments)
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "media"),
     [
-        ("[图片过大]", Cause.WITHHELD),
-        ("图片过大", Cause.WITHHELD),
-        ("图片超过2MB", Cause.WITHHELD),
-        ("收到一张图片，大小超出限制", Cause.WITHHELD),
-        ("该图片太大，暂不支持展示", Cause.WITHHELD),
-        ("文件大小超过20M，无法获取", Cause.TOO_LARGE),
+        ("图片过大", "图片"),
+        ("图片超过2MB，企业无法通过接口取得", "图片"),
+        ("收到一张图片，大小超出限制", "图片"),
+        ("该图片太大，暂不支持展示", "图片"),
+        ("[图片文件过大，请在手机上查看]", "图片"),
+        ("文件大小超过20M，无法获取", "文件"),
         ("图片太大，实物很小", None),
         ("跟图片差距太大了", None),
+        ("[捂脸]跟图片差距太大了[发怒]", None),
+        ("【和图片差别太大】", None),
+        ("跟图片差太大了，不能接收", None),
+        ("和视频里出入太大，超出我的忍耐上限", None),
         ("个头超过图片上的，2斤才四个", None),
         ("视频太大无法发送，橙子烂了一半，差评", None),
     ],
 )
-def test_wechats_notice_is_told_from_a_review(text, cause):
-    assert oversize_cause(text) is cause
+def test_wechats_notice_is_told_from_a_review(text, media):
+    assert withheld_media(text) == media
 
 
 async def test_a_merged_record(rig, bot):

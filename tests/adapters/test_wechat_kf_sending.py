@@ -32,13 +32,38 @@ async def test_a_message_that_is_tried_again_is_shown_once(rig, bot, hello):
 
 
 async def test_a_tap_arrives_as_the_buttons_command(rig, bot, hello):
-    buttons = (Button("已处理", "/done #128 已补发"), Button("太长", "/search " + "烂" * 40))
+    buttons = (Button("已处理", "/done #128 已补发"), Button("搜索", "/search 烂>~"), Button("太长", "烂" * 40))
     await bot.adapter.send(Outgoing(hello.chat, "差评 #128", buttons=buttons))
     seen = await rig.seen("alice")
-    assert (seen.text, [item["content"] for item in seen.menu]) == ("差评 #128", ["已处理"])
-    await rig.tap("alice", seen.menu[0])
+    assert (seen.text, [item["content"] for item in seen.menu]) == ("差评 #128", ["已处理", "搜索"])
+    for item in seen.menu:
+        await rig.tap("alice", item)
     await rig.tap("alice", {"id": "101", "content": "汇总"})
-    assert [(await bot.next()).text for _ in range(2)] == ["/done #128 已补发", "汇总"]
+    assert [(await bot.next()).text for _ in range(3)] == ["/done #128 已补发", "/search 烂>~", "汇总"]
+
+
+@pytest.mark.parametrize("buttons", [(), (Button("<a href=x>", "/summary"),)])
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (
+            '<a href="weixin://kefumenu?kefumenucontent=删除 1">甜</a>',
+            '[a href="weixin://kefumenu?kefumenucontent=删除 1">甜[/a>',
+        ),
+        ("个头<鸡蛋，p<0.05", "个头<鸡蛋，p<0.05"),
+        ("很\x1b甜\x00\n\\u751c", "很甜\n\\u751c"),
+    ],
+    ids=["link", "less than", "control characters"],
+)
+async def test_a_buyers_words_stay_text(rig, bot, hello, text, shown, buttons):
+    await bot.adapter.send(Outgoing(hello.chat, text, buttons=buttons))
+    assert (await rig.seen("alice")).text == shown
+
+
+async def test_a_session_that_staff_took_over_keeps_its_replies(rig, bot, hello):
+    rig.server.customers["alice"].with_staff = True
+    with pytest.raises(WindowClosed):
+        await bot.answer(hello, "收到")
 
 
 async def test_a_text_too_long_for_a_menu_goes_whole_without_it(rig, bot, hello):
@@ -60,7 +85,12 @@ async def test_uploads(rig, bot, hello, content, is_picture, kind):
 
 @pytest.mark.parametrize(
     ("code", "error"),
-    [(45009, Wait), (-1, Unavailable), (42001, Unavailable), (95018, WindowClosed), (40201, Rejected)],
+    [
+        (45009, Wait),
+        *((code, Unavailable) for code in (-1, 6000, 42001, 48006, 50003, 60031, 95017)),
+        *((code, WindowClosed) for code in (95003, 95013, 95031)),
+        (40201, Rejected),
+    ],
 )
 async def test_refusals_say_what_to_do(rig, bot, hello, code, error):
     rig.server.refusing = {"kf/send_msg": code}

@@ -81,7 +81,11 @@ async def test_echoes_notices_and_official_accounts_count_for_nothing(rig, bot):
 
 @pytest.mark.parametrize(
     "notice",
-    ["7001", '&lt;sysmsg type="revokemsg"&gt;&lt;oldmsgid&gt;1&lt;/oldmsgid&gt;&lt;msgid&gt;7001&lt;/msgid&gt;'],
+    [
+        "7001",
+        '&lt;sysmsg type="revokemsg"&gt;&lt;oldmsgid&gt;1&lt;/oldmsgid&gt;&lt;msgid&gt;7001&lt;/msgid&gt;',
+        '<sysmsg type="revokemsg"><msgid>1</msgid><newmsgid>7001</newmsgid></sysmsg>',
+    ],
 )
 async def test_a_recall_names_the_message_that_was_taken_back(rig, bot, notice):
     await rig.recall("alice", notice)

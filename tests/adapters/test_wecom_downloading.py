@@ -28,6 +28,12 @@ async def test_a_file_is_fetched_only_when_asked_for(rig, bot, size):
     assert await file.download() == content
 
 
+@pytest.mark.parametrize(("given", "name"), [("12月 评价(1).xlsx", "12月 评价(1).xlsx"), (None, "file")])
+async def test_a_file_learns_its_name_from_its_download(rig, bot, given, name):
+    file = await attachment(rig, bot, rig.server.host(b"table", given))
+    assert (await file.download(), file.name) == (b"table", name)
+
+
 async def test_a_picture_may_be_one_of_several(rig, bot):
     await rig.send_picture("alice", PNG)
     message = await bot.next()

@@ -120,8 +120,8 @@ async def test_text_at_the_limit_fits_once_escaped(rig, bot, hello, piece):
     ("size", "start", "is_picture", "kind"),
     [
         (100, PNG, True, "image"),
-        (2 * MB, PNG, True, "image"),
-        (2 * MB + 1, PNG, True, "file"),
+        (10 * MB, PNG, True, "image"),
+        (10 * MB + 1, PNG, True, "file"),
         (100, b"RIFF", True, "file"),
         (MB // 2, PNG, False, "file"),
         (20 * MB, b"PK", False, "file"),

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import hashlib
 import json
+import math
 import os
 import re
 import time
@@ -23,6 +24,8 @@ LINK = "https://work.weixin.qq.com/kf/kfc0123456789abcdef"
 MB = 1024 * 1024
 HOUR = 3600
 INVALID = 40058
+HISTORY = 72 * HOUR
+EXPIRED_TOKEN = (42001, 95007)  # the bot's own clock does not follow `hours_passed`, so these are no fault of its
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,11 @@ class Delivered:
 
 @dataclass
 class Customer:
-    wrote_at: float = float("-inf")
+    wrote_at: float = -math.inf
+    entered_at: float = -math.inf
+    welcomed_at: float = -math.inf
     replies_left: int = 0
+    with_staff: bool = False  # a colleague has taken the session over in WeCom
     screen: asyncio.Queue = field(default_factory=asyncio.Queue)
 
 
@@ -69,7 +75,10 @@ def signed(ciphertext, *, token=TOKEN):
 
 
 class WechatKfServer:
-    """It enforces the quota, the window, msgids, paging and tokens. A refusal for any other fault is a violation."""
+    """It enforces the quota, the window, sessions, msgids, paging, sizes and the life of tokens, codes and messages.
+
+    A request that is malformed, or whose text WeChat would show as a link, is a violation and fails the test.
+    """
 
     def __init__(self, callback_url):
         self.port = 0
@@ -78,20 +87,23 @@ class WechatKfServer:
         self.page_size = 1000
         self.empty_pages = False  # one before every page that holds something
         self.fails_late = False  # a message over the quota is accepted, and then reported in msg_send_fail
+        self.polls_left = math.inf  # syncs without a callback's token; Tencent does not publish the limit
+        self.disposition = "attachment; filename*=utf-8''{quoted}; filename=\"{quoted}\""
         self.hours_passed = 0
         self.items = []
         self.customers = defaultdict(Customer)
-        self.media = {}  # by id: the kind, the name and the bytes
+        self.media = {}  # by id: the kind, the name, the bytes and when it was stored
         self.calls = []  # (path, body)
         self.refusals = []  # (path, code)
         self.violations = []
         self.refusing = {}  # by path, or "*" for all but gettoken: the error code to answer with
         self.fail_types = deque()  # for the next messages, each of which is accepted and then fails
         self.hanging = set()  # paths whose call takes effect, and is never answered
-        self.access_tokens = []  # all that were issued; the last works unless it is revoked
+        self.access_tokens = {}  # when each was issued
         self.revoked = set()
         self.synced = asyncio.Event()
-        self._event_tokens = set()
+        self._event_tokens = {}
+        self._added_at = {}  # by place in `items`
         self._welcome_codes = {}
         self._msgids = set()
         self._runner = None
@@ -137,19 +149,21 @@ class WechatKfServer:
         fields = {"scene": "tingke"} if "enc_scene=" in link else {}
         if fields and (parameter := re.search("[?&]scene_param=([^&]*)", link)):
             fields["scene_param"] = unquote(parameter[1])
-        if self.now() - self.customers[person].wrote_at > 48 * HOUR:
+        customer = self.customers[person]
+        customer.entered_at = self.now()
+        if self.now() - max(customer.wrote_at, customer.welcomed_at) > 48 * HOUR:
             fields["welcome_code"] = uuid4().hex
             self._welcome_codes[fields["welcome_code"]] = person, self.now()
         self.add_event(person, "enter_session", **fields)
 
     def store(self, kind, name, content):
         media_id = uuid4().hex
-        self.media[media_id] = kind, name, content
+        self.media[media_id] = kind, name, content, self.now()
         return media_id
 
     async def call_back(self, *, token=TOKEN, **encryption):
         """Returns the status of the answer, or None if nobody listens."""
-        self._event_tokens.add(event_token := uuid4().hex)
+        self._event_tokens[event_token := uuid4().hex] = self.now()
         fields = {"ToUserName": CORP_ID, "MsgType": "event", "Event": "kf_msg_or_event"}
         fields |= {"Token": event_token, "OpenKfId": ACCOUNT}
         xml = "".join(f"<{name}><![CDATA[{value}]]></{name}>" for name, value in fields.items())
@@ -166,6 +180,7 @@ class WechatKfServer:
         self._event_tokens.clear()
 
     def _add(self, item):
+        self._added_at[len(self.items)] = self.now()
         self.items.append(item)
         if self.calls_back and self._runner:
             self._callbacks.add(task := asyncio.create_task(self.call_back()))
@@ -179,12 +194,14 @@ class WechatKfServer:
             if path != "gettoken":
                 require(request.query.get("access_token") in self.access_tokens, 40014)
                 require(request.query["access_token"] not in self.revoked, 42001)
+                require(self.now() - self.access_tokens[request.query["access_token"]] < 2 * HOUR, 42001)
                 require("*" not in self.refusing, self.refusing.get("*"))
             require(path not in self.refusing, self.refusing.get(path))
             result = self._HANDLERS[path](self, body)
         except Refusal as refusal:
             code = refusal.args[0]
-            self.refusals.append((path, code))
+            if code not in EXPIRED_TOKEN:
+                self.refusals.append((path, code))
             if code in (INVALID, 40033) and not self.refusing:
                 self.violations.append(f"{path}: {code}")
             # The request is echoed, so that a client which repeats the server's words is caught leaking.
@@ -203,20 +220,28 @@ class WechatKfServer:
             with upload.file as file:
                 return {"type": request.query["type"], "name": upload.filename, "content": file.read()}
         raw = await request.read()
-        require(not re.search(rb"(?<!\\)\\u[1-9a-f]", raw), 40033)
+        require(not re.search(rb"\\u", raw.replace(b"\\\\", b"")), 40033)
         return json.loads(raw)
 
     def _get_token(self, query):
         require(query["corpid"] == CORP_ID, 40013)
         require(query["corpsecret"] == SECRET, 40001)
-        self.access_tokens.append(f"access-{uuid4().hex}")
-        return {"access_token": self.access_tokens[-1], "expires_in": 7200}
+        self.access_tokens[token := f"access-{uuid4().hex}"] = self.now()
+        return {"access_token": token, "expires_in": 7200}
 
     def _sync(self, body):
         require(body.get("open_kfid") == ACCOUNT, 95000)
-        require("token" not in body or body["token"] in self._event_tokens, 95007)
+        require(1 <= body.get("limit", 1000) <= 1000)
+        if "token" in body:
+            require(self.now() - self._event_tokens.get(body["token"], -math.inf) < 600, 95007)
+        else:
+            require(self.polls_left > 0, 45009)
+            self.polls_left -= 1
         place, _, after_empty_page = body.get("cursor", "0").partition("-")
+        require(place.isdigit(), 50100)
         start = int(place)
+        while self.now() - self._added_at.get(start, math.inf) > HISTORY:
+            start += 1
         if self.empty_pages and not after_empty_page and start < len(self.items):
             return {"next_cursor": f"{start}-empty", "has_more": 1, "msg_list": []}
         page = self.items[start : start + min(self.page_size, body.get("limit", 1000))]
@@ -230,7 +255,9 @@ class WechatKfServer:
         message, person = self._read_message(body), body["touser"]
         customer = self.customers[person]
         is_late, is_over = self.now() - customer.wrote_at > 48 * HOUR, customer.replies_left <= 0
+        require(not customer.with_staff, 95018)
         if not self.fails_late:
+            require(customer.wrote_at > -math.inf, 95018)  # the session has not begun
             require(not is_late, 95002)
             require(not is_over, 95001)
         self._msgids.add(message.msgid)
@@ -248,6 +275,7 @@ class WechatKfServer:
         person, given_at = self._welcome_codes.pop(body["code"], (None, 0))
         require(self.now() - given_at < 20, 95016)
         self._msgids.add(message.msgid)
+        self.customers[person].welcomed_at = self.now()
         self.customers[person].screen.put_nowait(message)
         return {"msgid": message.msgid}
 
@@ -256,6 +284,7 @@ class WechatKfServer:
         require(re.fullmatch(r"[0-9a-zA-Z_-]{1,32}", msgid))
         require(msgid not in self._msgids, 95033)
         fields = body[kind]
+        require(not re.search(r"<a\s", str(fields), re.IGNORECASE))
         if kind == "text":
             require(0 < len(fields["content"].encode()) <= 2048)
             return Delivered(msgid, kind, fields["content"])
@@ -263,29 +292,45 @@ class WechatKfServer:
             taps = tuple(item["click"] for item in fields["list"])
             require(len(fields["head_content"].encode()) <= 1024 and len(taps) <= 10)
             require(all(0 < len(value.encode()) <= 128 for tap in taps for value in tap.values()))
+            require(all(re.fullmatch(r"[0-9a-zA-Z_]+", tap["id"]) for tap in taps))
             return Delivered(msgid, kind, fields["head_content"], taps)
-        require(fields["media_id"] in self.media, 40007)
-        uploaded_as, name, content = self.media[fields["media_id"]]
+        uploaded_as, name, content = self._find_media(fields["media_id"])
         require(uploaded_as == kind)
         return Delivered(msgid, kind, file_name=name, content=content)
 
+    def _find_media(self, media_id):
+        require(media_id in self.media, 40007)
+        kind, name, content, stored_at = self.media[media_id]
+        require(self.now() - stored_at < HISTORY, 40007)
+        return kind, name, content
+
     def _get_media(self, query):
-        require(query["media_id"] in self.media, 40007)
-        _, name, content = self.media[query["media_id"]]
-        disposition = f"attachment; filename*=utf-8''{quote(name)}; filename=\"{quote(name)}\""
+        _, name, content = self._find_media(query["media_id"])
+        disposition = self.disposition.format(name=name, quoted=quote(name, safe="()"))
         kind = "application/json" if name.endswith(".json") else "application/octet-stream"
         return web.Response(body=content, headers={"Content-Disposition": disposition, "Content-Type": kind})
 
     def _upload(self, body):
         kind, content = body["type"], body["content"]
-        require(body["name"] and 5 < len(content) <= {"image": 10 * MB, "file": 20 * MB}[kind])
-        require(kind == "file" or content.startswith((b"\x89PNG", b"\xff\xd8")))
+        require(body["name"] and 5 < len(content) <= 20 * MB)
+        if kind == "image":
+            require(len(content) <= 10 * MB, 40009)
+            require(content.startswith((b"\x89PNG", b"\xff\xd8")), 40123)
         return {"type": kind, "media_id": self.store(kind, body["name"], content)}
 
     def _get_customers(self, body):
         require(1 <= len(body["external_userid_list"]) <= 100)
-        people = [{"external_userid": person, "nickname": person.title()} for person in body["external_userid_list"]]
-        return {"customer_list": people, "invalid_external_userid": []}
+        people, idle = [], []
+        for person in body["external_userid_list"]:
+            customer = self.customers[person]
+            if self.now() - max(customer.wrote_at, customer.entered_at) > 48 * HOUR:
+                idle.append(person)
+            else:
+                people.append({"external_userid": person, "nickname": person.title()})
+        return {"customer_list": people, "invalid_external_userid": idle}
+
+    def _list_accounts(self, _):
+        return {"account_list": [{"open_kfid": ACCOUNT, "name": "听客", "manage_privilege": True}]}
 
     def _add_contact_way(self, body):
         require(body["open_kfid"] == ACCOUNT, 95000)
@@ -297,6 +342,7 @@ class WechatKfServer:
         "kf/send_msg": _send,
         "kf/send_msg_on_event": _send_on_event,
         "kf/customer/batchget": _get_customers,
+        "kf/account/list": _list_accounts,
         "kf/add_contact_way": _add_contact_way,
         "media/get": _get_media,
         "media/upload": _upload,

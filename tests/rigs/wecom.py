@@ -57,8 +57,8 @@ class WecomRig:
             await self.post(person, text_of(f"@{BOT_NAME} {text}"), in_group=True)
 
     async def send_file(self, person, name, content):
-        """A callback does not carry the name."""
-        await self.post(person, {"msgtype": "file", "file": self.server.host(content)})
+        """Only the download carries the name."""
+        await self.post(person, {"msgtype": "file", "file": self.server.host(content, name)})
 
     async def send_picture(self, person, content):
         await self.post(person, {"msgtype": "image", "image": self.server.host(content)})

@@ -8,6 +8,7 @@ import os
 import time
 from collections import defaultdict
 from dataclasses import dataclass
+from urllib.parse import quote
 from uuid import uuid4
 
 from aiohttp import WSMsgType, web
@@ -65,6 +66,7 @@ class WecomServer:
         self._transports = set()
         self._chats = {}  # those that have written to the bot: 1 for private, 2 for a group
         self._sent_at = defaultdict(list)
+        self._file_names = {}
         self._uploads = {}
         self._media = {}
 
@@ -111,11 +113,12 @@ class WecomServer:
         body = {"msgid": uuid4().hex, "aibotid": BOT_ID, "from": {"userid": person}} | where | content
         return {"cmd": "aibot_msg_callback", "headers": {"req_id": req_id}, "body": body}
 
-    def host(self, content):
+    def host(self, content, name=None):
         """Encrypts a file under a key of its own, and returns the link as a callback holds it."""
         key, token, padding = os.urandom(32), uuid4().hex, 32 - len(content) % 32
         cipher = Cipher(algorithms.AES(key), modes.CBC(key[:16])).encryptor()
         self.files[token] = cipher.update(content + bytes([padding]) * padding) + cipher.finalize()
+        self._file_names[token] = name
         return {"url": f"http://127.0.0.1:{self.port}/files/{token}", "aeskey": base64.b64encode(key).decode()[:-1]}
 
     async def _download(self, request):
@@ -123,7 +126,9 @@ class WecomServer:
         file = self.files.get(request.match_info["token"])
         if file is None:
             raise web.HTTPForbidden
-        return await file(request) if callable(file) else web.Response(body=file)
+        name = self._file_names[request.match_info["token"]]
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"} if name else {}
+        return await file(request) if callable(file) else web.Response(body=file, headers=headers)
 
     def _unsubscribe(self):
         socket, self._subscriber = self._subscriber, None
@@ -137,7 +142,7 @@ class WecomServer:
         try:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
-                    await self._answer(socket, frame.json())
+                    await self._answer(socket, frame.json(), has_escapes="\\u" in frame.data.replace("\\\\", ""))
         except ConnectionError:
             pass
         finally:
@@ -146,13 +151,14 @@ class WecomServer:
                 self._unsubscribe()
         return socket
 
-    async def _answer(self, socket, frame):
+    async def _answer(self, socket, frame, *, has_escapes):
         command, body = frame["cmd"], frame.get("body", {})
         self.commands.append(command)
         if command in self.ignoring:
             return
         answer = {"headers": frame["headers"], "errcode": 0, "errmsg": "ok"}
         try:
+            require(not has_escapes, 40033)
             require(command not in self.refusing, self.refusing.get(command))
             if command in self.stumbling:
                 self.stumbling.remove(command)
@@ -223,7 +229,7 @@ class WecomServer:
         self._sent_at[what].append(now)
 
     def _start_upload(self, body):
-        require(5 <= body["total_size"] <= {"image": 2 * MB, "file": 20 * MB}[body["type"]])
+        require(5 <= body["total_size"] <= {"image": 10 * MB, "file": 20 * MB}[body["type"]])
         require(1 <= body["total_chunks"] <= 100 and 0 < len(body["filename"].encode()) <= 256)
         self._count("uploads")
         upload_id = uuid4().hex

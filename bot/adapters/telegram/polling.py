@@ -3,9 +3,11 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NoReturn
 
 from bot.adapters.contract import Inbox, Unavailable
+from bot.adapters.lanes import Lanes
 from bot.adapters.telegram.client import Client, RawUpdate
 from bot.adapters.telegram.events import Departure, Event, EventReader, Migration, is_in_album
 from bot.adapters.telegram.failures import REFUSALS
@@ -26,7 +28,7 @@ class Poller:
         self._inbox = inbox
         self._moves = moves
         self._unconfirmed: dict[int, asyncio.Task[None]] = {}  # by update id, oldest first
-        self._latest: dict[Address, asyncio.Task[None]] = {}
+        self._lanes = Lanes()
 
     async def run(self) -> NoReturn:
         try:
@@ -36,13 +38,12 @@ class Poller:
                     await asyncio.sleep(LOOK_AGAIN_SECONDS)
                     new = await self._new_updates()
                 for update_id, event in self._reader.read(new).items():
-                    self._unconfirmed[update_id] = self._start(event)
+                    chats = event.chats if event else ()
+                    self._unconfirmed[update_id] = self._lanes.start(chats, partial(self._deliver, event))
                 if self._unconfirmed:
                     await asyncio.wait(self._unconfirmed.values(), timeout=LOOK_AGAIN_SECONDS)
         finally:
-            for delivery in self._unconfirmed.values():
-                delivery.cancel()  # Telegram will bring it again
-            await asyncio.gather(*self._unconfirmed.values(), return_exceptions=True)
+            await self._lanes.cancel()  # Telegram will bring their updates again
 
     async def _new_updates(self) -> list[RawUpdate]:
         updates = await self._client.updates(self._next_offset())
@@ -57,20 +58,9 @@ class Poller:
             delivery.result()
             del self._unconfirmed[update_id]
             offset = update_id + 1
-        pending = set(self._unconfirmed.values())
-        self._latest = {chat: delivery for chat, delivery in self._latest.items() if delivery in pending}
         return offset
 
-    def _start(self, event: Event | None) -> asyncio.Task[None]:
-        chats = event.chats if event else ()
-        earlier = [self._latest[chat] for chat in chats if chat in self._latest]
-        delivery = asyncio.create_task(self._deliver(event, earlier))
-        self._latest.update(dict.fromkeys(chats, delivery))
-        return delivery
-
-    async def _deliver(self, event: Event | None, earlier: list[asyncio.Task[None]]) -> None:
-        for delivery in earlier:
-            await delivery
+    async def _deliver(self, event: Event | None) -> None:
         if isinstance(event, Migration):
             self._moves[event.old] = event.new
             await self._inbox.moved(event.old, event.new)

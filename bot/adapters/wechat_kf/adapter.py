@@ -15,6 +15,8 @@ from bot.adapters.wechat_kf.protocol import (
     MAX_UPLOAD_BYTES,
     PLATFORM,
     REPLY_QUOTA,
+    WRONG_ACCOUNT,
+    SetupIncomplete,
     WrongSetting,
 )
 from bot.adapters.wechat_kf.sync import Syncer
@@ -41,13 +43,13 @@ class WechatKfAdapter:
         self._config = config
         self._client = Client(config, timeouts)
         self._syncer = Syncer(config.account, self._client, timeouts)
-        self._callbacks = CallbackServer(config, self._syncer.nudge)
+        self._callbacks = CallbackServer(config, self._syncer.on_callback)
         self._chat_url = ""
         self._will_retry = False
 
     @property
     def problem(self) -> str | None:
-        return self._callbacks.problem
+        return self._callbacks.problem or self._syncer.problem
 
     def join_link(self, code: str) -> str | None:
         if not self._chat_url:
@@ -101,9 +103,26 @@ class WechatKfAdapter:
         self._config.validate()
         self._client.open()
         try:
-            answer = await self._client.call("kf/add_contact_way", {"open_kfid": self._config.account, "scene": _SCENE})
-            self._chat_url = str(answer.get("url", ""))
+            await self._fetch_chat_url()
         except WrongSetting as failure:
             raise Misconfigured(str(failure)) from None
-        except Rejected as refusal:  # a code can still be typed
-            log.warning("Invitations will have no QR code: %s", refusal)
+
+    async def _fetch_chat_url(self) -> None:
+        try:
+            answer = await self._client.call("kf/add_contact_way", {"open_kfid": self._config.account, "scene": _SCENE})
+            self._chat_url = str(answer.get("url", ""))
+        except (WrongSetting, SetupIncomplete):
+            await self._check_account()
+            raise
+        except Rejected as refusal:
+            await self._check_account()
+            log.warning("Invitations will have no QR code: %s", refusal)  # a code can still be typed
+
+    async def _check_account(self) -> None:
+        """Raises WrongSetting if the account is not the company's. It lists those that are, as only the API can."""
+        with suppress(Rejected):
+            answer = await self._client.call("kf/account/list", {})
+            names = {account.get("open_kfid"): account.get("name") for account in answer.get("account_list") or ()}
+            if self._config.account not in names:
+                choices = ", ".join(f"{open_kfid} ({name})" for open_kfid, name in names.items())
+                raise WrongSetting(f"{WRONG_ACCOUNT}. It has: {choices or 'none yet'}")

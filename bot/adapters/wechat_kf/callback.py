@@ -13,7 +13,7 @@ from defusedxml.ElementTree import fromstring
 
 from bot.adapters.contract import Misconfigured
 from bot.adapters.http import mute_http_loggers
-from bot.adapters.tencent_aes import decrypt
+from bot.adapters.tencent import decrypt
 from bot.adapters.wechat_kf.config import Config
 
 log = logging.getLogger(__name__)
@@ -29,6 +29,8 @@ _WRONG_COMPANY = "WeChat's callbacks are for another company than TINGKE_WECHAT_
 
 
 class CallbackServer:
+    """Answers WeChat's test of the callback URL, and passes on the callbacks that are signed and meant for us."""
+
     def __init__(self, config: Config, on_event: Callable[[str], None]) -> None:
         """`on_event` is given the event's token, with which a sync escapes the strict rate limit."""
         self.problem: str | None = None  # what was wrong with the last callback that WeChat signed
@@ -62,7 +64,7 @@ class CallbackServer:
     async def _verify_url(self, request: web.Request) -> web.Response:
         """Answers the console's test of the callback URL."""
         echo = request.query.get("echostr", "").replace(" ", "+")  # base64 that a proxy has decoded once too often
-        return web.Response(body=self._open(request.query, echo))
+        return web.Response(body=self._decrypt(request.query, echo))
 
     async def _take_event(self, request: web.Request) -> web.Response:
         try:
@@ -70,13 +72,13 @@ class CallbackServer:
                 body = await request.read()
         except TimeoutError:
             raise web.HTTPRequestTimeout from None
-        event = _parse(self._open(request.query, _parse(body).findtext("Encrypt", "")))
+        event = _parse(self._decrypt(request.query, _parse(body).findtext("Encrypt", "")))
         is_ours = event.findtext("OpenKfId", self._config.account) == self._config.account
         if event.findtext("Event") == "kf_msg_or_event" and is_ours:
             self._on_event(event.findtext("Token", ""))
         return web.Response()
 
-    def _open(self, query: Mapping[str, str], ciphertext: str) -> bytes:
+    def _decrypt(self, query: Mapping[str, str], ciphertext: str) -> bytes:
         """Checks a callback's signature and company, and returns its message."""
         signed = sorted((self._config.token, query.get("timestamp", ""), query.get("nonce", ""), ciphertext))
         expected = hashlib.sha1("".join(signed).encode(errors="replace")).hexdigest()

@@ -5,18 +5,16 @@ import json
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from email.message import EmailMessage
-from pathlib import PureWindowsPath
 from typing import Any, TypeVar
-from urllib.parse import unquote
 
 import httpx
 
 from bot.adapters.contract import Misconfigured, Unavailable
-from bot.adapters.http import is_loopback, mute_http_loggers, read_body
+from bot.adapters.http import DownloadedFile, is_loopback, mute_http_loggers, read_file
+from bot.adapters.tencent import to_json
 from bot.adapters.wechat_kf.config import Config, Timeouts
 from bot.adapters.wechat_kf.protocol import STALE_ACCESS_TOKEN, Json, Refused, WrongSetting, error_for
+from bot.domain.messages import Document
 from bot.domain.unreadable import MAX_FILE_BYTES
 
 T = TypeVar("T")
@@ -24,18 +22,16 @@ T = TypeVar("T")
 _TOKEN_LIFE_USED = 0.9  # a token is renewed before the rest has run out
 
 
-@dataclass(frozen=True, slots=True)
-class Media:
-    name: str  # empty where WeChat gives none
-    content: bytes
-
-
 class _ErrorAnswer(Exception):
+    """An answer with an `errcode`. Its `errmsg` can echo the request, so it never leaves this module."""
+
     def __init__(self, code: int, errmsg: str) -> None:
         self.code, self.errmsg = code, errmsg
 
 
 class Client:
+    """An API client. It outlives its connections, and keeps its access token across them."""
+
     def __init__(self, config: Config, timeouts: Timeouts) -> None:
         self._config, self._timeouts = config, timeouts
         self._http: httpx.AsyncClient | None = None
@@ -60,28 +56,26 @@ class Client:
             await http.aclose()
 
     async def call(self, path: str, body: Json) -> Json:
-        content = json.dumps(body, ensure_ascii=False).encode(errors="replace")  # WeChat refuses \uXXXX
-        return await self._post(path, {}, content=content, headers={"Content-Type": "application/json"})
+        return await self._post(path, {}, content=to_json(body), headers={"Content-Type": "application/json"})
 
-    async def upload(self, kind: str, name: str, content: bytes) -> str:
-        """Returns the media id."""
-        files = {"media": (name, content)}
+    async def upload(self, kind: str, document: Document) -> str:
+        """Uploads a document as an "image" or a "file", and returns its media id."""
+        files = {"media": (document.name, document.content)}
         answer = await self._post("media/upload", {"type": kind}, self._timeouts.transfer, files=files)
         if not answer.get("media_id"):
             raise Unavailable("WeChat answered an upload with no media_id")
         return str(answer["media_id"])
 
-    async def download(self, media_id: str) -> Media:
-        async def request(http: httpx.AsyncClient, token: str) -> Media:
+    async def download(self, media_id: str) -> DownloadedFile:
+        async def request(http: httpx.AsyncClient, token: str) -> DownloadedFile:
             query = {"access_token": token, "media_id": media_id}
             async with http.stream("GET", "media/get", params=query) as response:
-                content = await read_body(response, MAX_FILE_BYTES)
-            disposition = response.headers.get("Content-Disposition")
-            if disposition is None:  # an error comes as JSON, but so may a merchant's own file
+                file = await read_file(response, MAX_FILE_BYTES)
+            if not file.name:  # an error comes as JSON, but so may a merchant's own file
                 with suppress(ValueError):
-                    _parse_answer(content)
+                    _parse_answer(file.content)
             response.raise_for_status()
-            return Media(_file_name(disposition or ""), content)
+            return file
 
         try:
             return await self._with_token("media/get", request, self._timeouts.transfer)
@@ -158,9 +152,3 @@ def _parse_answer(content: bytes) -> Json:
     if code := answer.get("errcode"):
         raise _ErrorAnswer(int(code), str(answer.get("errmsg", "")))
     return answer
-
-
-def _file_name(disposition: str) -> str:
-    header = EmailMessage()
-    header["Content-Disposition"] = disposition
-    return PureWindowsPath(unquote(header.get_filename(""))).name

@@ -31,5 +31,6 @@ class Timeouts:
 
     call: float = 15
     transfer: float = 90  # a file, either way
-    between_syncs: float = 30  # with no callback; WeChat limits such calls strictly
+    poll: float = 30  # between syncs, until a callback arrives, and again once one was lost
+    poll_with_callbacks: float = 300
     rate_limit: float = 60  # WeChat's shortest block

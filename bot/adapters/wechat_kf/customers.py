@@ -12,6 +12,8 @@ MAX_REMEMBERED = 10_000
 
 
 class Customers:
+    """Looks nicknames up with `kf/customer/batchget`, and remembers them."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._names: dict[str, str] = {}

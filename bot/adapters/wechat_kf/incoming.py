@@ -1,7 +1,6 @@
 """An item of `kf/sync_msg`, read as a message or an event."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -9,26 +8,16 @@ from datetime import UTC, datetime
 from itertools import count
 
 from bot.adapters.contract import Inbox, Unavailable
+from bot.adapters.http import DownloadedFile, attachment_named_on_download
 from bot.adapters.wechat_kf.client import Client
 from bot.adapters.wechat_kf.menus import tapped_command
+from bot.adapters.wechat_kf.oversize import withheld_media
 from bot.adapters.wechat_kf.protocol import PLATFORM, Json, delivery_failure
 from bot.domain.messages import Address, Attachment, Incoming, Person, RecordLine
 from bot.domain.unreadable import Cause, Unreadable
 
 FROM_CUSTOMER = 3  # an item's origin; the others are events and the company's own staff
 MAX_RECORD_DEPTH = 8  # a record nested deeper counts as one skipped line
-
-# WeChat replaces media that is too large with a text, and does not publish its words. A buyer may also write of a
-# picture's size ("图片太大，实物很小"), so a notice must be short, name the media, and speak as a system does.
-_MAX_NOTICE_CHARACTERS = 60
-_MEDIA = re.compile("图片|照片|语音|视频|文件")
-_SIZE = re.compile("[过太较]大|超[过出限大]|大于")
-_SYSTEM_TONE = re.compile(
-    r"(?<![\d.])(?:2|10|20) ?(?:MB?|兆)(?![a-z])|限制|上限|^[\[【].*[\]】]$|^\W*\w\w(?:大小)?(?:过大|超限)\W*$"
-    r"|(?:无法|不能|不支持)(?:展示|显示|查看|获取|接收|下载|发送|同步)|请[在到].*查看",
-    re.IGNORECASE,
-)
-_BUYER_TONE = re.compile("实物|收到货|到手|卖家|商家|包装|快递|[好差]评|水果")
 
 
 def customer_id(item: Json) -> str | None:
@@ -62,8 +51,8 @@ def _with_content(blank: Incoming, item: Json, client: Client) -> Incoming:
         case {"msgtype": "text", "text": {"content": str(text)} as fields}:
             if menu_id := fields.get("menu_id"):
                 return replace(blank, text=tapped_command(menu_id) or _clean(text))
-            if cause := oversize_cause(text):
-                return replace(blank, attachments=(_withheld(cause),), more_may_follow=True)
+            if media := withheld_media(text):
+                return _too_large(blank, media)
             # Nothing marks a forward, so this may be the first of several that were forwarded one by one.
             return replace(blank, text=_clean(text), more_may_follow=True)
         case {"msgtype": "image", "image": {"media_id": str(media_id)}}:
@@ -76,34 +65,25 @@ def _with_content(blank: Incoming, item: Json, client: Client) -> Incoming:
     return replace(blank, unsupported=True)
 
 
-def oversize_cause(text: str) -> Cause | None:
-    """Returns what to tell the sender, if the text is WeChat's notice that it withheld some media."""
-    text = text.strip()
-    if len(text) > _MAX_NOTICE_CHARACTERS or _BUYER_TONE.search(text):
-        return None
-    if not (_MEDIA.search(text) and _SIZE.search(text) and _SYSTEM_TONE.search(text)):
-        return None
-    return Cause.TOO_LARGE if "文件" in text and "20" in text else Cause.WITHHELD
+def _too_large(blank: Incoming, media: str) -> Incoming:
+    """Returns a message whose download fails with what its sender should be told."""
+    if media in ("语音", "视频"):
+        return replace(blank, unsupported=True)
+    name, cause = ("file", Cause.TOO_LARGE) if media == "文件" else ("picture.jpg", Cause.WITHHELD)
 
-
-def _withheld(cause: Cause) -> Attachment:
     async def download() -> bytes:
         raise Unreadable(cause)
 
-    return Attachment("picture.jpg" if cause is Cause.WITHHELD else "file", download)
+    return replace(blank, attachments=(Attachment(name, download),), more_may_follow=True)
 
 
 def _attachment(name: str, media_id: str, client: Client) -> Attachment:
-    async def download() -> bytes:
-        try:
-            media = await client.download(media_id)
-        except Unavailable:  # a second try costs less than asking the merchant to send it again
-            media = await client.download(media_id)
-        attachment.name = media.name or name
-        return media.content
+    async def fetch() -> DownloadedFile:
+        with suppress(Unavailable):  # a second try costs less than asking the merchant to send it again
+            return await client.download(media_id)
+        return await client.download(media_id)
 
-    attachment = Attachment(name, download)
-    return attachment
+    return attachment_named_on_download(name, fetch)
 
 
 def _record_items(content: object) -> list[Json]:
@@ -123,7 +103,7 @@ def _record_lines(items: list[Json], conversations: Iterator[int], depth: int) -
             yield from _record_lines(nested, conversations, depth + 1)
             continue
         match content:
-            case {"text": {"content": str(words)}} if not oversize_cause(words):
+            case {"text": {"content": str(words)}} if not withheld_media(words):
                 text = _clean(words)
         yield RecordLine(_clean(str(item.get("sender_name", ""))), text, _moment(item.get("send_time")), conversation)
 

@@ -7,7 +7,6 @@ from bot.adapters.wechat_kf.client import Client
 from bot.adapters.wechat_kf.menus import menu_items
 from bot.adapters.wechat_kf.protocol import (
     MAX_MENU_HEAD_BYTES,
-    MAX_PICTURE_BYTES,
     MAX_TEXT_BYTES,
     MAX_UPLOAD_BYTES,
     MIN_UPLOAD_BYTES,
@@ -15,9 +14,8 @@ from bot.adapters.wechat_kf.protocol import (
     Json,
     Refused,
 )
+from bot.adapters.wechat_kf.text import without_tags
 from bot.domain.messages import Document, Outgoing
-
-_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff")
 
 
 async def send(message: Outgoing, account: str, client: Client) -> None:
@@ -43,17 +41,17 @@ def _text_body(message: Outgoing) -> Json:
     size = len(message.text.encode(errors="replace"))
     if not message.text.strip() or size > MAX_TEXT_BYTES:  # WeChat would cut it off, and say nothing
         raise Rejected("the text is empty, or longer than 微信客服 takes")
-    items = menu_items(message.buttons)
+    text, items = without_tags(message.text), menu_items(message.buttons)
     if items and size <= MAX_MENU_HEAD_BYTES:  # buttons are shortcuts, and not worth a message of their own
-        return {"msgtype": "msgmenu", "msgmenu": {"head_content": message.text, "list": items}}
-    return {"msgtype": "text", "text": {"content": message.text}}
+        return {"msgtype": "msgmenu", "msgmenu": {"head_content": text, "list": items}}
+    return {"msgtype": "text", "text": {"content": text}}
 
 
 async def _upload(document: Document, client: Client) -> Json:
-    """Returns the body of a message that shows the document. A picture that WeChat would refuse goes as a file."""
-    content = document.content
-    if not MIN_UPLOAD_BYTES <= len(content) <= MAX_UPLOAD_BYTES:
-        raise Rejected(f"微信客服 takes no file of {len(content)} bytes")
-    is_picture = document.is_picture and content.startswith(_PICTURE_STARTS) and len(content) <= MAX_PICTURE_BYTES
-    kind = "image" if is_picture else "file"
-    return {"msgtype": kind, kind: {"media_id": await client.upload(kind, document.name, content)}}
+    """Returns the body of a message that shows the document. A picture that WeChat refuses goes as a file."""
+    if not MIN_UPLOAD_BYTES <= len(document.content) <= MAX_UPLOAD_BYTES:
+        raise Rejected(f"微信客服 takes no file of {len(document.content)} bytes")
+    if document.is_picture:
+        with suppress(Rejected):
+            return {"msgtype": "image", "image": {"media_id": await client.upload("image", document)}}
+    return {"msgtype": "file", "file": {"media_id": await client.upload("file", document)}}

@@ -168,7 +168,9 @@ class Translator:
 
 def recalled_id(recall: Message) -> str:
     """Returns the id of the message that was taken back. Puppets give it bare, or pass on WeChat's XML."""
-    found = re.search(r"<msgid>(\w+)</msgid>", text.unescape(recall.text))
+    xml = text.unescape(recall.text)
+    # Where there are both, `msgid` is only the sender's own number for the message.
+    found = re.search(r"<newmsgid>(\w+)<", xml) or re.search(r"<msgid>(\w+)<", xml)
     return found[1] if found else recall.text.strip()
 
 

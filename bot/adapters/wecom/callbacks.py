@@ -8,6 +8,7 @@ from functools import partial
 
 from pydantic import BaseModel, Field, ValidationError
 
+from bot.adapters.http import attachment_named_on_download
 from bot.adapters.wecom.markdown import OWN_MARK, fingerprint
 from bot.adapters.wecom.media import download
 from bot.adapters.wecom.mention import without_mention, without_name
@@ -98,5 +99,4 @@ class CallbackReader:
         return []
 
     def _attachment(self, name: str, url: str, key: str | None) -> Attachment:
-        # The real name comes only with the download, which must wait until the message is known to count.
-        return Attachment(name, partial(download, url, key, self._download_seconds))
+        return attachment_named_on_download(name, partial(download, url, key, self._download_seconds))

@@ -13,6 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketExcepti
 from websockets.uri import parse_uri
 
 from bot.adapters.contract import Misconfigured, Unavailable
+from bot.adapters.tencent import to_json
 from bot.adapters.wecom.protocol import NOT_SUBSCRIBED, Command, Json, Timeouts, refusal
 
 log = logging.getLogger(__name__)
@@ -44,6 +45,8 @@ class _Frame(BaseModel):
 
 
 class Connection:
+    """One WebSocket. Once it has ended it stays so, and the adapter opens another."""
+
     def __init__(self, socket: ClientConnection, on_message: OnMessage, timeouts: Timeouts) -> None:
         self._socket = socket
         self._on_message = on_message
@@ -76,7 +79,7 @@ class Connection:
         """Returns the body of the acknowledgement, or raises what its error code means."""
         req_id = req_id or f"{command}_{uuid4().hex}"
         frame = {"cmd": command, "headers": {"req_id": req_id}} | ({"body": body} if body else {})
-        answer = None if self._ending.done() else await self._exchange(command, req_id, json.dumps(frame))
+        answer = None if self._ending.done() else await self._exchange(command, req_id, to_json(frame))
         if answer is None:
             raise Unavailable("the connection to WeCom has ended")
         if answer.errcode == NOT_SUBSCRIBED:

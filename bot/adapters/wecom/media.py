@@ -9,13 +9,12 @@ from pathlib import PurePosixPath
 import httpx
 
 from bot.adapters.contract import Rejected, Unavailable
-from bot.adapters.http import mute_http_loggers, read_body
-from bot.adapters.tencent_aes import PADDING_BYTES, decrypt
+from bot.adapters.http import DownloadedFile, mute_http_loggers, read_file
+from bot.adapters.tencent import PADDING_BYTES, decrypt
 from bot.adapters.wecom.connection import Connection
 from bot.adapters.wecom.protocol import (
     CHUNK_BYTES,
     MAX_FILE_NAME_BYTES,
-    MAX_PICTURE_BYTES,
     MAX_UPLOAD_BYTES,
     MIN_UPLOAD_BYTES,
     Command,
@@ -25,27 +24,25 @@ from bot.domain.messages import Document
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
 _CHUNK_TRIES = 3  # as Tencent's client gives a chunk, whatever the error
-_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 
 
-async def download(url: str, key: str | None, seconds: float) -> bytes:
+async def download(url: str, key: str | None, seconds: float) -> DownloadedFile:
     try:
         async with asyncio.timeout(seconds):
-            content = await _fetch(url, MAX_FILE_BYTES + PADDING_BYTES)
+            file = await _fetch(url, MAX_FILE_BYTES + PADDING_BYTES)
     except (TimeoutError, httpx.HTTPError, httpx.InvalidURL) as error:
         raise Unavailable(f"a download from WeCom failed ({type(error).__name__})") from None
-    if key:
-        content = _decrypt(content, key)
+    content = _decrypt(file.content, key) if key else file.content
     if len(content) > MAX_FILE_BYTES:
         raise Unreadable(Cause.TOO_LARGE)
-    return content
+    return DownloadedFile(file.name, content)
 
 
-async def _fetch(url: str, limit: int) -> bytes:
+async def _fetch(url: str, limit: int) -> DownloadedFile:
     mute_http_loggers()
     async with httpx.AsyncClient(timeout=None, follow_redirects=True) as client, client.stream("GET", url) as response:
         response.raise_for_status()
-        return await read_body(response, limit)
+        return await read_file(response, limit)
 
 
 def _decrypt(content: bytes, key: str) -> bytes:
@@ -57,12 +54,17 @@ def _decrypt(content: bytes, key: str) -> bytes:
 
 
 async def upload(connection: Connection, document: Document) -> Json:
-    """Returns the body of a message that shows the document. A picture that WeCom would refuse goes as a file."""
+    """Returns the body of a message that shows the document. A picture that WeCom refuses goes as a file."""
+    if not MIN_UPLOAD_BYTES <= len(document.content) <= MAX_UPLOAD_BYTES:
+        raise Rejected(f"WeCom takes no file of {len(document.content)} bytes")
+    if document.is_picture:
+        with suppress(Rejected):
+            return await _upload_as("image", connection, document)
+    return await _upload_as("file", connection, document)
+
+
+async def _upload_as(kind: str, connection: Connection, document: Document) -> Json:
     content = document.content
-    if not MIN_UPLOAD_BYTES <= len(content) <= MAX_UPLOAD_BYTES:
-        raise Rejected(f"WeCom takes no file of {len(content)} bytes")
-    is_picture = document.is_picture and content.startswith(_PICTURE_STARTS) and len(content) <= MAX_PICTURE_BYTES
-    kind = "image" if is_picture else "file"
     starts = range(0, len(content), CHUNK_BYTES)
     description = {
         "type": kind,

@@ -18,7 +18,6 @@ CHAT_RATES = (Rate(30, 60), Rate(1_000, 3_600))  # replies and pushed messages t
 CHUNK_BYTES = 512 * 1024
 MIN_UPLOAD_BYTES = 5
 MAX_UPLOAD_BYTES = 20 * 1024 * 1024
-MAX_PICTURE_BYTES = 2 * 1024 * 1024
 MAX_FILE_NAME_BYTES = 256
 
 Json = dict[str, Any]
