@@ -9,7 +9,8 @@ import { resolvePuppet } from 'wechaty-puppet/helpers'
 import { PuppetServer } from 'wechaty-puppet-service'
 
 const SHORTEST_TOKEN = 20
-const MOST_UNREAD = 10_000
+const MAX_KEPT = 10_000
+const KEEP_AFTER_READ_MS = 5 * 60_000 // longer than tingke takes to download a file and store it
 
 function refuse (reason) {
   console.error(reason)
@@ -68,28 +69,39 @@ async function loadPuppet () {
   return puppet
 }
 
-// Wechaty's server announces a message once, to whoever listens just then. This keeps each message until it is
-// asked for, and announces it again to every new listener.
-function keepUnread (puppet) {
-  const unread = new Map() // by id: a promise of the message, as a puppet soon forgets its own
+// Wechaty's server announces a message once, to whoever listens just then. This keeps each message, and announces it
+// again to every new listener. One that was read is kept a little longer, since its reader may die before storing it.
+function keepMessages (puppet) {
+  const kept = new Map() // by id: a promise of the message, as a puppet soon forgets its own
+  const expiries = new Map() // by id: the timer of a message that was read
   const read = puppet.messagePayload.bind(puppet)
+  const forget = id => {
+    clearTimeout(expiries.get(id))
+    expiries.delete(id)
+    kept.delete(id)
+  }
   puppet.on('message', ({ messageId }) => {
-    if (!unread.has(messageId)) unread.set(messageId, read(messageId).catch(() => null))
-    if (unread.size > MOST_UNREAD) unread.delete(unread.keys().next().value)
+    if (!kept.has(messageId)) kept.set(messageId, read(messageId).catch(() => null))
+    if (kept.size > MAX_KEPT) forget(kept.keys().next().value)
   })
   puppet.messagePayload = async id => {
-    const kept = unread.get(id)
-    unread.delete(id)
-    return await kept ?? read(id)
+    if (kept.has(id)) {
+      clearTimeout(expiries.get(id))
+      expiries.set(id, setTimeout(forget, KEEP_AFTER_READ_MS, id))
+    }
+    return await kept.get(id) ?? read(id)
   }
-  const announce = () => [...unread.keys()].forEach(messageId => puppet.emit('message', { messageId }))
+  puppet.on('removeListener', event => event === 'message' && expiries.forEach(timer => clearTimeout(timer)))
+  // A new login can change every id, and then a repeat could pass for a new message.
+  for (const event of ['login', 'logout']) puppet.on(event, () => [...expiries.keys()].forEach(forget))
+  const announce = () => [...kept.keys()].forEach(messageId => puppet.emit('message', { messageId }))
   puppet.on('newListener', event => event === 'message' && process.nextTick(announce))
 }
 
 process.umask(0o077) // puppets store the login, and some the messages
 const settings = { token: readToken(), endpoint: readEndpoint(), tls: await readTls() }
 const puppet = await loadPuppet()
-keepUnread(puppet)
+keepMessages(puppet)
 
 // tingke starts the puppet once it is listening, so that it misses nothing of what is replayed at login.
 const server = new PuppetServer({ ...settings, puppet })

@@ -98,7 +98,7 @@ async def once_vacant(start):
             await asyncio.sleep(0.05)
 
 
-async def test_it_keeps_a_message_until_a_bot_has_read_it(command, settings, caplog):
+async def test_it_keeps_a_message_for_the_next_bot_even_if_the_last_had_just_read_it(command, settings, caplog):
     async with serving(command, settings) as (process, adapter):
         doctor = adapter()
         await doctor.connect()  # which starts the puppet, and so is told of the first message
@@ -107,12 +107,14 @@ async def test_it_keeps_a_message_until_a_bot_has_read_it(command, settings, cap
         await soon(process.stdout.readuntil(b"Forgotten"))
         bot = Bot(adapter())
         await once_vacant(bot.start)
-        assert [(await bot.next()).text for _ in range(2)] == ["桃子很甜", "盒子破了"]
+        first = [await bot.next() for _ in range(2)]
+        assert [message.text for message in first] == ["桃子很甜", "盒子破了"]
         await bot.stop()
 
         await once_vacant(bot.start)
         process.send_signal(signal.SIGUSR2)
-        assert (await bot.next()).text == "盒子破了"
+        again = [await bot.next() for _ in range(3)]
+        assert again[:2] == first and again[2].text == "盒子破了"
         assert await bot.rest() == [] and "cannot deliver" not in caplog.text
 
 
