@@ -223,7 +223,13 @@ def test_a_change_is_repeated_in_a_chat(shop):
     assert [review.handled for review in shop.stored()] == [True, True]
 
 
-def test_this_review_is_the_one_just_asked_for_even_before_it_is_shown(shop):
+def test_a_question_with_a_year_can_be_followed_up(shop):
+    shop.say("alice", "苹果烂了一半")
+    shop.say("alice", "/summary 2025")
+    assert "2025年" in shop.say("alice", "只看差评")
+
+
+def test_one_review_is_shown_at_once_and_is_then_this_one(shop):
     shop.say("alice", "苹果烂了一半")
     shop.say("alice", "橙子发霉了")
     shop.clock.advance(5)

@@ -33,7 +33,7 @@ class Call:
     platform: Adapter
     codes: CodeChecker = field(default_factory=CodeChecker)
     pointed_at: tuple[Person, ...] = ()  # mentioned, or replied to
-    # A slow command only reads. It leaves its writes here, for the transaction that sends its answer.
+    # A slow handler only reads. It leaves its writes here, for the transaction that sends its answer.
     on_delivery: list[Callable[[Tx, Actor], None]] = field(default_factory=list)
     note: str = ""  # about how plain words were understood; it closes the answer
 
@@ -61,12 +61,24 @@ class Call:
 
 
 Handler = Callable[[], Reply]  # performs an action, and words its result
+Parser = Callable[[Call, list[str]], Handler]  # changes nothing, and raises NotUnderstood
+
+
+@dataclass(frozen=True, slots=True)
+class Slow:
+    """A handler that only reads. It is queued, so that the platform is not kept waiting."""
+
+    handler: Handler
+    is_question: bool = True  # a follow-up, such as 那上周呢, may run it again with other conditions
+
+    def __call__(self) -> Reply:
+        return self.handler()
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
     name: str
-    parse: Callable[[Call, list[str]], Handler]  # changes nothing, and raises NotUnderstood
+    parse: Parser
     role: Role = Role.MEMBER  # the least that any of its actions needs; it sorts the help, and refuses early
     twins: tuple[str, ...] = ()  # Chinese names, beside the one in the wording
     phrases: tuple[str, ...] = ()  # names that are also its first word: 月报 is /report 月报
@@ -75,12 +87,16 @@ class Command:
     needs_a_gap: bool = False  # any text may follow it, so with no slash a space or a colon must
     listed: bool = True  # in the help and the menu
     unmistakable: bool = False  # no buyer opens or ends a short review with its twin
-    slow: bool = False  # only reads, and runs later, so that the platform is not kept waiting
-    heavy: bool = False  # so slow that it runs apart from the other slow ones
+    heavy: bool = False  # its slow handlers take so long that they have a queue of their own
     confidential: bool = False  # asked for in a group, it is answered in private
 
 
-def without_words(handler: Callable[[Call], Reply]) -> Callable[[Call, list[str]], Handler]:
+def always_slow(parse: Parser) -> Parser:
+    """The parser of a command whose every form is queued."""
+    return lambda call, words: Slow(parse(call, words))
+
+
+def without_words(handler: Callable[[Call], Reply]) -> Parser:
     """The parser of a command that takes no arguments."""
 
     def parse(call: Call, words: list[str]) -> Handler:

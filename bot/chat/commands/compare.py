@@ -9,7 +9,7 @@ from functools import partial
 
 from bot.actions.comparing import compare_around, compare_by, compare_sides
 from bot.actions.marking import get_mark, marks_of
-from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood, always_slow
 from bot.chat.commands.words import number_of
 from bot.chat.mentions import Kind, Mention
 from bot.chat.replies.comparisons import change_reply, facet_reply, sides_reply
@@ -158,4 +158,4 @@ def _is_earlier(one: Period | None, other: Period | None) -> bool:
     return bool(one and other and one.last < other.first)
 
 
-COMMAND = Command("compare", _parse, Role.GROUP_ADMIN, twins=("對比",), unmistakable=True, slow=True)
+COMMAND = Command("compare", always_slow(_parse), Role.GROUP_ADMIN, twins=("對比",), unmistakable=True)

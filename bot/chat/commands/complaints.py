@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.actions.handling import history_of
 from bot.actions.listing import list_reviews, or_latest_week
-from bot.chat.commands.command import Call, Command, Handler
+from bot.chat.commands.command import Call, Command, Handler, Slow
 from bot.chat.commands.words import number_of, take_page
 from bot.chat.replies.history import history_reply
 from bot.chat.replies.listing import scope_page
@@ -24,7 +24,7 @@ def _parse(call: Call, words: list[str]) -> Handler:
     scope = read_scope(call, conditions, call.actor.visible)
     if conditions == words and not (scope.has_topic or scope.timeless.has_follow_up):
         scope = replace(scope, timeless=replace(scope.timeless, complaining=True))
-    return partial(_list, call, replace(scope, words=tuple(words)), page)
+    return Slow(partial(_list, call, replace(scope, words=tuple(words)), page))
 
 
 def _show(call: Call, number: int) -> Reply:
@@ -43,4 +43,4 @@ def _list(call: Call, scope: Scope, page: int) -> Reply:
     return scope_page(call.voice, scope, found, "complaints", call.today, is_whole_shop=call.actor.member.is_admin)
 
 
-COMMAND = Command("complaints", _parse, slow=True)
+COMMAND = Command("complaints", _parse)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.actions.exporting import export_details, export_reviews, record_export
-from bot.chat.commands.command import Call, Command, Handler
+from bot.chat.commands.command import Call, Command, Handler, always_slow
 from bot.chat.commands.todo import TODO_WORDS, read_todo_scope, todo_scope_name
 from bot.chat.replies import json_lines
 from bot.chat.replies.scopes import scope_name
@@ -54,4 +54,4 @@ def _corrections(call: Call) -> Reply:
     return Reply(call.voice.say("export.corrections", count=len(rows)), (document,))
 
 
-COMMAND = Command("export", _parse, Role.ADMIN, unmistakable=True, slow=True, heavy=True, confidential=True)
+COMMAND = Command("export", always_slow(_parse), Role.ADMIN, unmistakable=True, heavy=True, confidential=True)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import partial
 
 from bot.actions.reporting import make_report
-from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood, always_slow
 from bot.chat.replies.scopes import scope_name
 from bot.chat.report import report_reply
 from bot.chat.scopes import read_scope
@@ -49,5 +49,5 @@ def _report(call: Call, scope: Scope) -> Reply:
 
 
 COMMAND = Command(
-    "report", _parse, Role.ADMIN, phrases=(*sorted(_WEEKLY | _MONTHLY),), unmistakable=True, slow=True, heavy=True
+    "report", always_slow(_parse), Role.ADMIN, phrases=(*sorted(_WEEKLY | _MONTHLY),), unmistakable=True, heavy=True
 )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood, Slow
 from bot.chat.commands.registry import ParsedCommand
 from bot.chat.commands.words import CONFIRM, number_of
 from bot.chat.replies.guidance import refusal, usage
@@ -31,10 +31,11 @@ def run_command(call: Call, parsed: ParsedCommand) -> bool:
         call.answer(not_understood(call, parsed, handler))
     elif command.confidential and call.chat.is_group and not members.private_chat_of(call.tx, actor.member):
         call.answer(_ask_to_join_privately(call))
-    elif command.slow:  # it is parsed again when its turn comes
+    elif isinstance(handler, Slow):  # it is parsed again when its turn comes
         asked = (str(parsed), call.origin.message_id, call.origin.thread, actor.runs_group, call.note)
         requests.add_request(call.tx, Request(call.chat.id, actor.member.id, *asked))
-        _remember_question(call, parsed)
+        if handler.is_question:
+            turns.save(call.tx, actor, replace(turns.last_turn(call.tx, actor), question=mask(str(parsed))))
     else:
         deliver(call, command, perform(call, command, handler))
         _remember_confirmation(call, parsed)
@@ -77,15 +78,6 @@ def not_allowed(call: Call, command: Command, role: Role) -> Reply:
 def _ask_to_join_privately(call: Call) -> Reply:
     members.ask_to_confirm(call.tx, call.actor.member.id, members.JOINING)
     return call.reply("command.only_privately")
-
-
-def _remember_question(call: Call, parsed: ParsedCommand) -> None:
-    """A follow-up changes the last question. A command about one review leaves that as it was."""
-    numbers = [number for word in parsed.words if (number := number_of(word))]
-    if parsed.command.name == "search" or not numbers:
-        turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), question=mask(str(parsed))))
-    elif parsed.command.name == "complaints" and len(parsed.words) == 1:
-        turns.note_shown(call.tx, call.actor, numbers)  # 这条 may come while the answer is still queued
 
 
 def _remember_reviews(call: Call, parsed: ParsedCommand) -> None:

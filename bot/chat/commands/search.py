@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.actions.listing import list_reviews
-from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood, always_slow
 from bot.chat.commands.words import take_page
 from bot.chat.replies.listing import scope_page
 from bot.chat.scopes import read_scope
@@ -31,4 +31,4 @@ def _parse(call: Call, words: list[str]) -> Handler:
     return search
 
 
-COMMAND = Command("search", _parse, slow=True)
+COMMAND = Command("search", always_slow(_parse))

@@ -1,7 +1,7 @@
 """/summary: what a period's reviews come to, and what to fix first."""
 
 from bot.actions.summarising import summarise
-from bot.chat.commands.command import Call, Command, Handler
+from bot.chat.commands.command import Call, Command, Handler, always_slow
 from bot.chat.replies.summary import summary_reply
 from bot.chat.scopes import read_scope
 from bot.domain.replies import Reply
@@ -19,4 +19,4 @@ def _parse(call: Call, words: list[str]) -> Handler:
     return report
 
 
-COMMAND = Command("summary", _parse, Role.GROUP_ADMIN, twins=("匯總", "彙總"), unmistakable=True, slow=True)
+COMMAND = Command("summary", always_slow(_parse), Role.GROUP_ADMIN, twins=("匯總", "彙總"), unmistakable=True)

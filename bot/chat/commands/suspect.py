@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.actions.common import get_review
 from bot.actions.suspecting import exclude_group, find_suspects, group_of, include_group
-from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood, Slow
 from bot.chat.commands.words import RESET, number_of
 from bot.chat.replies.suspects import group_reply, suspects_reply
 from bot.chat.scopes import read_scope
@@ -25,10 +25,10 @@ def _parse(call: Call, words: list[str]) -> Handler:
         raise NotUnderstood
     scope = read_scope(call, rest[number is not None :], call.actor.visible)
     if number is None:
-        return lambda: suspects_reply(call.voice, scope, find_suspects(call.tx, call.actor, scope), call.today)
+        return Slow(lambda: suspects_reply(call.voice, scope, find_suspects(call.tx, call.actor, scope), call.today))
     if verb in _INCLUDE:
-        return partial(_include, call, number)
-    return partial(_exclude if verb else _show, call, scope, number)
+        return Slow(partial(_include, call, number), is_question=False)
+    return Slow(partial(_exclude if verb else _show, call, scope, number), is_question=False)
 
 
 def _show(call: Call, scope: Scope, number: int) -> Reply:
@@ -51,4 +51,4 @@ def _include(call: Call, number: int) -> Reply:
     return call.reply("suspect.included", number=number)
 
 
-COMMAND = Command("suspect", _parse, Role.ADMIN, slow=True, heavy=True)
+COMMAND = Command("suspect", _parse, Role.ADMIN, heavy=True)

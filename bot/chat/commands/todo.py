@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.actions.handling import list_todos
-from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
+from bot.chat.commands.command import Call, Command, Handler, NotUnderstood, always_slow
 from bot.chat.commands.words import take_page
 from bot.chat.members import take_member
 from bot.chat.replies import todos as wording
@@ -85,4 +85,4 @@ def _list(call: Call, scope: Scope, page: int) -> Reply:
     return Reply(text, buttons=shortcuts + paging.next_button(voice))
 
 
-COMMAND = Command("todo", _parse, twins=("待处理",), slow=True)
+COMMAND = Command("todo", always_slow(_parse), twins=("待处理",))

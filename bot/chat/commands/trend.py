@@ -3,7 +3,7 @@
 import re
 
 from bot.actions.trending import follow
-from bot.chat.commands.command import Call, Command, Handler
+from bot.chat.commands.command import Call, Command, Handler, always_slow
 from bot.chat.replies.trends import trend_reply
 from bot.chat.scopes import read_scope
 from bot.domain.replies import Reply
@@ -30,4 +30,4 @@ def _parse(call: Call, words: list[str]) -> Handler:
     return report
 
 
-COMMAND = Command("trend", _parse, Role.GROUP_ADMIN, twins=("趨勢", "走势"), unmistakable=True, slow=True)
+COMMAND = Command("trend", always_slow(_parse), Role.GROUP_ADMIN, twins=("趨勢", "走势"), unmistakable=True)

@@ -1,7 +1,7 @@
 """/why: where a complaint gathers, and since when."""
 
 from bot.actions.explaining import explain
-from bot.chat.commands.command import Call, Command, Handler
+from bot.chat.commands.command import Call, Command, Handler, always_slow
 from bot.chat.replies.causes import why_reply
 from bot.chat.scopes import read_scope
 from bot.domain.replies import Reply
@@ -19,4 +19,6 @@ def _parse(call: Call, words: list[str]) -> Handler:
     return report
 
 
-COMMAND = Command("why", _parse, Role.GROUP_ADMIN, twins=("查原因", "找原因"), unmistakable=True, slow=True, heavy=True)
+COMMAND = Command(
+    "why", always_slow(_parse), Role.GROUP_ADMIN, twins=("查原因", "找原因"), unmistakable=True, heavy=True
+)
