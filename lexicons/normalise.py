@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import emoji
 from opencc import OpenCC
@@ -18,6 +19,8 @@ _BRACKETED = re.compile(r"\[[^\[\]]{1,8}\]")
 # bert-base-chinese has no token for these.
 _PUNCTUATION = {"“": "「", "”": "」", "‘": "'", "’": "'", "…": "。", "—": "-"}
 _SIMPLIFIER = OpenCC("t2s")
+# Every emoji holds one of these. Looking for them first spares most reviews the library's slow search.
+_IN_EMOJI = frozenset(character for picture in emoji.EMOJI_DATA for character in picture if not character.isascii())
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,20 +45,16 @@ def fold(text: str) -> str:
 
 def normalise(text: str) -> Normalised:
     """Simplified script, lower case, and emoji by name in brackets, as WeChat writes its own."""
-    replaced = {pause.start(): (pause.end(), "，") for pause in _PAUSE.finditer(text)}
-    for found in emoji.emoji_list(text):
+    replaced = [(*pause.span(), "，") for pause in _PAUSE.finditer(text)]
+    for found in () if _IN_EMOJI.isdisjoint(text) else emoji.emoji_list(text):
         name = emoji.demojize(found["emoji"], delimiters=("[", "]"), language="zh")
-        replaced[found["match_start"]] = found["match_end"], name
+        replaced.append((found["match_start"], found["match_end"], name))
 
-    pieces: list[str] = []
-    origins: list[tuple[int, int]] = []
-    start = 0
-    while start < len(text):
-        end, piece = replaced.get(start) or (start + 1, _plain(text[start]))
-        pieces.append(piece)
-        origins += [(start, end)] * len(piece)
-        start = end
-    return Normalised("".join(pieces), tuple(origins))
+    pieces, origins = list(map(_plain, text)), list(pairwise(range(len(text) + 1)))
+    for start, end, piece in sorted(replaced, reverse=True):
+        pieces[start:end], origins[start:end] = [piece], [(start, end)]
+    by_character = [origin for piece, origin in zip(pieces, origins, strict=True) for _ in piece]
+    return Normalised("".join(pieces), tuple(by_character))
 
 
 @cache

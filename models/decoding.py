@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property, reduce
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicons.labels import SERIOUS, Fault, Opinion, Polarity, Sentiment
 from models.card import SAFETY_TAG, SENTIMENTS, TAGS, Card
@@ -21,9 +23,12 @@ _PAUSES = "。！？；，!?;,\n "
 _NEUTRAL, _NEGATIVE = SENTIMENTS.index(Sentiment.NEUTRAL), SENTIMENTS.index(Sentiment.NEGATIVE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Scored:
-    """One review, as the network saw it."""
+    """One review, as the network saw it.
+
+    On a GPU this arithmetic costs more than the network, so it makes few calls to numpy.
+    """
 
     windows: Sequence[Window]
     scores: Sequence[Scores]
@@ -31,14 +36,13 @@ class Scored:
 
     def corroborated(self, card: Card, asserts_danger: bool) -> Self:
         """Let each complaint's likeliest fault, and a word of danger, speak for or against the complaint."""
-        tags = np.array([TAGS.index((fault.attribute, Polarity.COMPLAINT)) for fault in card.shape.faults])
+        tags, is_of_tag = _faults_by_tag(card.shape.faults)
 
         def adjusted(scores: Scores) -> Scores:
             if not scores.faults.size:
                 return scores
             presence = scores.presence.copy()
-            for tag in set(tags):
-                presence[tag] += _FAULTS_SAY * (scores.faults[tags == tag].max() - presence[tag])
+            presence[tags] += _FAULTS_SAY * (np.where(is_of_tag, scores.faults, -np.inf).max(1) - presence[tags])
             presence[SAFETY_TAG] += _DANGER_BONUS * asserts_danger
             return scores._replace(presence=presence)
 
@@ -48,6 +52,8 @@ class Scored:
         """Combine the windows. One that tells of a serious fault decides; otherwise each counts as far as it leans."""
         if self.second_look and softmax(self.second_look.sentiment)[_NEGATIVE] > _DAMNING:
             return self.second_look.sentiment
+        if len(self.scores) == 1:
+            return self.scores[0].sentiment
         logits = np.stack([scores.sentiment for scores in self.scores])
         serious = np.array([scores.presence[_SERIOUS_TAGS].max() > 0 for scores in self.scores])
         damning = serious & (logits.argmax(1) == _NEGATIVE)
@@ -58,45 +64,47 @@ class Scored:
     def probabilities(self, card: Card) -> dict[Sentiment, float]:
         biases = [card.biases.get(name, 0.0) if name in card.sentiments else -np.inf for name in SENTIMENTS]
         shares = softmax(self.sentiment_logits() / card.temperature + np.array(biases, dtype=np.float32))
-        return {name: round(float(share), 4) for name, share in zip(SENTIMENTS, shares, strict=True)}
+        return {name: round(share, 4) for name, share in zip(SENTIMENTS, shares.tolist(), strict=True)}
 
+    @cached_property
     def presence(self) -> Floats:
-        """Return, for each window and tag, the chance that the window holds that opinion."""
-        return _sigmoid(np.stack([scores.presence for scores in self.scores]))
+        """For each window and tag, the chance that the window holds that opinion."""
+        return _sigmoid(np.array([scores.presence for scores in self.scores]))
 
     def safety_chance(self) -> float:
-        return float(self.presence()[:, SAFETY_TAG].max())
+        return float(self.presence[:, SAFETY_TAG].max())
 
     def fault_chances(self, card: Card, tag: int) -> dict[Fault, float]:
         """Return the chance of each fault of a complaint, from the windows that hold the complaint."""
         attribute, polarity = TAGS[tag]
-        presence = self.presence()[:, tag]
-        holding = presence > card.threshold(attribute, polarity)
-        logits = [one.faults for one, holds in zip(self.scores, holding, strict=True) if holds and one.faults.size]
-        if polarity is not Polarity.COMPLAINT or not logits:
+        if polarity is not Polarity.COMPLAINT:
             return {}
-        chances = zip(card.shape.faults, (presence.max() * _sigmoid(np.max(logits, axis=0))).tolist(), strict=True)
+        presence, threshold = self.presence[:, tag].tolist(), card.threshold(attribute, polarity)
+        holding = (one.faults for one, chance in zip(self.scores, presence, strict=True) if chance > threshold)
+        if not (logits := [faults for faults in holding if faults.size]):
+            return {}
+        chances = zip(card.shape.faults, (max(presence) * _sigmoid(reduce(np.maximum, logits))).tolist(), strict=True)
         return {fault: chance for fault, chance in chances if fault.attribute is attribute}
 
     def opinions(self, card: Card) -> tuple[Opinion, ...]:
-        presence = self.presence()
         opinions = []
-        for tag, (chance, surest) in enumerate(zip(presence.max(0), presence.argmax(0), strict=True)):
+        for tag, chance in enumerate(self.presence.max(0).tolist()):
             if chance > card.threshold(*TAGS[tag]):
                 chances = self.fault_chances(card, tag)
                 faults = tuple(fault for fault in chances if chances[fault] > card.fault_threshold)
-                opinions.append(Opinion(*TAGS[tag], *self._quote(surest, tag), faults))
+                opinions.append(Opinion(*TAGS[tag], *self._quote(tag), faults))
         return tuple(sorted(opinions, key=lambda opinion: opinion.start))
 
     def overlooked_fault(self) -> int | None:
         """Return the offset of a serious fault, if the review is not judged negative in spite of it."""
-        serious = self.presence()[:, _SERIOUS_TAGS]
-        if serious.max() <= 0.5 or self.sentiment_logits().argmax() == _NEGATIVE:
+        if self.sentiment_logits().argmax() == _NEGATIVE:
             return None
-        window, tag = divmod(int(serious.argmax()), len(_SERIOUS_TAGS))
-        return self._quote(window, _SERIOUS_TAGS[tag])[0]
+        serious = self.presence.max(0)[_SERIOUS_TAGS]
+        return self._quote(_SERIOUS_TAGS[serious.argmax()])[0] if serious.max() > 0.5 else None
 
-    def _quote(self, window: int, tag: int) -> tuple[int, int]:
+    def _quote(self, tag: int) -> tuple[int, int]:
+        """Quote an opinion from the window that is surest of it."""
+        window = int(self.presence[:, tag].argmax())
         scores, spans = self.scores[window], self.windows[window].spans
         first, last = best_quote(scores.inside[1:-1, tag], scores.edges[1:-1])
         return spans[first][0], spans[last][1]
@@ -127,6 +135,14 @@ def _from_late_fault(text: str, scored: Scored) -> str | None:
     line = text.rfind("\n", 0, fault) + 1  # a follow-up is joined to its review on a new line
     start = clause if clause >= _LONG_PRAISE else line
     return text[start:] if start else None
+
+
+@cache
+def _faults_by_tag(faults: tuple[Fault, ...]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """The tags that have faults, and for each a row that marks its own."""
+    tag_of = np.array([TAGS.index((fault.attribute, Polarity.COMPLAINT)) for fault in faults], dtype=np.intp)
+    tags = np.unique(tag_of)
+    return tags, tags[:, None] == tag_of
 
 
 def _sigmoid(logits: Floats) -> Floats:

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicons.cues import NOUNS, cues_of
 from lexicons.labels import Opinion
@@ -22,15 +24,20 @@ def best_quote(inside: Floats, edges: Floats) -> tuple[int, int]:
     The likeliest stretch alone does worse where the network wavers between a short and a long quote.
     """
     running = inside.cumsum()
-    scores = (edges[:, 0] - running + inside)[:, None] + (edges[:, 1] + running)[None, :]
-    firsts, lasts = np.triu_indices(len(inside))
-    likely = np.argsort(-scores[firsts, lasts], kind="stable")[:_CANDIDATES]
-    firsts, lasts = firsts[likely], lasts[likely]
-    chances = np.exp(scores[firsts, lasts] - scores[firsts[0], lasts[0]])
-    shared = (np.minimum.outer(lasts, lasts) - np.maximum.outer(firsts, firsts) + 1).clip(min=0)
-    lengths = lasts - firsts + 1
-    best = np.argmax((shared / np.add.outer(lengths, lengths)) @ chances)
-    return int(firsts[best]), int(lasts[best])
+    firsts, lasts = _stretches(len(inside))
+    scores = (edges[:, 0] - running + inside).take(firsts) + (edges[:, 1] + running).take(lasts)
+    likely = scores.argpartition(-min(_CANDIDATES, len(scores)))[-_CANDIDATES:]
+    firsts, ends, scores = firsts[likely], lasts[likely] + 1, scores[likely]
+    shared = np.maximum(np.minimum(ends[:, None], ends) - np.maximum(firsts[:, None], firsts), 0)
+    lengths = ends - firsts
+    best = ((shared / (lengths[:, None] + lengths)) @ np.exp(scores - scores.max())).argmax()
+    return int(firsts[best]), int(ends[best]) - 1
+
+
+@cache
+def _stretches(tokens: int) -> NDArray[np.int16]:
+    """The first token of every stretch in one row, and the last in another."""
+    return np.array(np.triu_indices(tokens), dtype=np.int16)
 
 
 def with_informative_quote(text: str, opinion: Opinion) -> Opinion:

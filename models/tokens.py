@@ -28,12 +28,12 @@ class Tokeniser:
     def windows(self, text: str | Normalised, size: int = WINDOW) -> list[Window]:
         normalised = normalise(text) if isinstance(text, str) else text
         encoding = self._wordpiece.encode(normalised.text, add_special_tokens=False)
-        ids, tokens = encoding.ids, encoding.tokens
-        spans = [normalised.original_span(start, end) for start, end in encoding.offsets]
+        ids, origins = encoding.ids, normalised.origins
+        spans = [(origins[start][0], origins[end - 1][1]) for start, end in encoding.offsets]
         windows = []
         start = 0
         while start < len(ids):
-            end = _window_end(tokens, start, size)
+            end = len(ids) if len(ids) - start <= size else _window_end(encoding.tokens, start, size)
             windows.append(Window((self._first, *ids[start:end], self._last), tuple(spans[start:end])))
             start = end
         return windows
@@ -42,8 +42,6 @@ class Tokeniser:
 def _window_end(tokens: list[str], start: int, size: int) -> int:
     """Windows are of about equal length and end with a clause, so that none holds a mere scrap."""
     left = len(tokens) - start
-    if left <= size:
-        return len(tokens)
     even = start + left // math.ceil(left / size)
     pauses = [end for end in range(start + size // 4, start + size) if tokens[end - 1] in _PAUSES]
     return min(pauses, key=lambda end: abs(end - even), default=even)

@@ -84,7 +84,7 @@ def _with_complaint_thresholds(card: Card, dev: Sequence[Example], scored: Seque
     chances, labelled = [], []
     for example, review in zip(dev, scored, strict=True):
         if example.opinions is not None:
-            chances.append(review.presence().max(0)[[TAGS.index(tag) for tag in tags]])
+            chances.append(review.presence.max(0)[[TAGS.index(tag) for tag in tags]])
             labelled.append([any(tag == (one.attribute, one.polarity) for one in example.opinions) for tag in tags])
     if len(labelled) < FEWEST_REVIEWS or not np.any(labelled):
         return card
