@@ -90,7 +90,7 @@ def _zone(name: Any) -> ZoneInfo:
 
 
 def _path(written: Any) -> Path:
-    """No shell reads .env. Taken as it stands, TINGKE_HOME=$HOME/tingke would make a folder named $HOME."""
+    """Expands ~, and refuses other shell syntax: TINGKE_HOME=$HOME/tingke would make a folder named $HOME."""
     path = Path(os.path.expanduser(str(written).strip()))  # noqa: PTH111, since pathlib's raises for an unknown user
     if re.search(r"^[~“‘\"']|\$[A-Z{]|%[A-Z]+%", str(path)) and not path.exists():
         raise ValueError(f"{path} should be a plain path, with no variable or quotation mark; ~/ is your own folder")
@@ -149,7 +149,7 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls) -> Self:
-        """`.env` goes into the environment, so that HF_ENDPOINT and HTTPS_PROXY work there too."""
+        """Reads the environment, after adding `.env` to it, so that HF_ENDPOINT and HTTPS_PROXY work there too."""
         _load_file()
         _check_spelling()
         try:
@@ -170,7 +170,7 @@ def variable(field: str) -> str:
 
 
 def _load_file() -> None:
-    """dotenv skips a line that it cannot read. It may be another program's, so only ours stop the command."""
+    """Adds `.env` to the environment. A bad line of ours stops the command, and another program's is skipped."""
     try:
         text = Path(".env").read_text(encoding="utf-8-sig")
     except (FileNotFoundError, IsADirectoryError):
@@ -194,12 +194,12 @@ def _like(word: str, known: Collection[str]) -> list[str]:
 
 
 def _check_spelling() -> None:
-    """A mistyped TINGKE_HOME would open an empty ledger, and a mistyped token leave a platform silent."""
+    """Refuses a name that is nearly a setting's: a mistyped TINGKE_HOME would open an empty ledger."""
     for name in os.environ:
         field = name.upper().removeprefix(PREFIX).lower()
         if name.upper().startswith(PREFIX) and field not in Settings.model_fields:
             shortened = [known for known in Settings.model_fields if len(field) > 3 and field in known]
             likely = _like(field, Settings.model_fields) or shortened
-            if likely and variable(likely[0]) not in os.environ:
+            if likely and not os.environ.get(variable(likely[0])):
                 raise OperatorError(f"{name} is not a setting. Did you mean {variable(likely[0])}?")
             log.warning("%s is not a setting, and is ignored.", name)

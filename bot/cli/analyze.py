@@ -49,7 +49,7 @@ def analyze(
 
 
 def _check_output(output: Path, files: list[Path]) -> None:
-    """Before the work, not after it."""
+    """Refuses a path that cannot be written, before any work is done."""
     if output.suffix.lower() != ".xlsx":
         raise OperatorError("-o writes a workbook, so its name must end in .xlsx. For JSON Lines: --json > FILE")
     if not output.parent.is_dir() or output.is_dir():

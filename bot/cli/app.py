@@ -14,6 +14,9 @@ from bot.errors import OperatorError
 from lexicons.errors import LexiconError
 from models.errors import ModelError
 
+# EX_CONFIG. A supervisor must not try again: WeCom bans an address that keeps giving a wrong secret.
+_REFUSED_BY_PLATFORM = 78
+
 app = typer.Typer(
     help="Tells merchants what their Chinese customer reviews say. Settings come from TINGKE_* variables or .env.",
     add_completion=False,
@@ -53,7 +56,10 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")  # JSON is UTF-8, whatever the locale
     try:
         app()
-    except (OperatorError, Misconfigured, ModelError, LexiconError) as error:
+    except Misconfigured as error:
+        print(f"tingke: {error}", file=sys.stderr)
+        sys.exit(_REFUSED_BY_PLATFORM)
+    except (OperatorError, ModelError, LexiconError) as error:
         sys.exit(f"tingke: {error}")
     except BrokenPipeError:  # `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -62,10 +62,10 @@ def wechat_kf(settings: Settings) -> "WechatKfAdapter | None":
     host, _, port = settings.wechat_kf_listen.rpartition(":")
     config = Config(
         corp_id=corp_id,
-        secret=secret.get_secret_value().strip(),
+        secret=secret.get_secret_value(),
         account=account,
-        token=token.get_secret_value().strip(),
-        aes_key=key.get_secret_value().strip(),
+        token=token.get_secret_value(),
+        aes_key=key.get_secret_value(),
         host=host,
         port=int(port),
         api_url=settings.wechat_kf_api_url,
@@ -88,8 +88,8 @@ def scanner(settings: Settings) -> Scanner:
     return Ocr(settings.threads or usable_cores())
 
 
-def accepted_url(redis_url: SecretStr) -> str:
-    """A Redis that is away is waited for. One that says no would never say yes."""
+def checked_redis_url(redis_url: SecretStr) -> str:
+    """Returns the URL, unless Redis refuses it. A Redis that does not answer is no error: it is waited for."""
     from workers.broker import refuses
 
     if refuses(url := redis_url.get_secret_value()):
@@ -104,7 +104,7 @@ def runner(settings: Settings) -> Runner:
     if settings.redis_url:
         from workers.remote import CeleryRunner
 
-        return CeleryRunner(accepted_url(settings.redis_url))
+        return CeleryRunner(checked_redis_url(settings.redis_url))
     from workers.local import LocalRunner
     from workers.performer import Performer
 

@@ -18,7 +18,7 @@ from bot.adapters.contract import Adapter, Checkable, Misconfigured, Unavailable
 from bot.cli import assembly, lock
 from bot.errors import OperatorError
 from bot.ledger import jobs
-from bot.ledger.database import LEDGER_FILE, Ledger
+from bot.ledger.database import LEDGER_FILE
 from bot.settings import Settings
 from lexicons.errors import LexiconError
 from models.errors import ModelError
@@ -41,10 +41,10 @@ class State(StrEnum):
 class Finding:
     state: State
     part: str
-    words: str
+    message: str
 
 
-def examine(patience: float) -> Iterator[Finding]:
+def examine(timeout: float) -> Iterator[Finding]:
     try:
         settings = Settings.load()
         platforms = assembly.platforms(settings)
@@ -62,9 +62,9 @@ def examine(patience: float) -> Iterator[Finding]:
     if not platforms:
         yield Finding(State.NOTE, "platform", assembly.NO_PLATFORM)
     elif lock.is_running(settings.home, "serve"):
-        yield from _as_served(settings, platforms, patience)
+        yield from _ask_running_bot(settings, platforms, timeout)
     else:
-        yield from (asyncio.run(_as_reached(platform, patience)) for platform in platforms)
+        yield from (asyncio.run(_connect_briefly(platform, timeout)) for platform in platforms)
 
 
 def _checked(part: str, check: Callable[[], str]) -> Finding:
@@ -84,7 +84,7 @@ def _ledger(settings: Settings) -> str:
     path = settings.home / LEDGER_FILE
     if not path.exists():
         return f"There is none in {settings.home} yet. The first start makes it."
-    with closing(Ledger(settings.home)) as ledger:
+    with closing(lock.open_ledger(settings.home)) as ledger:
         if not ledger.is_sound():
             raise OperatorError(f"{path} is damaged. Restore a backup with `tingke restore`.")
         with ledger.read() as tx:
@@ -112,12 +112,12 @@ def _model(settings: Settings) -> Finding:
     began = time.monotonic()
     cascade.analyse(["发货很快，橘子也甜"])
     took = f"{(time.monotonic() - began) * 1000:.0f} ms"
-    words = f"{cascade.name} on {cascade.runtime}, with {settings.segmenter}, judged a review in {took}."
-    return _with_warning("model", words, cascade.runtime)
+    message = f"{cascade.name} on {cascade.runtime}, with {settings.segmenter}, judged a review in {took}."
+    return _with_warning("model", message, cascade.runtime)
 
 
-def _with_warning(part: str, words: str, runtime: Runtime) -> Finding:
-    return Finding(State.NOTE if runtime.warning else State.OK, part, f"{words} {runtime.warning}".strip())
+def _with_warning(part: str, message: str, runtime: Runtime) -> Finding:
+    return Finding(State.NOTE if runtime.warning else State.OK, part, f"{message} {runtime.warning}".strip())
 
 
 def _redis(settings: Settings) -> Iterator[Finding]:
@@ -125,7 +125,7 @@ def _redis(settings: Settings) -> Iterator[Finding]:
         yield Finding(State.NOTE, "redis", "None is set, so the bot runs the model itself.")
         return
     try:
-        broker = Broker(assembly.accepted_url(settings.redis_url))
+        broker = Broker(assembly.checked_redis_url(settings.redis_url))
         workers = broker.workers()
     except OperatorError as error:
         yield Finding(State.FAILED, "redis", str(error))
@@ -140,8 +140,8 @@ def _redis(settings: Settings) -> Iterator[Finding]:
             yield Finding(State.OK, "redis", "It answers.")
         yield _checked("workers", lambda: _workers(workers))
         for worker in workers:
-            words = f"{worker.name} runs {worker.model} on {worker.runtime}, for {', '.join(worker.queues)}."
-            yield _with_warning("worker", words, worker.runtime)
+            message = f"{worker.name} runs {worker.model} on {worker.runtime}, for {', '.join(worker.queues)}."
+            yield _with_warning("worker", message, worker.runtime)
 
 
 def _workers(workers: Sequence[WorkerInfo]) -> str:
@@ -153,13 +153,13 @@ def _workers(workers: Sequence[WorkerInfo]) -> str:
     return f"{len(workers)} alive, with the model {model}."
 
 
-def _as_served(settings: Settings, platforms: Sequence[Adapter], patience: float) -> Iterator[Finding]:
-    """Ask the running bot about its platforms. One may allow a single connection, and drop the bot's for ours."""
+def _ask_running_bot(settings: Settings, platforms: Sequence[Adapter], timeout: float) -> Iterator[Finding]:
+    """Asks the running bot about its platforms. One may allow a single connection, and drop the bot's for ours."""
     if settings.monitor == "off":
         yield Finding(State.NOTE, "serve", "It is running. With TINGKE_MONITOR off, its platforms cannot be checked.")
         return
     try:
-        health = _health(settings.monitor, patience)
+        health = _health(settings.monitor, timeout)
         writable, connected = health["ledger_writable"], health["platforms"]
     except (OSError, HTTPException, ValueError, LookupError, TypeError):
         advice = "If it is not just starting, restart it with these settings."
@@ -173,7 +173,7 @@ def _as_served(settings: Settings, platforms: Sequence[Adapter], patience: float
         name = platform.name
         if problem := health.get("problems", {}).get(name):
             yield Finding(State.FAILED, name, problem)
-        elif isinstance(platform, Checkable) and (failure := asyncio.run(_try(name, platform.check(), patience))):
+        elif isinstance(platform, Checkable) and (failure := asyncio.run(_try(name, platform.check(), timeout))):
             yield failure
         elif connected.get(name):
             yield Finding(State.OK, name, "`tingke serve` is connected.")
@@ -183,33 +183,33 @@ def _as_served(settings: Settings, platforms: Sequence[Adapter], patience: float
             yield Finding(State.FAILED, name, "`tingke serve` was started without it. Restart it.")
 
 
-def _health(address: str, patience: float) -> Any:
-    with closing(HTTPConnection(address, timeout=patience)) as bot:
+def _health(address: str, timeout: float) -> Any:
+    with closing(HTTPConnection(address, timeout=timeout)) as bot:
         bot.request("GET", "/healthz")
         return json.load(bot.getresponse())
 
 
-async def _as_reached(platform: Adapter, patience: float) -> Finding:
+async def _connect_briefly(platform: Adapter, timeout: float) -> Finding:
     async def reach() -> None:
         if isinstance(platform, Checkable):
             await platform.check()
         await platform.connect()
 
     try:
-        failure = await _try(platform.name, reach(), patience)
+        failure = await _try(platform.name, reach(), timeout)
     finally:
         await platform.disconnect()
     return failure or Finding(State.OK, platform.name, "It takes these settings.")
 
 
-async def _try(name: str, attempt: Awaitable[None], patience: float) -> Finding | None:
-    """Return what went wrong with an attempt to reach a platform, if anything did."""
+async def _try(name: str, attempt: Awaitable[None], timeout: float) -> Finding | None:
+    """Returns what went wrong with an attempt to reach a platform, if anything did."""
     try:
-        async with asyncio.timeout(patience):
+        async with asyncio.timeout(timeout):
             await attempt
     except (Misconfigured, Unavailable) as failure:
         return Finding(State.FAILED, name, f"{str(failure).rstrip('.')}.")
     except TimeoutError:
         advice = "Check its address. If it awaits a login, run `tingke serve` in a terminal."
-        return Finding(State.FAILED, name, f"Not connected after {patience:g} s. {advice}")
+        return Finding(State.FAILED, name, f"Not connected after {timeout:g} s. {advice}")
     return None

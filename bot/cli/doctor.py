@@ -17,6 +17,8 @@ def doctor(
     colours = {State.OK: "green", State.NOTE: "yellow", State.FAILED: "red"}
     failed = False
     for finding in examine(wait):
-        typer.echo(f"{typer.style(f'{finding.state:<6}', colours[finding.state])}  {finding.part:<8}  {finding.words}")
+        typer.echo(
+            f"{typer.style(f'{finding.state:<6}', colours[finding.state])}  {finding.part:<8}  {finding.message}"
+        )
         failed |= finding.state is State.FAILED
     raise typer.Exit(failed)

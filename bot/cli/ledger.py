@@ -27,8 +27,8 @@ def _settings() -> "Settings":
     return Settings.load()
 
 
-def _absence(settings: "Settings") -> str | None:
-    """Most often the command was run away from the bot's .env, or by another user."""
+def _missing_ledger(settings: "Settings") -> str | None:
+    """Says that there is no ledger, if so. Most often the command ran away from the bot's .env, or as another user."""
     from bot.ledger.database import LEDGER_FILE
 
     try:
@@ -47,10 +47,10 @@ def _stamp(settings: "Settings") -> str:
 def _opened(settings: "Settings") -> Iterator["Ledger"]:
     from sqlalchemy.exc import DBAPIError
 
-    from bot.ledger.database import Ledger
+    from bot.cli.lock import open_ledger
 
     try:
-        with closing(Ledger(settings.home)) as ledger:
+        with closing(open_ledger(settings.home)) as ledger:
             yield ledger
     except DBAPIError as error:
         raise OperatorError(f"Cannot use the ledger in TINGKE_HOME ({settings.home}): {error.orig}.") from None
@@ -67,12 +67,12 @@ def invite(
     from bot.ledger import invites, shops
 
     settings = _settings()
-    absence = _absence(settings)
+    missing = _missing_ledger(settings)
     with _opened(settings) as ledger, ledger.write(durable=True) as tx:
         if shop and not shops.chats_of(tx, shop):
             raise OperatorError(f"There is no shop {shop}.")
         code = invites.create(tx, shop, hours, makes_admin=admin, makes_owner=owner)
-    if absence:
+    if missing:
         typer.echo(
             f"The ledger in TINGKE_HOME ({settings.home}) is new. The code suits only a bot that uses it.", err=True
         )
@@ -91,8 +91,8 @@ def export(
     from bot.ledger import reviews, shops
 
     settings = _settings()
-    if absence := _absence(settings):
-        typer.echo(absence, err=True)
+    if missing := _missing_ledger(settings):
+        typer.echo(missing, err=True)
         return
     with _opened(settings) as ledger, ledger.read() as tx:
         if shop and not (shops.chats_of(tx, shop) or any(reviews.every_review(tx, shop))):
@@ -109,8 +109,8 @@ def retry(shop: ShopNumber = None) -> None:
     from bot.ledger import jobs
 
     settings = _settings()
-    if absence := _absence(settings):
-        raise OperatorError(absence)
+    if missing := _missing_ledger(settings):
+        raise OperatorError(missing)
     with _opened(settings) as ledger, ledger.write(durable=True) as tx:
         print(f"Reviews queued again: {jobs.retry_failed(tx, shop)}.")
 
@@ -122,8 +122,8 @@ def backup(
     from bot.ledger import backups
 
     settings, path = _settings(), Path(target)
-    if absence := _absence(settings):
-        raise OperatorError(absence)
+    if missing := _missing_ledger(settings):
+        raise OperatorError(missing)
     if target.endswith(("/", os.sep)) or path.is_dir():
         path /= f"tingke-{_stamp(settings)}.sqlite3"
     backups.back_up(settings.home, path)
@@ -141,7 +141,7 @@ def restore(
     settings = _settings()
     home, aside = settings.home, settings.home / f"replaced-{_stamp(settings)}"
     try:
-        with backups.checked(copy, home) as draft, lock.alone(home, "serve"), lock.alone(home, "chat"):
+        with backups.checked(copy, home) as draft, lock.exclusive(home, "serve"), lock.exclusive(home, "chat"):
             restoring.restore(draft, home, aside)
     except OSError as error:
         raise OperatorError(f"Cannot restore into TINGKE_HOME ({home}): {error.strerror}.") from None

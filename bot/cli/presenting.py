@@ -58,7 +58,7 @@ def print_table(rows: Iterable[Row], voice: Voice) -> None:
 
 
 def _cells(row: Row, voice: Voice) -> list[Text]:
-    """As Text, since rich would read a buyer's [brackets] as markup."""
+    """Returns a row's cells. They are Text, since rich would read a buyer's [brackets] as markup."""
     review, verdict = row.review, row.review.verdict
     opening = [Text(str(review.number)), Text("—"), Text(printable(clip(review.text, _LONGEST_SHOWN)))]
     if verdict is None:

@@ -26,21 +26,22 @@ log = logging.getLogger(__name__)
 
 def run_bot(settings: Settings, platforms: Sequence[Adapter], role: Literal["serve", "chat"]) -> None:
     with ExitStack() as stack:
-        stack.enter_context(lock.alone(settings.home, role))  # first: opening the ledger may migrate it
-        ledger = stack.enter_context(closing(Ledger(settings.home)))
+        stack.enter_context(lock.exclusive(settings.home, role))  # first: opening the ledger may migrate it
+        ledger = stack.enter_context(closing(lock.open_ledger(settings.home, role)))
         log.info("tingke %s is starting, with the ledger in %s.", version("tingke"), settings.home.absolute())
         voice, is_open = assembly.default_voice(settings), settings.access is Access.OPEN
         service = Service(ledger, assembly.runner(settings), platforms, voice, open_access=is_open)
         if role == "serve":
-            _watch(stack, service, settings)
+            _start_monitor(stack, service, settings)
             _offer_first_code(ledger, service, is_open)
             threading.Thread(target=_warm_up, daemon=True).start()
         sys.setswitchinterval(0.001)  # a thread that reads a large file must not hold up each step of another's reply
         gc.freeze()  # or every full collection would walk all that was imported
+        gc.set_threshold(10_000)  # a full collection stops every thread, and by default a large file causes ten
         asyncio.run(_until_signalled(service))
 
 
-def _watch(stack: ExitStack, service: Service, settings: Settings) -> None:
+def _start_monitor(stack: ExitStack, service: Service, settings: Settings) -> None:
     if settings.monitor == "off":
         return
     host, _, port = settings.monitor.rpartition(":")
@@ -65,7 +66,7 @@ def _offer_first_code(ledger: Ledger, service: Service, is_open: bool) -> None:
 
 
 def _warm_up() -> None:
-    """So that the first summary is as quick as the rest."""
+    """Loads the charts' libraries, so that the first summary is as quick as the rest."""
     importlib.import_module("bot.chat.replies.chart").prepare()
 
 

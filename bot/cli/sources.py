@@ -37,7 +37,7 @@ class Row:
 
 
 class Sources:
-    """A file that cannot be read is named on standard error, and the others are still answered."""
+    """Reads the inputs. One that cannot be read is named on standard error, and the others are still answered."""
 
     def __init__(self, voice: Voice, scanner: Callable[[], Scanner], column: str | None) -> None:
         self.failed = False
@@ -112,7 +112,10 @@ class Sources:
 
 
 def judged(drafts: Sequence[Draft], analyser: Analyser, voice: Voice, *, show_progress: bool) -> Iterator[Row]:
-    """In chunks that grow to about a second's work: a GPU wants thousands at once, and a reader the first rows soon."""
+    """Analyses the drafts, in chunks that grow to about a second's work.
+
+    A GPU wants thousands at once, and a person wants the first rows soon.
+    """
     console = Console(stderr=True)
     hidden = not (show_progress and console.is_terminal and len(drafts) > 50)
     with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as progress:

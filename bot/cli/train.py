@@ -112,7 +112,7 @@ def _starting_point(start: str | None, options: dict[str, str | int | None]) -> 
 
 
 def _base_name(base: str, base_folder: Path | None) -> str:
-    """A folder by its full path, so that the model finds it from anywhere."""
+    """Returns the base's name. A folder gets its full path, so that the model finds it from anywhere."""
     if base_folder and base_folder.resolve() != Path(base).resolve():
         raise ModelError("TINGKE_BASE_MODEL would put another base under the model than --base. Give one of the two.")
     return str(Path(base).resolve()) if Path(base).is_dir() else base

@@ -16,7 +16,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run one Celery worker, on a GPU where there is one."""
-    from bot.cli.assembly import accepted_url, analyser, scanner
+    from bot.cli.assembly import analyser, checked_redis_url, scanner
     from bot.settings import Settings
     from workers.runner import Queue
     from workers.worker import work
@@ -31,4 +31,4 @@ def worker(
         raise OperatorError(f"--queues takes any of {', '.join(Queue)}.") from None
     if alive and not alive.parent.is_dir():
         raise OperatorError(f"--alive: there is no folder {alive.parent}.")
-    raise typer.Exit(work(accepted_url(settings.redis_url), analyser(settings), scanner(settings), served, alive))
+    raise typer.Exit(work(checked_redis_url(settings.redis_url), analyser(settings), scanner(settings), served, alive))

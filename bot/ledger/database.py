@@ -64,7 +64,7 @@ class Tx:
 
 
 class Ledger:
-    def __init__(self, home: Path, clock: Clock = time.time) -> None:
+    def __init__(self, home: Path, clock: Clock = time.time, *, may_migrate: bool = True) -> None:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
             raise OperatorError(f"tingke needs a Python with SQLite 3.35 or later, not {sqlite3.sqlite_version}.")
         self.home = home
@@ -91,7 +91,7 @@ class Ledger:
             if not self._path.exists():
                 self._path.touch(mode=0o600)
             refuse_stray_log(self._path)
-            self._migrate()
+            self._migrate(may_migrate)
             self._keep_scratch_at_home()
             self._is_open = True
         except (OSError, DBAPIError) as error:
@@ -174,7 +174,7 @@ class Ledger:
         except OperationalError as error:
             raise LedgerBusy(self.home, error) from error
 
-    def _migrate(self) -> None:
+    def _migrate(self, may_migrate: bool) -> None:
         config = _migrations()
         with self.read() as tx:
             found = MigrationContext.configure(tx.sql).get_current_revision()
@@ -184,6 +184,9 @@ class Ledger:
         with self._engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         if found != ScriptDirectory.from_config(config).get_current_head():
+            if found and not may_migrate:
+                self.close()
+                raise OperatorError(f"An older tingke is running on the ledger in {self.home}. Stop it first.")
             if found:
                 log.info("The ledger is being brought to a new format. A million reviews take a few minutes.")
             with self._writer() as connection:

@@ -61,6 +61,11 @@ def shops_waiting(tx: Tx, queue: Queue) -> list[int]:
     return list(tx.sql.scalars(_SHOPS_WAITING, wanted)) if tx.sql.scalar(_ANY_FREE, wanted) else []
 
 
+def has_live_work(tx: Tx) -> bool:
+    """Whether somebody is waiting for a review to be analysed."""
+    return bool(tx.sql.scalar(_ANY_FREE, {"queue": Queue.LIVE})) or Queue.LIVE in in_flight(tx).values()
+
+
 def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
     """The shop's oldest jobs, up to that many characters."""
     oldest = (

@@ -87,6 +87,12 @@ def leave_text(tx: Tx, message: int, text: str) -> None:
     tx.sql.execute(update(outbox).where(this).values(text=text) if text else delete(outbox).where(this))
 
 
+def mark_sent(tx: Tx, message: int, text: str, rest: str) -> None:
+    """Records that a message's `text` has gone, except for `rest`. If it was withdrawn meanwhile, it stays so."""
+    if not rest or tx.sql.scalar(select(outbox.c.text).where(outbox.c.id == message)) == text:
+        leave_text(tx, message, rest)
+
+
 def substitute(tx: Tx, message: int, text: str) -> None:
     """Puts plain words in place of a message that cannot go."""
     plain = {"buttons": "[]", "document_name": None, "document": None, "is_picture": False, "reply_to": None}

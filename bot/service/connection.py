@@ -18,10 +18,10 @@ log = logging.getLogger(__name__)
 
 _FIRST_BACK_OFF, _LONGEST_BACK_OFF = 0.5, 15.0
 _STEADY_AFTER = 30.0
-_PULSE_SECONDS = 10.0
+_HEARTBEAT_SECONDS = 10.0
 _UNNOTICED = 90.0  # for so long, a connection that has died in silence can pass for a live one
-# A long gap is told to every chat in use, and a blink only to those in mid-conversation.
-_BLINK, _MID_CONVERSATION, _IN_USE = 60, 600, 7 * 86_400
+# A long gap is told to every chat in use, and a short one only to those in mid-conversation.
+_SHORT_GAP, _MID_CONVERSATION, _IN_USE = 60, 600, 7 * 86_400
 
 
 class Connection:
@@ -70,19 +70,19 @@ class Connection:
             log.info("%s is connected.", self.platform.name)
             await asyncio.to_thread(self._note_online, returning=True)
             self.sender.connected.set()
-            pulse = asyncio.create_task(self._pulse())
+            heartbeat = asyncio.create_task(self._heartbeat())
             try:
                 await self.platform.listen(self._inbox)
             finally:
                 self.sender.connected.clear()
-                pulse.cancel()
+                heartbeat.cancel()
                 await asyncio.to_thread(self._note_online, returning=False)
         finally:
             await self.platform.disconnect()
 
-    async def _pulse(self) -> None:
+    async def _heartbeat(self) -> None:
         while True:
-            await asyncio.sleep(_PULSE_SECONDS)
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
             await asyncio.to_thread(self._note_online, returning=False)
             await asyncio.to_thread(self._prune)
 
@@ -93,12 +93,13 @@ class Connection:
             reply_windows.prune(tx)
 
     def _note_online(self, *, returning: bool) -> None:
+        """Records the time. After a gap that the platform does not bridge, it tells the chats what to send again."""
         abilities = self.platform.abilities
         with suppress(LedgerBusy), self._context.ledger.write() as tx:
             since = presence.note_online(tx, self.platform.name)
             if not returning or since is None or tx.now - since < abilities.keeps_messages_for:
                 return
-            lately = _MID_CONVERSATION if tx.now - since < _BLINK else _IN_USE
+            lately = _MID_CONVERSATION if tx.now - since < _SHORT_GAP else _IN_USE
             lost = since - _UNNOTICED, tx.now - abilities.keeps_messages_for
             for chat in shops.active_chats(tx, self.platform.name, since - lately):
                 voice = self._context.voice(chat)

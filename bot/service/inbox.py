@@ -1,4 +1,4 @@
-"""One platform's inbox: decides whether a message counts, fetches what it carries, and commits it."""
+"""Takes in one platform's messages: decides whether each is for the bot, fetches its files, and commits it."""
 
 import asyncio
 import logging
@@ -31,7 +31,7 @@ _RETRY_SECONDS = 1.0
 _LOOK_AGAIN_SECONDS = 0.1
 
 
-class Reception:
+class Receiver:
     def __init__(self, context: Context, platform: Adapter, sent: asyncio.Event) -> None:
         self._context = context
         self._ledger = context.ledger
@@ -80,7 +80,7 @@ class Reception:
     async def _receive(self, message: Incoming, downloads: list[Download]) -> None:
         with self._ledger.read() as tx:
             chat = shops.find_chat(tx, message.chat)
-            if not self._counts(message, chat):
+            if not self._is_for_us(message, chat):
                 return
             if chat and shops.was_delivered(tx, chat, message.message_id, message.text, edited=message.edited):
                 return
@@ -93,7 +93,7 @@ class Reception:
             downloads += [await _download(attachment) for attachment in parsed.content.attachments]
         await asyncio.to_thread(self._commit, message, parsed, downloads, await _runs_group(message, parsed))
 
-    def _counts(self, message: Incoming, chat: Chat | None) -> bool:
+    def _is_for_us(self, message: Incoming, chat: Chat | None) -> bool:
         if chat is None:
             return message.meant_for_me
         may_be_old = self._platform.abilities.personal_account or message.edited

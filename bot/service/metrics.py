@@ -1,6 +1,6 @@
 """What the service counts for its operator. Merchants' figures never come from here."""
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import CollectorRegistry, Counter, Histogram
 
 _LATENCY_BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60, 300)
 
@@ -22,16 +22,3 @@ class Metrics:
             buckets=_LATENCY_BUCKETS,
             registry=registry,
         )
-        self.backlog = Gauge("tingke_backlog", "Reviews and pictures that wait.", ["queue"], registry=registry)
-        self.backlog_age = Gauge(
-            "tingke_backlog_age_seconds", "How long the oldest has waited.", ["queue"], registry=registry
-        )
-        self.workers = Gauge("tingke_workers", "Live workers.", ["queue"], registry=registry)
-        self.worker_info = Gauge(
-            "tingke_worker_info",
-            "1 for each live worker.",
-            ["worker", "model", "device", "precision"],
-            registry=registry,
-        )
-        self.outbox = Gauge("tingke_outbox", "Replies that have yet to leave.", registry=registry)
-        self.connected = Gauge("tingke_connected", "1 while a platform is connected.", ["platform"], registry=registry)

@@ -2,12 +2,15 @@
 
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
 
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.exposition import choose_encoder
+from prometheus_client.registry import Collector
 
 from bot.adapters.contract import Checkable
 from bot.ledger import jobs, outbox
@@ -18,12 +21,22 @@ from workers.runner import Queue
 
 @contextmanager
 def monitor(service: Service, host: str, port: int) -> Iterator[None]:
+    """Serves both pages from a thread. Raises OSError if it cannot listen."""
+    registry = service.context.metrics.registry
+    registry.register(_Gauges(service))
+
     class Handler(BaseHTTPRequestHandler):
         timeout = 10
 
         def do_GET(self) -> None:
-            page = {"/healthz": _health, "/metrics": _metrics}.get(self.path.partition("?")[0])
-            status, kind, body = page(service) if page else (HTTPStatus.NOT_FOUND, "text/plain", b"Not found\n")
+            match self.path.partition("?")[0]:
+                case "/healthz":
+                    status, kind, body = _health(service)
+                case "/metrics":
+                    encode, kind = choose_encoder(self.headers.get("Accept", ""))
+                    status, body = HTTPStatus.OK, encode(registry)
+                case _:
+                    status, kind, body = HTTPStatus.NOT_FOUND, "text/plain", b"Not found\n"
             with suppress(ConnectionError):
                 self.send_response(status)
                 self.send_header("Content-Type", kind)
@@ -59,18 +72,31 @@ def _health(service: Service) -> tuple[HTTPStatus, str, bytes]:
     return status, "application/json", json.dumps(report).encode() + b"\n"
 
 
-def _metrics(service: Service) -> tuple[HTTPStatus, str, bytes]:
-    metrics = service.context.metrics
-    with suppress(LedgerBusy), service.context.ledger.read() as tx:
-        for queue, (size, age) in jobs.backlog(tx).items():
-            metrics.backlog.labels(queue).set(size)
-            metrics.backlog_age.labels(queue).set(age)
-        metrics.outbox.set(outbox.size(tx))
-    for queue in Queue:
-        metrics.workers.labels(queue).set(service.runner.workers(queue))
-    metrics.worker_info.clear()
-    for worker in service.runner.roster():
-        metrics.worker_info.labels(worker.name, worker.model, worker.runtime.device, worker.runtime.precision).set(1)
-    for connection in service.connections:
-        metrics.connected.labels(connection.platform.name).set(connection.is_up)
-    return HTTPStatus.OK, CONTENT_TYPE_LATEST, generate_latest(metrics.registry)
+class _Gauges(Collector):
+    """The gauges, read afresh for each scrape."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+
+    def collect(self) -> Iterator[Metric]:
+        runner = self._service.runner
+        with suppress(LedgerBusy):
+            with self._service.context.ledger.read() as tx:
+                backlog, unsent = jobs.backlog(tx), outbox.size(tx)
+            sizes = {(queue,): size for queue, (size, _) in backlog.items()}
+            ages = {(queue,): age for queue, (_, age) in backlog.items()}
+            yield _gauge("backlog", "Reviews and pictures that wait.", sizes, "queue")
+            yield _gauge("backlog_age_seconds", "How long the oldest has waited.", ages, "queue")
+            yield _gauge("outbox", "Replies that have yet to leave.", {(): unsent})
+        yield _gauge("workers", "Live workers.", {(queue,): runner.workers(queue) for queue in Queue}, "queue")
+        roster = {(one.name, one.model, one.runtime.device, one.runtime.precision): 1 for one in runner.roster()}
+        yield _gauge("worker_info", "1 for each live worker.", roster, "worker", "model", "device", "precision")
+        connected = {(connection.platform.name,): connection.is_up for connection in self._service.connections}
+        yield _gauge("connected", "1 while a platform is connected.", connected, "platform")
+
+
+def _gauge(name: str, meaning: str, by_labels: Mapping[Any, float], *labels: str) -> Metric:
+    gauge = GaugeMetricFamily(f"tingke_{name}", meaning, labels=labels)
+    for values, number in by_labels.items():
+        gauge.add_metric(values, number)
+    return gauge

@@ -13,7 +13,7 @@ from bot.ledger import adapter_state, invites, outbox, return_codes, shops
 from bot.ledger.database import LedgerBusy, Tx
 from bot.service.committing import commit
 from bot.service.context import Context
-from bot.service.inbox import Reception
+from bot.service.inbox import Receiver
 from bot.service.reply_quota import ReplyQuota, is_working_for
 from bot.service.sender import Sender
 
@@ -28,18 +28,18 @@ class PlatformInbox:
         self._ledger = context.ledger
         self._platform = platform
         self._sender = sender
-        self._reception = reception = Reception(context, platform, sender.sent)
-        self.moved, self.left, self.recalled = reception.moved, reception.left, reception.recalled
-        self.settled, self.undelivered = reception.settled, sender.undelivered
+        self._receiver = receiver = Receiver(context, platform, sender.sent)
+        self.moved, self.left, self.recalled = receiver.moved, receiver.left, receiver.recalled
+        self.settled, self.undelivered = receiver.settled, sender.undelivered
 
     async def receive(self, message: Incoming) -> None:
         if message.from_link:
             if not await commit(self._ledger, partial(_is_spent_link, message)):
-                await self._reception.receive(message)
+                await self._receiver.receive(message)
         elif quota := self._sender.quota:
             await self._receive_under(quota, message)
         else:
-            await self._reception.receive(message)
+            await self._receiver.receive(message)
             if message.meant_for_me and (message.temporary_ids or self._was_out_of_reach(message.chat)):
                 await commit(self._ledger, partial(self._back_in_touch, message))
 
@@ -62,7 +62,7 @@ class PlatformInbox:
         quota.receiving.add(message.chat)  # so that what was held leaves room for the answer
         try:
             if await commit(self._ledger, partial(self._renew, quota, message)):
-                await self._reception.receive(message)
+                await self._receiver.receive(message)
         finally:
             quota.receiving.discard(message.chat)
             self._sender.woken.set()

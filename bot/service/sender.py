@@ -15,13 +15,14 @@ from bot.ledger.database import LedgerBusy, Tx
 from bot.service.committing import commit
 from bot.service.context import Context
 from bot.service.holding import hold_replies
-from bot.service.limits import Pace
+from bot.service.rate_limiter import RateLimiter
 from bot.service.reply_quota import ReplyQuota
 
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 1.0
 _FIRST_BACK_OFF, _LONGEST_BACK_OFF = 0.5, 10.0
+_FAILURES_BEFORE_WARNING = 3
 _MAX_UPLOAD_TRIES = 20  # while the platform is connected; the chat's later replies wait behind them
 
 
@@ -36,8 +37,8 @@ class Sender:
         self._ledger = context.ledger
         self._platform = platform
         self._chats: dict[Address, asyncio.Task[None]] = {}
-        self._paces: dict[Address, Pace] = {}
-        self._overall = Pace(platform.abilities.overall_rates)
+        self._limiters: dict[Address, RateLimiter] = {}
+        self._overall = RateLimiter(platform.abilities.overall_rates)
         self._overall_lock = asyncio.Lock()
         self._woken_meanwhile: set[Address] = set()
 
@@ -50,14 +51,15 @@ class Sender:
             while True:
                 await self.connected.wait()
                 self.woken.clear()
-                with suppress(LedgerBusy), self._ledger.read() as tx:
-                    for chat in outbox.chats_waiting(tx, self._platform.name):
-                        if chat in self._chats:
-                            self._woken_meanwhile.add(chat)
-                        else:
-                            self._chats[chat] = tasks.create_task(self._drain(chat))
+                for chat in await self._waiting_chats():
+                    if chat in self._chats:
+                        self._woken_meanwhile.add(chat)
+                    else:
+                        self._chats[chat] = tasks.create_task(self._drain(chat))
                 now = time.monotonic()
-                self._paces = {c: pace for c, pace in self._paces.items() if c in self._chats or not pace.is_idle(now)}
+                for chat in self._limiters.keys() - self._chats.keys():
+                    if self._limiters[chat].is_idle(now):
+                        del self._limiters[chat]
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_IDLE_SECONDS):
                         await self.woken.wait()
@@ -68,7 +70,17 @@ class Sender:
         log.warning("%s", failure)
         await commit(self._ledger, lambda tx: self._unstage(tx, chat, key, failure))
 
+    async def _waiting_chats(self) -> list[Address]:
+        try:
+            with suppress(LedgerBusy), self._ledger.read() as tx:
+                return outbox.chats_waiting(tx, self._platform.name)
+        except Exception:  # it would end the sender in silence, on a platform that still looks connected
+            log.exception("The outbox of %s could not be read, and will be tried again", self._platform.name)
+            await asyncio.sleep(_LONGEST_BACK_OFF)
+        return []
+
     async def _drain(self, chat: Address) -> None:
+        """Sends a chat's replies until none is left that can go now."""
         failures, back_off = 0, _FIRST_BACK_OFF
         try:
             with suppress(LedgerBusy):
@@ -83,6 +95,10 @@ class Sender:
                         elif (failures := failures + 1) > _MAX_UPLOAD_TRIES and due[1].document:
                             await self._handle_refusal(*due, Rejected("its upload fails every time"))
                         else:
+                            if failures == _FAILURES_BEFORE_WARNING:
+                                log.warning(
+                                    "A reply on %s keeps failing, and is tried again: %s", chat.platform, failure
+                                )
                             await asyncio.sleep(back_off)
                             back_off = min(2 * back_off, _LONGEST_BACK_OFF)
         except Exception:  # it would end the task group, and with it every chat's replies
@@ -113,8 +129,9 @@ class Sender:
 
     async def _send_next(self, chat: Address, *, in_group: bool) -> None:
         abilities = self._platform.abilities
-        pace = self._paces.setdefault(chat, Pace(abilities.group_rates if in_group else abilities.private_rates))
-        await self._wait_for_turn(pace)
+        rates = abilities.group_rates if in_group else abilities.private_rates
+        limiter = self._limiters.setdefault(chat, RateLimiter(rates))
+        await self._wait_for_turn(limiter)
         if not (due := self._read_next(chat)):  # read anew: /forget may have withdrawn it while we waited
             return
         number, message = due
@@ -129,16 +146,16 @@ class Sender:
             if key := message.key:
                 await commit(self._ledger, lambda tx: staged_replies.mark_sent(tx, chat, key))
             else:
-                await commit(self._ledger, lambda tx: outbox.leave_text(tx, number, rest))
+                await commit(self._ledger, lambda tx: outbox.mark_sent(tx, number, message.text, rest))
         finally:
-            pace.note(time.monotonic())
+            limiter.record(time.monotonic())
 
-    async def _wait_for_turn(self, pace: Pace) -> None:
+    async def _wait_for_turn(self, limiter: RateLimiter) -> None:
         await self.connected.wait()
-        await asyncio.sleep(pace.delay(time.monotonic()))
+        await asyncio.sleep(limiter.delay(time.monotonic()))
         async with self._overall_lock:
             await asyncio.sleep(self._overall.delay(time.monotonic()))
-            self._overall.note(time.monotonic())
+            self._overall.record(time.monotonic())
 
     async def _handle_refusal(self, number: int, message: Outgoing, failure: Exception) -> None:
         chat = message.chat

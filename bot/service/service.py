@@ -66,9 +66,9 @@ class Service:
         self._stopping.set()
 
     async def run(self) -> None:
-        """Until it is stopped, or no platform is left. Raises Misconfigured if that is why."""
+        """Serves until it is stopped. Raises Misconfigured once every platform has refused its settings."""
         self.context.ledger.on_work = partial(self._wake, asyncio.get_running_loop())
-        self.runner.start(self._dispatcher.hear)
+        self.runner.start(self._dispatcher.store_report)
         for loop in self._every_loop():
             loop.start()
         serving = asyncio.create_task(self._serve_all())
@@ -107,10 +107,11 @@ class Service:
         """Answers those who are waiting. Files and all else stay in the ledger for the next start."""
         log.info("Stopping. Those who are waiting are answered first.")
         self._dispatcher.wind_down()
-        deadline, calm = time.monotonic() + _DRAIN_SECONDS, 0
-        while calm < 3 and time.monotonic() < deadline:
+        deadline, idle_checks = time.monotonic() + _DRAIN_SECONDS, 0
+        while idle_checks < 3 and time.monotonic() < deadline:
             sending = any(connection.sender.busy for connection in self.connections)
-            calm = 0 if self._dispatcher.busy or sending or any(loop.busy for loop in self._awaited) else calm + 1
+            working = self._dispatcher.busy or any(loop.busy for loop in self._awaited)
+            idle_checks = 0 if sending or working else idle_checks + 1  # one alone may fall between two loops
             await asyncio.sleep(0.02)
 
     def _shut_down(self) -> None:

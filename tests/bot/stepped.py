@@ -12,7 +12,7 @@ from bot.ledger import jobs, outbox, reviews
 from bot.ledger.attachments import Attachments
 from bot.ledger.database import Ledger
 from bot.service.context import Context
-from bot.service.inbox import Reception
+from bot.service.inbox import Receiver
 from bot.service.metrics import Metrics
 from bot.service.work.announcer import announce
 from bot.service.work.answerer import Answerer
@@ -46,7 +46,7 @@ class SteppedBot:
         self.ledger = Ledger(self.home, self.clock)
         voice = Voice(Language.CHINESE, SHANGHAI)
         self.context = Context(self.ledger, Attachments(self.ledger), Metrics(), {"telegram": PLATFORM}, voice, False)
-        self._reception = Reception(self.context, PLATFORM, asyncio.Event())
+        self._receiver = Receiver(self.context, PLATFORM, asyncio.Event())
 
     def join(self, person, shop_id=None):
         with self.ledger.write() as tx:
@@ -64,7 +64,7 @@ class SteppedBot:
             attachments=(Attachment("a.csv", download),) if file else (),
             edited=edit_of is not None,
         )
-        asyncio.run(self._reception.receive(message))
+        asyncio.run(self._receiver.receive(message))
         self.work()
         return self.unread(person)
 

@@ -273,7 +273,7 @@ def test_a_competitors_reviews_are_in_no_total_to_do_or_alert(shop):
 )
 @pytest.mark.parametrize("rows_at_once", [1, 500])
 def test_a_new_row_on_top_does_not_take_an_old_rows_review(shop, monkeypatch, header, old, new, rows_at_once):
-    monkeypatch.setattr("bot.service.work.reader._ROWS_AT_ONCE", rows_at_once)
+    monkeypatch.setattr("bot.service.work.reader._chunk_size", lambda _: rows_at_once)
     shop.upload("alice", csv_of(header, old))
     (before,) = shop.stored()
     shop.upload("alice", csv_of(header, new, old))
@@ -284,7 +284,7 @@ def test_a_new_row_on_top_does_not_take_an_old_rows_review(shop, monkeypatch, he
 
 @pytest.mark.parametrize("when", [DAY, ""])
 def test_more_equal_texts_than_are_read_at_once_pair_off_in_any_order(shop, monkeypatch, when):
-    monkeypatch.setattr("bot.service.work.reader._ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("bot.service.work.reader._chunk_size", lambda _: 2)
     monkeypatch.setattr("bot.ledger.candidates._MOST_ALIKE", 3)
     rows = [(when, sku, "好吃") for sku in ["5斤"] * 4 + ["10斤"] * 4]
     for some in (rows, rows[::-1]):

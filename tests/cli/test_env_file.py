@@ -33,6 +33,7 @@ def load(tmp_path, monkeypatch):
         ("TINGKE_HOME=%APPDATA%/tingke", "TINGKE_HOME"),
         ("TINGKE_HOME=~tingke-data", "TINGKE_HOME"),
         ('TINGKE_TELEGRAM_TOKEN="1:hunter2', "TINGKE_TELEGRAM_TOKEN"),
+        ("TINGKE_TELEGRAM_TOKEN=\nTINGKE_TELEGRAM_TOKN=1:hunter2", "TINGKE_TELEGRAM_TOKEN"),
         ("TINGKE_TOKEN=1:hunter2", "TINGKE_TELEGRAM_TOKEN"),
         ("TINGKE_REDIS=redis://:hunter2@localhost", "TINGKE_REDIS_URL"),
         ("TINGKE_MONITOR=127.0.0.1:0", "TINGKE_MONITOR"),
@@ -49,6 +50,7 @@ def test_what_is_merely_untidy_or_another_programs_is_taken(load):
         "# TINGKE_HOME: old",
         "export TINGKE_HOME = ~/ledger  # new",
         "TINGKE_LANGUAGE='EN '",
+        "TINGKE_TELEGRAM_TOKEN=' 1:x '",
         "TINGKE_MODEL",
         "TINGKE_PORT=80",
         "not ours at all",
@@ -56,6 +58,7 @@ def test_what_is_merely_untidy_or_another_programs_is_taken(load):
     ]
     settings = load("\r\n".join(lines), "utf-8-sig")
     assert (settings.home, settings.language) == (Path.home() / "ledger", "en")
+    assert settings.telegram_token.get_secret_value() == "1:x"
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "gbk"])

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from bot.cli import lock
 from bot.cli.app import app
+from bot.cli.checks import examine
 from bot.errors import OperatorError
 from bot.ledger.database import LEDGER_FILE, Ledger
 
@@ -107,9 +108,21 @@ def test_what_is_no_fit_copy_changes_nothing(home, copy, spoil, said):
 @pytest.mark.parametrize("role", ["serve", "chat"])
 def test_nothing_is_restored_under_a_running_bot(home, copy, role):
     before = contents(home)
-    with lock.alone(home, role), pytest.raises(OperatorError, match=f"tingke {role}.*Stop it"):
+    with lock.exclusive(home, role), pytest.raises(OperatorError, match=f"tingke {role}.*Stop it"):
         tingke("restore", copy)
     assert contents(home) == before
+
+
+@pytest.mark.parametrize("role", ["serve", "chat"])
+@pytest.mark.parametrize("command", ["invite", "export", "retry"])
+def test_no_command_migrates_the_ledger_of_an_older_bot_that_is_running(home, role, command):
+    with lock.exclusive(home, role):
+        tingke(command)
+        shutil.copyfile(STORED, home / LEDGER_FILE)
+        with pytest.raises(OperatorError, match="older tingke is running"):
+            tingke(command)
+        assert "older tingke is running" in next(found.message for found in examine(1) if found.part == "ledger")
+    tingke(command)
 
 
 def test_a_backup_goes_into_a_new_folder_and_over_no_file(home, tmp_path):

@@ -30,7 +30,7 @@ def failures(machine):
         with pytest.MonkeyPatch.context() as patch:
             for name, value in (machine.settings | changes).items():
                 patch.setenv(name, value)
-            return {found.part: found.words for found in examine(patience) if found.state is State.FAILED}
+            return {found.part: found.message for found in examine(patience) if found.state is State.FAILED}
 
     return lambda *patience, **changes: to_thread(examined, *patience, **changes)
 
@@ -94,7 +94,7 @@ def test_it_shows_each_workers_device_and_why_one_is_not_on_its_card(machine, te
     for name, value in machine.settings.items():
         monkeypatch.setenv(name, value)
     found = islice((finding for finding in examine(PATIENCE) if finding.part == "worker"), 2)
-    assert [(finding.state, finding.words) for finding in found] == [
+    assert [(finding.state, finding.message) for finding in found] == [
         (State.OK, "east runs new on NVIDIA T4 in float16, for live, ocr, bulk."),
         (State.NOTE, "west runs new on cpu in int8, for bulk. The card is too old."),
     ]

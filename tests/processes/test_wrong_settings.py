@@ -71,7 +71,7 @@ async def test_one_that_proves_wrong_at_the_start(tmp_path, command, name, value
             value = value and value.format(taken=taken.getsockname()[1], **places)
             ended = await to_thread(machine.tingke, command, **{f"TINGKE_{name}": value})
     (line,) = ended.stderr.splitlines()
-    assert ended.returncode == 1
+    assert ended.returncode == (78 if name == "TELEGRAM_TOKEN" and value else 1)
     assert line.startswith("tingke: ")
     assert f"TINGKE_{name}" in line
     assert "hunter2" not in line

@@ -31,7 +31,7 @@ def announce(context: Context) -> None:
 
 
 def _worded(tx: Tx, voice: Voice, chat: Chat, notice: Notice) -> Reply:
-    """One notice that cannot be worded must not hold up every shop's alerts."""
+    """Returns the notice's words, or an apology: one that fails must not hold up every shop's alerts."""
     try:
         return notice_reply(tx, voice, chat, notice)
     except LedgerBusy:

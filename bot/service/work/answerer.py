@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class Answerer:
-    """One runs for the batches that somebody waits for, and one for those that get a workbook."""
+    """Answers either the small batches, which somebody waits for, or the large ones, which get a workbook."""
 
     def __init__(self, context: Context, *, large: bool) -> None:
         self._context = context

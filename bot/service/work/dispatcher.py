@@ -41,11 +41,12 @@ class Dispatcher:
         return bool(self._sent)
 
     def wind_down(self) -> None:
+        """Leases only live work from now on."""
         self._queues = (Queue.LIVE,)
 
     def step(self) -> None:
         for _ in range(len(self._unstored)):
-            self.hear(self._unstored.popleft())
+            self.store_report(self._unstored.popleft())
         if self._unstored:
             return
         with self._ledger.read() as tx:
@@ -60,12 +61,12 @@ class Dispatcher:
             return
         for queue, shops in waiting.items():
             workers = self._runner.workers(queue)
-            self._watch(queue, is_unserved=bool(shops) and not workers)
+            self._warn_if_unserved(queue, is_unserved=bool(shops) and not workers)
             room = _IN_FLIGHT[queue] * workers - list(in_flight.values()).count(queue)
             for lease in self._lease(queue, shops, room) if shops and room > 0 else ():
                 self._submit(queue, lease)
 
-    def hear(self, report: Report) -> None:
+    def store_report(self, report: Report) -> None:
         """Stores a worker's report, and keeps it while the disk is full.
 
         If it were dropped, its lease would run out and count against its reviews.
@@ -82,7 +83,7 @@ class Dispatcher:
         except Exception:
             log.exception("A worker's report could not be stored")
 
-    def _watch(self, queue: Queue, *, is_unserved: bool) -> None:
+    def _warn_if_unserved(self, queue: Queue, *, is_unserved: bool) -> None:
         now = self._ledger.clock()
         if not is_unserved:
             self._unserved_since.pop(queue, None)
@@ -110,7 +111,7 @@ class Dispatcher:
         elif picture := self._context.attachments.content(lease.inputs[0]):
             self._runner.submit(Task(lease.id, queue, lease.jobs, picture=picture))
         else:
-            self.hear(Scanned(lease.id, lease.jobs[0]))
+            self.store_report(Scanned(lease.id, lease.jobs[0]))
 
     def _store(self, tx: Tx, report: Report) -> None:
         match report:
@@ -129,12 +130,15 @@ class Dispatcher:
                 record_analyses(tx, dict(zip(report.jobs, report.analyses, strict=True)))
 
     def _measure(self, report: Analysed, characters: int) -> None:
+        """Counts the results, and updates the workers' speed, by which tasks are sized."""
         metrics = self._context.metrics
         metrics.analysed.inc(len(report.jobs))
         metrics.cache_hits.inc(report.cached)
         metrics.by_dictionary.inc(sum(analysis.decided_by is Decider.DICTIONARY for analysis in report.analyses))
         # Cached texts cost nothing, and a lone review leaves cores idle: neither shows the workers' pace.
         computed = characters * (1 - report.cached / len(report.jobs))
-        is_telling = len(report.jobs) - report.cached > 1 or computed >= self._characters_a_second * _TASK_SECONDS / 4
-        if computed and is_telling and report.seconds > 0:
+        is_representative = (
+            len(report.jobs) - report.cached > 1 or computed >= self._characters_a_second * _TASK_SECONDS / 4
+        )
+        if computed and is_representative and report.seconds > 0:
             self._characters_a_second += _SMOOTHING * (computed / report.seconds - self._characters_a_second)

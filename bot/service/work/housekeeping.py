@@ -34,7 +34,10 @@ class Housekeeper:
             self._rewritten_for = None
 
     def _rewrite(self, now: float) -> None:
-        """It holds up every shop while it runs, so deletions share one, and reviews that merely expired one a day."""
+        """Rewrites the ledger if deleted text is to be scrubbed from it.
+
+        That holds up every shop, so several /forget share one rewrite, and expired reviews get one a day.
+        """
         with self._ledger.read() as tx:
             promised = outbox.awaiting_scrub(tx)
         if promised or (self._owes_scrub and now - self._scrubbed_at >= _DAY):

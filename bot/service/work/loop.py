@@ -11,8 +11,8 @@ log = logging.getLogger(__name__)
 
 # Another process may write to the ledger too, and cannot wake us.
 _IDLE_SECONDS = 1.0
-_AFTER_A_FAULT = 5.0
-_MOST_SHOPS_AT_ONCE = 8  # each may hold a large file in memory
+_PAUSE_AFTER_ERROR = 5.0
+_MAX_SHOPS_AT_ONCE = 8  # each may hold a large file in memory
 
 Step = Callable[[], float | None]  # returns how soon it wants to run again, if it cares
 Pending = tuple[Mapping[int, Step], float | None]  # each shop's next piece of work, and how soon more may be due
@@ -60,7 +60,7 @@ class Loop:
             self._stopping.wait(_IDLE_SECONDS)
         except Exception:
             log.exception("The %s failed, and will try again", self._name)
-            self._stopping.wait(_AFTER_A_FAULT)
+            self._stopping.wait(_PAUSE_AFTER_ERROR)
         return 0
 
 
@@ -87,7 +87,7 @@ class PerShopLoop(Loop):
     def _hand_out(self) -> float | None:
         by_shop, delay = self._pending()
         for shop_id, work in by_shop.items():
-            if shop_id not in self._working and len(self._working) < _MOST_SHOPS_AT_ONCE:
+            if shop_id not in self._working and len(self._working) < _MAX_SHOPS_AT_ONCE:
                 thread = threading.Thread(target=self._work, args=(shop_id, work), name=self._name, daemon=True)
                 self._working[shop_id] = thread
                 thread.start()

@@ -9,8 +9,8 @@ from bot.ledger import batches, outbox, shops
 from bot.ledger.database import Tx
 from bot.service.context import Context
 
-_PATIENCE = {"large": 4.0, "unread": 15.0, "small": 30.0}  # seconds before the first word
-_LEAST_GAP = 30.0
+_FIRST_NOTICE_SECONDS = {"large": 4.0, "unread": 15.0, "small": 30.0}
+_MIN_GAP_SECONDS = 30.0
 
 
 def report_progress(context: Context) -> None:
@@ -37,11 +37,11 @@ def report_progress(context: Context) -> None:
 
 
 def _is_due(batch: Batch, now: float) -> bool:
-    """Each gap is as long as the wait before it, so an hour's work makes a handful of notices."""
+    """Whether a notice is due. The gaps between them grow, so an hour's work makes only a handful."""
     kind = "unread" if batch.stage is Stage.UNREAD else "large" if batch.size > LIVE_SIZE else "small"
     if batch.told_at is None:
-        return now > batch.closes_at + _PATIENCE[kind]
-    return kind == "large" and now > batch.told_at + max(_LEAST_GAP, 2 * (batch.told_at - batch.opened_at))
+        return now > batch.closes_at + _FIRST_NOTICE_SECONDS[kind]
+    return kind == "large" and now > batch.told_at + max(_MIN_GAP_SECONDS, 2 * (batch.told_at - batch.opened_at))
 
 
 def _notice(tx: Tx, voice: Voice, batch: Batch) -> str:

@@ -20,21 +20,20 @@ from bot.intake.files import read_file
 from bot.intake.parts import to_parts
 from bot.intake.reading import Draft, Reading
 from bot.intake.screenshots import read_screenshots
-from bot.ledger import batches, candidates, column_choices, outbox, shops
-from bot.ledger.database import LedgerBusy
+from bot.ledger import batches, candidates, column_choices, jobs, outbox, shops
+from bot.ledger.database import LedgerBusy, Tx
 from bot.service.context import Context
-from bot.service.work.loop import Pending
+from bot.service.work.loop import Pending, Step
 from models.page import Page
 
 log = logging.getLogger(__name__)
 
-_ROWS_AT_ONCE = 500  # for each transaction, so that other chats get their turn in between
 _PAUSE_SECONDS = 0.002  # a lock is not fair: without a pause we would take it again at once
-_MOST_ATTEMPTS = 4  # a file that kills the process must not do so after every restart
+_MAX_ATTEMPTS = 4  # a file that kills the process must not do so after every restart
 
 
 class Reader:
-    """One runs for files and one for pictures. A file read again after a crash goes on from its last stored row."""
+    """Reads the uploads of one kind. A file that is read again after a crash goes on from its last stored row."""
 
     def __init__(self, context: Context, kind: Kind) -> None:
         self._context = context
@@ -47,7 +46,9 @@ class Reader:
             unread = [b for b in batches.unanswered(tx, self._context.platforms, Stage.UNREAD) if b.kind is self._kind]
             ready = [batch for batch in unread if batch.closes_at <= tx.now and batches.is_scanned(tx, batch.id)]
             closing = [batch.closes_at - tx.now for batch in unread if batch.closes_at > tx.now]
-        oldest = {batch.shop_id: partial(self._take, batch.id) for batch in reversed(ready)}
+        oldest: dict[int, Step] = {}
+        for batch in ready:
+            oldest.setdefault(batch.shop_id, partial(self._take, batch.id))
         return oldest, min(closing, default=None)
 
     def _take(self, batch_id: int) -> None:
@@ -60,7 +61,7 @@ class Reader:
             chat, uploads = shops.chat_by_id(tx, batch.chat_id), batches.uploads_of(tx, batch_id)
         self._begun[batch.shop_id] = batch_id
         try:
-            if batch.attempts > _MOST_ATTEMPTS:
+            if batch.attempts > _MAX_ATTEMPTS:
                 raise Unreadable(Cause.NOT_READ)
             self._store(*self._read(chat, batch, uploads))
         except Unreadable as refusal:
@@ -103,10 +104,11 @@ class Reader:
             with self._ledger.write() as tx:
                 if (current := batches.by_id(tx, batch.id)) is None:  # undone meanwhile
                     return
-                if some_orders := reading.orders[stored_orders : stored_orders + _ROWS_AT_ONCE]:
+                size = _chunk_size(tx)
+                if some_orders := reading.orders[stored_orders : stored_orders + size]:
                     store_orders(tx, current, some_orders, stored_orders)
                 elif current.size < len(rows):
-                    store_rows(tx, current, rows[current.size : current.size + _ROWS_AT_ONCE], earlier, unstored)
+                    store_rows(tx, current, rows[current.size : current.size + size], earlier, unstored)
                 else:
                     if current.caption != batch.caption:  # edited meanwhile
                         relabel(tx, current, batch.caption)
@@ -130,6 +132,14 @@ class Reader:
             else:
                 batches.save(tx, replace(batch, stage=Stage.STORED))
                 batches.drop_uploads(tx, batch_id)
+
+
+def _chunk_size(tx: Tx) -> int:
+    """How many rows to store in one transaction.
+
+    Large chunks store a file sooner. But a live review takes five writes, and each of them waits for a chunk or two.
+    """
+    return 100 if jobs.has_live_work(tx) else 500
 
 
 def _read_pictures(pages: list[Page], batch: Batch, zone: ZoneInfo, today: date) -> tuple[Batch, Reading]:

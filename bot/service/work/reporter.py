@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class Reporter:
-    """Two of these run, so that a shop's export does not keep its summaries waiting."""
+    """Runs either the heavy commands or the others, so that a shop's export does not keep its summaries waiting."""
 
     def __init__(self, context: Context, *, heavy: bool) -> None:
         self._context = context
@@ -83,13 +83,13 @@ def _reply(call: Call, parsed: ParsedCommand) -> Reply:
 
 
 def _with_reminder(call: Call, reply: Reply) -> Reply:
-    """A scheduled summary also says what is overdue, and what somebody should look at."""
+    """Adds to a scheduled summary what is overdue, and what somebody should look at."""
     said = reminder(call.voice, remind(call.tx, call.actor))
     return replace(reply, text=f"{reply.text}\n\n{said}") if said else reply
 
 
 def request_digests(context: Context) -> None:
-    """A digest is marked as sent in the transaction that asks for it, so it goes once, whatever restarts."""
+    """Queues the digests that are due. Each is marked as sent in the same transaction, so no restart repeats it."""
     with context.ledger.read() as tx:
         everyones = digests.all_digests(tx, context.platforms)
         due = {digest.chat_id for digest in everyones if is_due(digest, tx.now, _zone(context, tx, digest))}

@@ -8,7 +8,7 @@ from bot.domain.messages import Rate
 _MARGIN = 1.05  # the platform's clock and the network's delay are not ours
 
 
-class Pace:
+class RateLimiter:
     """The recent sends to one chat, or to all, measured against their rates."""
 
     def __init__(self, rates: Sequence[Rate]) -> None:
@@ -20,7 +20,7 @@ class Pace:
         full = [rate for rate in self._rates if len(self._sent) >= rate.messages]
         return max([0.0, *(self._sent[-rate.messages] + rate.seconds * _MARGIN - now for rate in full)])
 
-    def note(self, now: float) -> None:
+    def record(self, now: float) -> None:
         self._sent.append(now)
 
     def is_idle(self, now: float) -> bool:

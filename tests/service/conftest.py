@@ -1,0 +1,1 @@
+from tests.bot.conftest import shop  # noqa: F401
