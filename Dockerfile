@@ -1,4 +1,4 @@
-# The images of the bot and its workers. docs/operations.md says how to run them.
+# The images of the bot and its workers. docs/docker.md says how to run them.
 #   docker build .                 a small one for a CPU, without torch
 #   docker build --target gpu .    one with torch, for an NVIDIA card or for training
 FROM python:3.11-slim-bookworm AS libraries

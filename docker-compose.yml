@@ -1,5 +1,5 @@
 # cp .env.example .env, fill it in, and: docker compose up --build --detach --scale worker=2
-# docs/operations.md has the rest.
+# docs/docker.md has the rest.
 name: tingke
 
 x-confined: &confined
