@@ -11,10 +11,10 @@ from bot.adapters.contract import Inbox, Misconfigured, Moved, Unavailable
 from bot.adapters.telegram import ids, outgoing
 from bot.adapters.telegram.addressing import UTF16
 from bot.adapters.telegram.client import Client
+from bot.adapters.telegram.config import Config
 from bot.adapters.telegram.events import EventReader
 from bot.adapters.telegram.failures import NO_BOT_API, REFUSALS, WrongAddress, WrongToken
 from bot.adapters.telegram.polling import Poller
-from bot.adapters.telegram.route import Route
 from bot.domain.messages import Abilities, Address, Outgoing, Rate
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class TelegramAdapter:
     )
 
     def __init__(self, token: str, *, api_url: str, proxy: str | None, menu: Sequence[tuple[str, str]]) -> None:
-        self._client = Client(Route(token.strip(), api_url.strip().rstrip("/"), (proxy or "").strip() or None))
+        self._client = Client(Config(token.strip(), api_url.strip().rstrip("/"), (proxy or "").strip() or None))
         self._unpublished_menu = [(command.removeprefix("/"), description) for command, description in menu]
         self._me: User | None = None
         self._moves: dict[Address, Address] = {}  # groups that have become supergroups

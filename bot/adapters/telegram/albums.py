@@ -1,4 +1,4 @@
-"""An album arrives as one message for each picture or file, with one caption among them and no end marker."""
+"""Albums. One arrives as a message for each picture or file, with one caption among them and no end marker."""
 
 import asyncio
 from collections import deque
@@ -14,6 +14,8 @@ AlbumId = tuple[int, str]
 
 
 class Albums:
+    """Joins the parts of each album, and remembers the albums that were meant for the bot."""
+
     def __init__(self) -> None:
         self._for_me: deque[AlbumId] = deque(maxlen=REMEMBERED)  # for a part that comes late
 

@@ -11,8 +11,8 @@ from telegram.request import HTTPXRequest
 
 from bot.adapters.contract import Misconfigured, Moved, Unavailable, Wait
 from bot.adapters.http import is_loopback, mute_http_loggers
+from bot.adapters.telegram.config import Config
 from bot.adapters.telegram.failures import REFUSALS, translate
-from bot.adapters.telegram.route import Route
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 
 CONNECT_SECONDS = 10
@@ -47,15 +47,15 @@ class _Bot(Bot):
 class Client:
     """A Bot API client. It outlives its connections, so an attachment can still be fetched after a reconnect."""
 
-    def __init__(self, route: Route) -> None:
-        self._route = route
+    def __init__(self, config: Config) -> None:
+        self._config = config
         self._bot: _Bot | None = None
         mute_http_loggers("telegram.Bot", "telegram.request.BaseRequest")
 
     async def open(self) -> User:
         await self.close()
-        self._route.check()
-        token, url, request = self._route.token, self._route.api_url, self._request()
+        self._config.validate()
+        token, url, request = self._config.token, self._config.api_url, self._request()
         self._bot = _Bot(token, f"{url}/bot", f"{url}/file/bot", request=request, get_updates_request=request)
         # Not `initialize`, which reports a wrong token and a wrong address alike.
         return await self.call(lambda bot: bot.get_me())
@@ -72,7 +72,7 @@ class Client:
             async with asyncio.timeout(seconds):
                 return await request(self._bot)
         except Exception as error:
-            failure = translate(error, self._route)
+            failure = translate(error, self._config)
         raise failure  # out here it has no `__context__`, which even `from None` would keep
 
     async def updates(self, offset: int | None) -> list[RawUpdate]:
@@ -124,21 +124,21 @@ class Client:
         A Bot API server in local mode names a file on this disk, in a folder called after the token. The library
         would read any path, and so let a relay choose among our files.
         """
-        is_url = place.startswith(f"{self._route.api_url}/file/")
-        if not is_url and self._route.token not in Path(place).resolve().parts:
+        is_url = place.startswith(f"{self._config.api_url}/file/")
+        if not is_url and self._config.token not in Path(place).resolve().parts:
             raise Unavailable("the Bot API server named a file outside its own folder")
 
     def _request(self) -> HTTPXRequest:
         """Builds one pool for polls and all else, so that the proxy serves both. `call` sets the deadlines."""
         try:
             return HTTPXRequest(
-                proxy=self._route.proxy,
+                proxy=self._config.proxy,
                 connect_timeout=CONNECT_SECONDS,
                 read_timeout=None,
                 write_timeout=None,
                 media_write_timeout=None,
                 pool_timeout=None,
-                httpx_kwargs={"trust_env": not is_loopback(self._route.api_url)},  # HTTPS_PROXY is for others
+                httpx_kwargs={"trust_env": not is_loopback(self._config.api_url)},  # HTTPS_PROXY is for others
             )
         except OSError:
             problem = "the certificates that SSL_CERT_FILE or SSL_CERT_DIR names cannot be read"

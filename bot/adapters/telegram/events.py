@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
+    """A message, or the press of a button."""
+
     message: Incoming
     album: AlbumId | None = None
     query_id: str | None = None  # of a press, whose button spins until it is answered
@@ -28,6 +30,8 @@ class Arrival:
 
 @dataclass(frozen=True, slots=True)
 class Migration:
+    """A group has become a supergroup, which has a new id."""
+
     old: Address
     new: Address
 
@@ -38,6 +42,8 @@ class Migration:
 
 @dataclass(frozen=True, slots=True)
 class Departure:
+    """A person has left a group, or was removed."""
+
     chat: Address
     person_id: str
 
@@ -50,6 +56,8 @@ Event = Arrival | Migration | Departure
 
 
 class EventReader:
+    """Converts raw updates to events."""
+
     def __init__(self, me: User, client: Client) -> None:
         self._me = me
         self._client = client

@@ -6,7 +6,7 @@ from telegram import error as telegram
 
 from bot.adapters.contract import Forbidden, Moved, Rejected, Unavailable, Wait
 from bot.adapters.telegram import ids
-from bot.adapters.telegram.route import Route
+from bot.adapters.telegram.config import Config
 
 CONFLICT_SECONDS = 10
 NO_BOT_API = "no Telegram Bot API answers at TINGKE_TELEGRAM_API_URL"
@@ -21,8 +21,8 @@ class WrongAddress(Unavailable):
     """Something answers at the API's address, and it is no Bot API."""
 
 
-def translate(error: Exception, route: Route) -> Exception:
-    said = str(error).replace(route.token, "TOKEN")
+def translate(error: Exception, config: Config) -> Exception:
+    said = str(error).replace(config.token, "TOKEN")
     # The library chains a cause when the body was not JSON: then a relay or a proxy spoke, not Telegram.
     from_telegram = error.__cause__ is None
     match error:
@@ -42,7 +42,7 @@ def translate(error: Exception, route: Route) -> Exception:
             return Forbidden(said) if "chat not found" in said.lower() else Rejected(said)
         case telegram.NetworkError() if "too large" in said.lower():  # 413
             return Rejected("the message is too large for Telegram or the relay")
-    return Unavailable(f"Telegram cannot be reached ({_kind(error)}); {route.advice}")
+    return Unavailable(f"Telegram cannot be reached ({_kind(error)}); {config.advice}")
 
 
 def _kind(error: Exception) -> str:

@@ -9,8 +9,9 @@ from pathlib import Path
 from bot.adapters.backlog import Backlog
 from bot.adapters.contract import Forbidden, Inbox, Rejected, Unavailable
 from bot.adapters.wechaty.events import Events
-from bot.adapters.wechaty.gateway import Gateway, Refused
-from bot.adapters.wechaty.messages import Translator, recalled_id
+from bot.adapters.wechaty.failures import Refused
+from bot.adapters.wechaty.gateway import Gateway
+from bot.adapters.wechaty.messages import MessageReader, recalled_id
 from bot.adapters.wechaty.people import People
 from bot.adapters.wechaty.refusals import Refusals
 from bot.adapters.wechaty.wire import PLATFORM, WEB_ID_PREFIX, Kind, Message, Timeouts
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 FETCH_TRIES = 3
 _ACCOUNT_STATE = "account"
-_UNSORTED = None  # the lane of messages known only by id, and not yet by chat
+_UNFETCHED = None  # the lane of messages known only by id, and not yet by chat
 
 # WeChat publishes no limits for personal accounts, and bans those that act like machines. So: a person's pace.
 ABILITIES = Abilities(
@@ -42,7 +43,7 @@ class WechatyAdapter:
     ) -> None:
         self._timeouts = timeouts or Timeouts()
         self._gateway = Gateway(endpoint, token, tls, ca, self._timeouts)
-        self._translator = Translator(self._gateway, People(self._gateway, self._check_connection))
+        self._reader = MessageReader(self._gateway, People(self._gateway, self._check_connection))
         self._backlog = Backlog()
         self._refusals = Refusals(self._timeouts.refusal)
         self._events: Events | None = None
@@ -109,14 +110,14 @@ class WechatyAdapter:
         await self._connection.check()
 
     def _on_message(self, message_id: str) -> None:
-        self._backlog.add(_UNSORTED, lambda _: self._fetch(message_id))
+        self._backlog.add(_UNFETCHED, lambda _: self._fetch(message_id))
 
     def _on_leave(self, room_id: str, person_id: str) -> None:
         # It takes both lanes, as a message does, so that it follows whatever the person wrote before leaving.
         async def sort(_: Inbox) -> None:
             self._backlog.add(room_id, lambda inbox: inbox.left(Address(PLATFORM, room_id), person_id))
 
-        self._backlog.add(_UNSORTED, sort)
+        self._backlog.add(_UNFETCHED, sort)
 
     async def _fetch(self, message_id: str) -> None:
         for _ in range(FETCH_TRIES):
@@ -131,7 +132,7 @@ class WechatyAdapter:
     async def _deliver(self, message: Message, inbox: Inbox) -> None:
         if message.kind is Kind.RECALL:
             await inbox.recalled(Address(PLATFORM, message.chat_id), recalled_id(message))
-        elif incoming := await self._translator.incoming(message, self._connection.account_id):
+        elif incoming := await self._reader.incoming(message, self._connection.account_id):
             await inbox.receive(incoming)
 
     async def _removed_from(self, room_id: str) -> bool:

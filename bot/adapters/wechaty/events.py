@@ -11,7 +11,8 @@ import qrcode
 from wechaty_grpc.wechaty.puppet import EventType
 
 from bot.adapters.contract import Unavailable
-from bot.adapters.wechaty.gateway import Gateway, Refused
+from bot.adapters.wechaty.failures import Refused
+from bot.adapters.wechaty.gateway import Gateway
 from bot.adapters.wechaty.wire import Timeouts
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,7 @@ class Events:
         self.account_id = ""
         self._login_code = ""
         self._attached, self._logged_in = asyncio.Event(), asyncio.Event()
-        self._sign_of_life, self._in_doubt = asyncio.Event(), asyncio.Event()
+        self._answered, self._check_now = asyncio.Event(), asyncio.Event()
         self._loss: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._watch())]
 
@@ -54,11 +55,11 @@ class Events:
     async def check(self) -> None:
         """Raises Unavailable unless the puppet answers a ding, and the answer comes down the stream."""
         self.raise_if_lost()
-        self._sign_of_life.clear()
+        self._answered.clear()
         try:
             await self._gateway.ding()
             if self.account_id:
-                await self._until(self._sign_of_life, self._timeouts.call)
+                await self._until(self._answered, self._timeouts.call)
         except Unavailable as failure:
             if self.account_id or not isinstance(failure, Refused):  # little is asked of a puppet before login
                 self._lose(failure)
@@ -82,8 +83,8 @@ class Events:
                 await asyncio.sleep(self._timeouts.between_tries)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(self._timeouts.between_checks):
-                        await self._in_doubt.wait()
-                self._in_doubt.clear()
+                        await self._check_now.wait()
+                self._check_now.clear()
                 await self.check()
 
     def _handle(self, kind: int, payload: str) -> None:
@@ -96,7 +97,7 @@ class Events:
                 for person_id in departure.get("removeeIdList", ()):
                     self._on_leave(str(departure["roomId"]), str(person_id))
             case EventType.EVENT_TYPE_DONG | EventType.EVENT_TYPE_HEARTBEAT:
-                self._sign_of_life.set()
+                self._answered.set()
             case EventType.EVENT_TYPE_SCAN if not self.account_id:
                 scan = json.loads(payload)
                 if scan.get("qrcode") and scan.get("status") not in _SPENT_SCANS:
@@ -112,7 +113,7 @@ class Events:
             case EventType.EVENT_TYPE_ERROR:
                 # Puppets report trifles this way too, and to reconnect for those would lose messages.
                 log.warning("The Wechaty puppet reported an error; the gateway's log has more")
-                self._in_doubt.set()
+                self._check_now.set()
 
     def _show(self, code: str) -> None:
         """Draws the login code on a terminal, and nowhere else: whoever scans it first becomes the bot."""

@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from grpclib.client import Channel, Stream
-from grpclib.const import Cardinality, Status
+from grpclib.const import Cardinality
 from grpclib.encoding.proto import ProtoCodec
-from grpclib.exceptions import GRPCError, ProtocolError, StreamTerminatedError
-from h2.exceptions import H2Error
+from grpclib.exceptions import GRPCError
 from wechaty_grpc.wechaty import PuppetStub, puppet
 
 from bot.adapters.contract import Misconfigured, Unavailable
+from bot.adapters.wechaty.failures import CALL_ERRORS, Refused, as_misconfigured, as_unavailable
 from bot.adapters.wechaty.wire import Contact, Kind, Message, Room, Timeouts
 from bot.domain.messages import Document
 from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
@@ -26,12 +26,7 @@ from bot.domain.unreadable import MAX_FILE_BYTES, Cause, Unreadable
 T = TypeVar("T")
 
 CHUNK_BYTES = 256 * 1024  # a gateway refuses a gRPC message over 4 MB, so files go up as a stream
-_FAILURES = (GRPCError, StreamTerminatedError, ProtocolError, H2Error, OSError)
 _HALF_CHARACTER = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
-
-
-class Refused(Unavailable):
-    """The gateway is there, but its puppet failed. Puppets do not say whether trying again can help."""
 
 
 class _LenientCodec(ProtoCodec):
@@ -45,6 +40,8 @@ class _LenientCodec(ProtoCodec):
 
 
 class Gateway:
+    """A gRPC client for Wechaty's puppet service."""
+
     def __init__(self, endpoint: str, token: str, tls: bool, ca: Path | None, timeouts: Timeouts) -> None:
         self._endpoint, self._token, self._tls, self._ca = endpoint, token, tls, ca
         self._timeouts = timeouts
@@ -55,7 +52,7 @@ class Gateway:
             raise Misconfigured("TINGKE_WECHATY_TOKEN must be one line of ASCII characters")
         logging.getLogger("hpack").setLevel(logging.INFO)  # at DEBUG it logs every header, the token's too
         host, port = _host_and_port(self._endpoint)
-        channel = Channel(host, port, ssl=_trusting(self._ca) if self._tls else None, codec=_LenientCodec())
+        channel = Channel(host, port, ssl=_tls_context(self._ca) if self._tls else None, codec=_LenientCodec())
         self._stub = PuppetStub(channel, metadata={"authorization": f"Wechaty {self._token}"})
 
     def close(self) -> None:
@@ -70,8 +67,8 @@ class Gateway:
                 await stream.send_message(puppet.EventRequest(), end=True)
                 async for event in stream:
                     handle(event.type, event.payload)
-        except _FAILURES as error:
-            return _wrong_setting(error) or _unavailable(error)
+        except CALL_ERRORS as error:
+            return as_misconfigured(error) or as_unavailable(error)
         return Unavailable("the Wechaty gateway stopped sending events")
 
     async def start(self) -> None:
@@ -183,40 +180,9 @@ class Gateway:
         try:
             async with asyncio.timeout(seconds or self._timeouts.call):
                 return await call
-        except _FAILURES as error:
-            failure = _unavailable(error)
+        except CALL_ERRORS as error:
+            failure = as_unavailable(error)
         raise failure  # out here, so that nothing is chained: a gateway's errors quote the token, and messages
-
-
-def _unavailable(error: Exception) -> Unavailable:
-    match error:
-        case GRPCError(status=Status.ALREADY_EXISTS):
-            return Unavailable("another program is listening to the Wechaty gateway, which serves only one")
-        case GRPCError():
-            return Refused(f"the Wechaty gateway answered {error.status.name}")
-        case TimeoutError():
-            return Unavailable("the Wechaty gateway did not answer in time")
-        case StreamTerminatedError() | ConnectionResetError():
-            return Unavailable("the Wechaty gateway hung up; if it always does, check TINGKE_WECHATY_TLS")
-        case _:
-            return Unavailable(f"cannot reach the gateway at TINGKE_WECHATY_ENDPOINT ({type(error).__name__})")
-
-
-def _wrong_setting(error: Exception) -> Misconfigured | None:
-    match error:
-        case GRPCError(status=Status.UNAUTHENTICATED):
-            return Misconfigured("the Wechaty gateway does not accept TINGKE_WECHATY_TOKEN")
-        case GRPCError(status=Status.UNIMPLEMENTED):
-            return Misconfigured("the server at TINGKE_WECHATY_ENDPOINT is not a Wechaty gateway")
-        case ssl.SSLCertVerificationError():
-            return Misconfigured(
-                "the Wechaty gateway's certificate must be vouched for by TINGKE_WECHATY_CA, and name the host in "
-                f"TINGKE_WECHATY_ENDPOINT: {error.verify_message}"
-            )
-        case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE"):
-            return Misconfigured("TINGKE_WECHATY_TLS is on, but the Wechaty gateway does not speak TLS")
-        case _:
-            return None
 
 
 def _host_and_port(endpoint: str) -> tuple[str, int]:
@@ -229,7 +195,7 @@ def _host_and_port(endpoint: str) -> tuple[str, int]:
     raise Misconfigured("TINGKE_WECHATY_ENDPOINT must be host:port")
 
 
-def _trusting(ca: Path | None) -> ssl.SSLContext:
+def _tls_context(ca: Path | None) -> ssl.SSLContext:
     try:
         context = ssl.create_default_context(cafile=ca)
     except OSError:

@@ -33,7 +33,9 @@ _NOT_TEXT = re.compile(
 )
 
 
-class Translator:
+class MessageReader:
+    """Converts a puppet's messages, and finds what their quotes and mentions refer to."""
+
     def __init__(self, gateway: Gateway, people: People) -> None:
         self._gateway, self._people = gateway, people
         # A quote carries no id, so each chat's latest pictures, files and records are kept: their ids, not content.
@@ -50,10 +52,10 @@ class Translator:
         if message.kind is None or (sender := await self._people.sender(message.sender_id)) is None:
             return None
         if message.kind is Kind.TEXT:
-            return await self._written(message, sender, account_id)
+            return await self._from_text(message, sender, account_id)
         if label := _label(message):
             self._remember(replace(message, text=label))
-        return await self._enclosed(message, sender)
+        return await self._from_media(message, sender)
 
     def _envelope(self, message: Message, sender: Person) -> Incoming:
         in_group = bool(message.room_id)
@@ -70,7 +72,7 @@ class Translator:
             more_may_follow=not in_group and message.kind in (Kind.TEXT, Kind.PICTURE),
         )
 
-    async def _enclosed(self, message: Message, sender: Person) -> Incoming:
+    async def _from_media(self, message: Message, sender: Person) -> Incoming:
         envelope = self._envelope(message, sender)
         match message.kind:
             case Kind.PICTURE | Kind.FILE:
@@ -88,7 +90,7 @@ class Translator:
             raise Unreadable(Cause.TOO_LARGE)
         return await self._gateway.download(message)
 
-    async def _written(self, message: Message, sender: Person, account_id: str) -> Incoming:
+    async def _from_text(self, message: Message, sender: Person, account_id: str) -> Incoming:
         quote, words = text.split_quote(text.unescape(message.text))
         incoming = replace(self._envelope(message, sender), text=words.strip())
         if not (quote or (message.room_id and (message.mention_ids or "@" in words))):
@@ -136,7 +138,7 @@ class Translator:
             if earlier.text in quote.line:
                 author = await self._people.member(reply.room_id, earlier.sender_id)
                 if quote.words_of(author.names) in (earlier.text, f"[{earlier.text}]", f"[文件]{earlier.text}"):
-                    return await self._fetched_again(earlier, author.person)
+                    return await self._refetch(earlier, author.person)
 
         members = await self._people.members(reply.room_id) if reply.room_id else []
         members = members or [await self._people.member(reply.room_id, reply.sender_id)]
@@ -152,12 +154,12 @@ class Translator:
             return replace(quoted, unsupported=True)
         return replace(quoted, text=text.without_mention(words, me.names).strip())
 
-    async def _fetched_again(self, earlier: Message, author: Person) -> Incoming:
+    async def _refetch(self, earlier: Message, author: Person) -> Incoming:
         try:
             message = await self._gateway.message(earlier.id)
         except Unavailable:  # a record then counts as withheld, and a download fails in its own way
             message = earlier
-        return await self._enclosed(message, author)
+        return await self._from_media(message, author)
 
     def _remember(self, message: Message) -> None:
         self._quotable.setdefault(message.chat_id, deque(maxlen=REMEMBERED_PER_CHAT)).append(message)

@@ -1,4 +1,4 @@
-"""Who is who. We ask the gateway each time, and keep the answers only for when it cannot give them."""
+"""Contacts and groups. We ask the gateway each time, and keep the answers only for when it cannot give them."""
 
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
@@ -25,6 +25,8 @@ class Member:
 
 
 class People:
+    """Looks up contacts and the members of groups."""
+
     def __init__(self, gateway: Gateway, check_connection: Callable[[], Awaitable[None]]) -> None:
         self._gateway, self._check_connection = gateway, check_connection
         self._answers: OrderedDict[tuple[object, ...], Any] = OrderedDict()

@@ -8,6 +8,8 @@ MIN_TRIES = 3
 
 
 class Refusals:
+    """Counts how often, and for how long, each chat's next message has been refused."""
+
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._by_chat: dict[Address, tuple[int, float, int]] = {}  # the message's hash, its first refusal, their number

@@ -1,4 +1,4 @@
-"""What crosses the wire, and how long we wait for it."""
+"""The gateway's messages, contacts and rooms as plain types, and the adapter's timeouts."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -37,6 +37,8 @@ def _sent_at(body: Json) -> datetime:
 
 
 class CallbackReader:
+    """Converts callbacks, and tells a quote of the bot's own text from a quoted review."""
+
     def __init__(self, bot_name: str, download_seconds: float) -> None:
         self._bot_name = bot_name
         self._download_seconds = download_seconds

@@ -1,4 +1,4 @@
-"""The settings that lead to Telegram. Any of them may hold a secret, so no error repeats one."""
+"""The adapter's settings. Any of them may hold a secret, so no error repeats one."""
 
 import re
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from bot.adapters.http import is_url
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Route:
+class Config:
     token: str
     api_url: str
     proxy: str | None
 
-    def check(self) -> None:
+    def validate(self) -> None:
         if not re.fullmatch(r"\d+:[\w-]+", self.token, re.ASCII):
             raise Misconfigured("TINGKE_TELEGRAM_TOKEN is not a token from @BotFather, which looks like 123456:ABC-def")
         if not is_url(self.api_url, "http", "https"):
