@@ -44,6 +44,13 @@ def test_a_kind_buyer_who_is_owed_something_is_on_it(team):
         ("单号8812315007", False),
         ("我会告诉朋友别买", False),
         ("我要告你们", True),
+        ("电话投诉三次没人理", True),
+        ("最后申请的京东介入才发货", True),
+        ("我会联系相关律师咨询", True),
+        ("网上这么多投诉", False),
+        ("拍照曝光很严重", False),
+        ("多媒体功能很差", False),
+        ("也没地方可以投诉", False),
     ],
 )
 def test_a_threat_is_told_from_talk_of_one(text, is_threat):
