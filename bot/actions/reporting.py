@@ -13,7 +13,7 @@ from bot.actions.summarising import Summary, summarise
 from bot.domain.facets import Facet
 from bot.domain.harm import harm
 from bot.domain.periods import Period
-from bot.domain.reviews import Dating, Fact, Review
+from bot.domain.reviews import Fact, Review
 from bot.domain.scope import Scope
 from bot.domain.shops import Actor, Role
 from bot.domain.todos import TodoCounts
@@ -24,7 +24,7 @@ from bot.insights.quotes import Example
 from bot.insights.rates import Rate
 from bot.insights.series import Series, Step, series
 from bot.insights.significance import Difference
-from bot.insights.table import FactTable, of_one_model
+from bot.insights.table import FactTable, of_one_model, with_dates
 from bot.ledger import reviews, todos
 from bot.ledger.database import Tx
 from lexicons.labels import Attribute, Polarity, Sentiment
@@ -74,7 +74,7 @@ class Report:
 
 def make_report(tx: Tx, actor: Actor, asked: Scope) -> Report:
     actor.require(Role.ADMIN)
-    summary = summarise(tx, actor, asked)
+    summary = summarise(tx, actor, asked, most_searched=None)  # it gives each cause's counts
     scope = summary.scope
     facts = [fact for fact in summary.findings.facts if fact.sentiment]
     earlier = reviews.facts(tx, replace(scope.during(scope.period.before()), dated=True)) if scope.period else []
@@ -119,8 +119,7 @@ def _top_faults(tx: Tx, summary: Summary, facts: Sequence[Fact], earlier: Sequen
     causes = {one: next((cause for cause in summary.causes if cause.problem == one), None) for one in counts}
     ranked = sorted(counts, key=lambda one: (causes[one] is None, -harm(one) * counts[one]))
     ranked = [one for one in ranked if causes[one] or attribute_of(one) is not Attribute.SAFETY][:_MOST_FAULTS]
-    dated = [fact for fact in facts if fact.dating is not Dating.UNKNOWN]
-    differences = changes(dated, earlier, scope.zone, ranked) if earlier else {}
+    differences = changes(with_dates(facts), earlier, scope.zone, ranked) if earlier else {}
     trends = _weekly(tx, scope, ranked)
     found, unclaimed = [], [cause for cause in summary.causes if cause not in causes.values()]
     for one in ranked:
@@ -142,7 +141,7 @@ def _weekly(tx: Tx, scope: Scope, complaints: Sequence[Complaint]) -> dict[Compl
     facts = of_one_model(reviews.facts(tx, replace(scope.during(weeks), dated=True)))
     if not facts:
         return {}
-    table = FactTable([fact._replace(facets={}) for fact in facts], scope.zone)
+    table = FactTable(facts, scope.zone, facets=())
     return {one: series(table, table.hits(one), weeks, Step.WEEK) for one in complaints}
 
 

@@ -10,7 +10,7 @@ from bot.actions.measuring import population, problems_in
 from bot.actions.trending import Timeline, timeline_of
 from bot.domain.batches import MOST_LISTED, Batch, Outcome, is_overlapping
 from bot.domain.facets import Facet
-from bot.domain.reviews import Dating, Review
+from bot.domain.reviews import Review
 from bot.domain.scope import NO_VALUE, Scope, Selection
 from bot.domain.shops import Actor
 from bot.domain.todos import TodoCounts
@@ -21,13 +21,14 @@ from bot.insights.findings import Findings, find
 from bot.insights.problems import Complaint, Problem
 from bot.insights.quotes import QUOTES_COMPARED
 from bot.insights.significance import Difference
+from bot.insights.table import with_dates
 from bot.insights.tally import Tally
 from bot.ledger import batches, entries, parts, reviews, todos
 from bot.ledger.database import Tx
 from lexicons.labels import Fault, Sentiment
 
 _USUAL_LAG = 3 * 86_400  # Monday's export brings the weekend's reviews, and nobody wonders where they went
-_MOST_SEARCHED = 10_000  # reviews, for causes. A summary must be quick, and /why searches them all
+_MOST_SEARCHED = 10_000  # reviews, for causes. A summary must be quick, and /why and a report search them all
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +56,8 @@ class BatchResult:
     copy: Review | None = None  # a lone review of a colleague's, as the model alone judged the sender's own words
 
 
-def summarise(tx: Tx, actor: Actor, asked: Scope) -> Summary:
-    """Of the whole shop, whichever reviews the actor may read."""
+def summarise(tx: Tx, actor: Actor, asked: Scope, most_searched: int | None = _MOST_SEARCHED) -> Summary:
+    """Sums up a scope of the whole shop, whichever of its reviews the actor may read."""
     scope = or_latest_week(tx, population(actor, asked))
     findings = findings_of(tx, scope.selection)
     facts, earlier, late, unlabelled = findings.facts, [], 0, 0
@@ -70,14 +71,13 @@ def summarise(tx: Tx, actor: Actor, asked: Scope) -> Summary:
         unlabelled = reviews.count(tx, scope.selection.where(Facet.PRODUCT, NO_VALUE))
     problems = problems_in(tx, actor, asked, facts, as_one=True)
     compared = [*problems, Sentiment.NEGATIVE, *(heading.attribute for heading in findings.leading)]
-    dated = [fact for fact in facts if fact.dating is not Dating.UNKNOWN]
     return Summary(
         scope,
         findings,
         level_of(tx, actor.shop_id, problems[0], facts) if problems else None,
         Tally.of(earlier) if scope.period else None,
-        changes(dated, earlier, scope.zone, compared) if earlier else {},
-        diagnose(tx, scope, facts, limit=_MOST_SEARCHED).causes if findings.tally.complaints else (),
+        changes(with_dates(facts), earlier, scope.zone, compared) if earlier else {},
+        diagnose(tx, scope, facts, limit=most_searched).causes if findings.tally.complaints else (),
         timeline_of(tx, scope, compared[0], facts, earlier),
         late,
         unlabelled,

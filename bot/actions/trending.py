@@ -8,13 +8,13 @@ from bot.actions.measuring import days_of, population, problems_in, read_latest
 from bot.domain.facets import Facet
 from bot.domain.marks import Mark
 from bot.domain.periods import Period
-from bot.domain.reviews import Dating, Fact
+from bot.domain.reviews import Fact
 from bot.domain.scope import Scope
 from bot.domain.shops import Actor
 from bot.insights.problems import Problem
 from bot.insights.rates import Rate
 from bot.insights.series import Series, Shift, Step, find_shift, series, step_for
-from bot.insights.table import FactTable, of_one_model, rate
+from bot.insights.table import FactTable, of_one_model, rate, with_dates
 from bot.ledger import reviews
 from bot.ledger.database import Tx
 from lexicons.labels import Sentiment
@@ -68,7 +68,7 @@ def timeline_of(
     step: Step | None = None,
 ) -> Timeline | None:
     """Of the scope's dated `facts`, newest first, and of the `earlier` ones that the same model judged."""
-    dated = of_one_model(fact for fact in facts if fact.dating is not Dating.UNKNOWN)
+    dated = of_one_model(with_dates(facts))
     if not dated:
         return None
     earlier = [fact for fact in earlier if fact.sentiment and fact.model == dated[0].model]

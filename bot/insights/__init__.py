@@ -1,1 +1,1 @@
-"""Counts, trends and alerts, as plain functions over stored results."""
+"""The statistics: rates, comparisons, causes, trends, rises and copies. There is no SQL and no wording here."""

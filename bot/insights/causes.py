@@ -58,6 +58,8 @@ class Cause:
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
+    """What a search for causes found, and what it searched."""
+
     causes: tuple[Cause, ...]  # those that go on before those that ended, and then by harm
     traits: tuple[Cause, ...]  # faults that come with a product, wherever and whenever it is sold
     facets: tuple[str, ...]  # those that could be compared
@@ -71,26 +73,29 @@ def find_causes(
     problems: Sequence[Problem] = COMPLAINTS,
     focus: Collection[int] | None = None,
 ) -> Diagnosis:
-    """Searches all the facts. With a `focus` of review numbers, keeps and counts the causes at work in those."""
+    """Finds where each problem gathers.
+
+    All the facts are searched. With a `focus` of review numbers, only the causes in those are kept and counted.
+    """
     alike = of_one_model(facts)
     set_aside = sum(fact.sentiment is not None for fact in facts) - len(alike)
     if len(alike) < FEWEST_REVIEWS:
         return Diagnosis((), (), (), len(alike), set_aside)
-    inquiry = _Inquiry(FactTable(alike, zone), problems, focus)
-    found = inquiry.gathered()
-    whole_products = list(inquiry.whole_products())
+    finder = _CauseFinder(FactTable(alike, zone), problems, focus)
+    found = finder.in_slices()
+    whole_products = list(finder.whole_products())
     found += [cause for cause in whole_products if cause.problem in _HANDLING]
     traits = [cause for cause in whole_products if cause.problem not in _HANDLING]
     return Diagnosis(
         tuple(sorted(found, key=lambda cause: (cause.ended is not None, -cause.harm))),
         tuple(sorted(traits, key=lambda cause: -cause.harm)),
-        tuple(_in_order(inquiry.search.slices.facets)),
+        tuple(_in_order(finder.search.slices.facets)),
         len(alike),
         set_aside,
     )
 
 
-class _Inquiry:
+class _CauseFinder:
     """Accepts explanations one at a time, strongest first. Each must hold beyond those accepted before it."""
 
     def __init__(self, table: FactTable, problems: Sequence[Problem], focus: Collection[int] | None) -> None:
@@ -100,7 +105,8 @@ class _Inquiry:
         self._focus = np.ones(table.size, bool) if focus is None else np.isin(table.numbers, list(focus))
         self._accepted: list[tuple[Problem, Explanation]] = []
 
-    def gathered(self) -> list[Cause]:
+    def in_slices(self) -> list[Cause]:
+        """The causes that lie in a slice, a stretch of days, or both."""
         pending = {problem: found for problem in self._hits if (found := self._explain(problem))}
         while pending and len(self._accepted) < _MOST_CAUSES:
             problem = self._strongest(pending)
@@ -160,6 +166,7 @@ class _Inquiry:
         return max(shares, key=lambda fault: shares[fault]) if max(shares.values(), default=0) >= 0.5 else problem
 
     def _merged(self) -> list[Cause]:
+        """The accepted explanations as causes. Those that hold much the same reviews become one."""
         causes: list[tuple[Mask, Cause]] = []
         for problem, explanation in self._accepted:
             for place, (rows, cause) in enumerate(causes):

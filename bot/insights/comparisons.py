@@ -69,28 +69,23 @@ def contrast(
     aims: Collection[Attribute] = (),
 ) -> Contrast:
     """Compares two sets of reviews that have none in common. `aims` is where a difference is looked for first."""
-    ours = {id(fact) for fact in facts}
-    both = [fact for fact in (*facts, *reference) if fact.sentiment]
-    alike = of_one_model(both)
-    table, rows = FactTable(alike, zone, [Facet.PRODUCT]), np.array([id(fact) in ours for fact in alike], bool)
-    tester = _Tester(table, asked, SIGNIFICANCE, reference_is_over, aims)
-    return tester.contrast(rows, ~rows, set_aside=len(both) - len(alike))
+    table, rows = _joint_table(facts, reference, zone)
+    set_aside = sum(fact.sentiment is not None for fact in (*facts, *reference)) - table.size
+    return _Tester(table, asked, SIGNIFICANCE, reference_is_over, aims).contrast(rows, ~rows, set_aside)
 
 
 def changes(
     facts: Sequence[Fact], before: Sequence[Fact], zone: ZoneInfo, problems: Sequence[Problem]
 ) -> dict[Problem, Difference]:
     """Each problem's rate against the period before, tested on its own. Empty where either period is too thin."""
-    ours = {id(fact) for fact in facts}
-    alike = of_one_model((*facts, *before))
-    rows = np.array([id(fact) in ours for fact in alike], bool)
+    table, rows = _joint_table(facts, before, zone)
     if min(rows.sum(), (~rows).sum()) < FEWEST_FOR_SHARES:
         return {}
-    table = FactTable(alike, zone, [Facet.PRODUCT])
     return {problem: difference(table.hits(problem), rows, ~rows, table.strata, SIGNIFICANCE) for problem in problems}
 
 
 def break_down(facts: Sequence[Fact], facet: str, zone: ZoneInfo, asked: Problem | None = None) -> Breakdown:
+    """Compares each value of a facet with the others, by the problem that was asked or else by negative reviews."""
     alike = of_one_model(facts)
     table = FactTable(alike, zone, [Facet.PRODUCT, facet])
     set_aside = sum(fact.sentiment is not None for fact in facts) - len(alike)
@@ -107,6 +102,12 @@ def break_down(facts: Sequence[Fact], facet: str, zone: ZoneInfo, asked: Problem
     ranked = sorted(values.items(), key=lambda item: -item[1].headlines[0].difference.rate.share)
     overall = rate(table.hits(asked or Sentiment.NEGATIVE), known)
     return Breakdown(facet, dict(ranked), overall, len(sizes) - len(listed), int((~known).sum()), set_aside)
+
+
+def _joint_table(facts: Sequence[Fact], others: Sequence[Fact], zone: ZoneInfo) -> tuple[FactTable, Mask]:
+    """One table of both sets, and which of its rows are the first set's."""
+    ours, alike = set(map(id, facts)), of_one_model((*facts, *others))
+    return FactTable(alike, zone, [Facet.PRODUCT]), np.array([id(fact) in ours for fact in alike], bool)
 
 
 class _Tester:
@@ -140,18 +141,18 @@ class _Tester:
 
         headlines = tuple(gap(problem, level) for problem, level in self._headline_levels.items())
         others = {problem: gap(problem, level) for problem, level in self._other_levels.items()}
-        real = _without_echoes([one for one in others.values() if one.difference.is_real])
+        real = _without_duplicates([one for one in others.values() if one.difference.is_real])
         aimed = [one for problem, one in others.items() if attribute_of(problem) in self._aims]
         moved = any(one.difference.is_real for one in aimed)
         watched = None if moved else max(aimed, key=lambda one: one.harm, default=None)
         return Contrast(int(rows.sum()), int(reference.sum()), headlines, real, watched, set_aside)
 
 
-def _without_echoes(gaps: Sequence[Gap]) -> tuple[Gap, ...]:
+def _without_duplicates(gaps: Sequence[Gap]) -> tuple[Gap, ...]:
     """By harm, and without an attribute whose change is mostly that of its listed faults."""
 
-    def is_echo(gap: Gap) -> bool:
+    def is_duplicate(gap: Gap) -> bool:
         finer = sum(one.difference.change for one in gaps if one is not gap and overlap(one.problem, gap.problem))
         return isinstance(gap.problem, Attribute) and finer / gap.difference.change >= 0.5
 
-    return tuple(sorted((gap for gap in gaps if not is_echo(gap)), key=lambda gap: -gap.harm))
+    return tuple(sorted((gap for gap in gaps if not is_duplicate(gap)), key=lambda gap: -gap.harm))

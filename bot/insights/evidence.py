@@ -51,8 +51,8 @@ class Baseline:
     """How often one problem occurs in each stratum, and the evidence that some rows have more of it."""
 
     def __init__(self, hits: Mask, strata: Integers, days: Integers, span: int) -> None:
-        """`span` is the number of days, and also the day of every undated row."""
-        self.hits, self.strata, self.days, self.span = hits, strata, days, span
+        self.hits, self.strata, self.days = hits, strata, days
+        self.span = span  # the number of days, and also the day of every undated row
         self._reviews = np.bincount(strata)
         self._counts = np.bincount(strata, hits)
         self._rates = self._counts / np.maximum(self._reviews, 1)

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bot.domain.facets import Facet
 from bot.domain.harm import harm
 from bot.domain.reviews import Fact, Review
 from bot.insights.problems import Complaint
 from bot.insights.quotes import Example, typical
-from bot.insights.tally import Tally
+from bot.insights.tally import Tally, count_by
 from lexicons.labels import Attribute, Fault
 
 _LEADING = 3
@@ -30,19 +31,25 @@ class Heading:
 class Findings:
     facts: Sequence[Fact]
     tally: Tally
+    by_harm: tuple[Attribute, ...]  # all that are complained of
     unsafe: Heading | None  # its example is of its gravest fault
     leading: tuple[Heading, ...]  # the others, by harm
     maybe_unsafe: tuple[int, ...]  # the numbers of the reviews that a person should look at
 
 
 def find(facts: Sequence[Fact], newest_about: Callable[[Complaint], Sequence[Review]]) -> Findings:
-    """`newest_about` gives the reviews from which a complaint's quote is chosen."""
+    """Sums up some reviews. `newest_about` gives those from which a complaint's quote is chosen."""
     tally = Tally.of(facts)
-    reviewed = Counter(fact.product for fact in facts if fact.sentiment)
+    product = Facet.PRODUCT.value  # several times as quick as each fact's property
+    reviewed = Counter([fact.facets.get(product) for fact in facts if fact.sentiment])
+    with_complaints = [fact for fact in facts if fact.complaints]
+    ranked = ranked_by_harm(with_complaints)
 
     def heading(attribute: Attribute) -> Heading:
-        complaining = [fact for fact in facts if attribute in fact.complaints]
-        counts = Counter(fault for fact in complaining for fault in fact.faults if fault.attribute is attribute)
+        complaining = [fact for fact in with_complaints if attribute in fact.complaints]
+        counts = Counter[Fault]()
+        for found, count in count_by(complaining, "faults").items():
+            counts.update({fault: count for fault in found if fault.attribute is attribute})
         faults = sorted(counts, key=lambda fault: (-harm(fault) * counts[fault], fault))
         if attribute is Attribute.SAFETY:
             faults.sort(key=lambda fault: -harm(fault))  # one illness is graver than any number of wax coats
@@ -52,19 +59,19 @@ def find(facts: Sequence[Fact], newest_about: Callable[[Complaint], Sequence[Rev
             len(complaining),
             tuple((fault, counts[fault]) for fault in faults),
             typical(newest_about(quoted), quoted),
-            most_hit(Counter(fact.product for fact in complaining), reviewed),
+            most_hit(Counter([fact.facets.get(product) for fact in complaining]), reviewed),
         )
 
-    ranked = [attribute for attribute in ranked_by_harm(facts) if attribute is not Attribute.SAFETY]
+    leading = [attribute for attribute in ranked if attribute is not Attribute.SAFETY][:_LEADING]
     unsafe = heading(Attribute.SAFETY) if tally.complaints[Attribute.SAFETY] else None
     doubtful = tuple(fact.number for fact in facts if fact.maybe_unsafe)
-    return Findings(facts, tally, unsafe, tuple(map(heading, ranked[:_LEADING])), doubtful)
+    return Findings(facts, tally, tuple(ranked), unsafe, tuple(map(heading, leading)), doubtful)
 
 
 def ranked_by_harm(facts: Sequence[Fact]) -> list[Attribute]:
     """The attributes complained of. Each complaint weighs as much as its worst fault."""
     totals: Counter[Attribute] = Counter()
-    for (complaints, faults), count in Counter((fact.complaints, fact.faults) for fact in facts).items():
+    for (complaints, faults), count in count_by(facts, "complaints", "faults").items():
         for attribute in complaints:
             worst = max((harm(fault) for fault in faults if fault.attribute is attribute), default=harm(attribute))
             totals[attribute] += count * worst
@@ -72,7 +79,7 @@ def ranked_by_harm(facts: Sequence[Fact]) -> list[Attribute]:
 
 
 def most_hit(hit: Counter[str | None], reviewed: Counter[str | None]) -> tuple[str | None, int] | None:
-    """A best-seller has the most of every complaint, so a product is named only for more than its share."""
+    """The product with most of a complaint. A best-seller has most of everything, so it must exceed its share."""
     usual = hit.total() / reviewed.total()
     least = {name: usual * (1 if 2 * count > hit.total() else _STANDS_OUT) for name, count in hit.items()}
     named = ((name, count) for name, count in hit.most_common() if count > 1 and count / reviewed[name] >= least[name])

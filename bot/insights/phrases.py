@@ -1,4 +1,4 @@
-"""Phrases that complaining buyers have begun to use, for what no fault has a name."""
+"""Phrases that complaining buyers have begun to use, and that no fault covers."""
 
 import re
 from collections import defaultdict
@@ -48,9 +48,13 @@ def uncovered_clauses(text: str, opinions: Iterable[Opinion]) -> tuple[str, ...]
     return tuple(c[0] for c in clauses if not any(o.start < c.end() and c.start() < o.end for o in covered))
 
 
-def find_rising_phrases(remarks: Sequence[Remark], names: Collection[str] = ()) -> list[RisingPhrase]:
-    """`remarks` come newest first. `names` are the shop's products and the like, which rise with their sales."""
-    remarks = list({remark.clauses: remark for remark in remarks if remark.clauses}.values())  # copies count once
+def find_rising_phrases(said: Sequence[Remark], names: Collection[str] = ()) -> list[RisingPhrase]:
+    """The phrases that the newest remarks use far more than earlier ones did.
+
+    `said` comes newest first. `names` are the shop's products and the like, which rise with their sales.
+    """
+    # Copies of one text are evidence only once, but the counts that are shown include them.
+    remarks = list({remark.clauses: remark for remark in said if remark.clauses}.values())
     remarks.sort(key=lambda remark: -remark.at)
     uses = {phrase: places for phrase, places in _uses(remarks, names).items() if len(places) >= _FEWEST_USES}
     level = _SIGNIFICANCE / max(len(uses) * len(_RECENT_SHARES), 1)
@@ -65,12 +69,16 @@ def find_rising_phrases(remarks: Sequence[Remark], names: Collection[str] = ()) 
 
     found: list[RisingPhrase] = []
     for _, phrase, recent in sorted(rising, key=lambda one: (one[0], -len(one[1]))):
-        users = [remarks[place] for place in recent]
+        since = remarks[recent[-1]].at
+        all_users = [remark for remark in said if any(phrase in clause for clause in remark.clauses)]
+        users = [remark for remark in all_users if remark.at >= since]
         numbers = tuple(remark.number for remark in users)
         if all(len({*numbers} & {*other.numbers}) < _SAME_REVIEWS * len(numbers) for other in found):
             clause = next(clause for clause in users[0].clauses if phrase in clause)
-            found.append(RisingPhrase(phrase, users[-1].at, numbers, len(uses[phrase]) - len(recent), clause))
-    return found[:_MOST_PHRASES]
+            found.append(RisingPhrase(phrase, since, numbers, len(all_users) - len(users), clause))
+        if len(found) == _MOST_PHRASES:
+            break
+    return found
 
 
 def _uses(remarks: Sequence[Remark], names: Collection[str]) -> dict[str, list[int]]:

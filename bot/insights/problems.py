@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from bot.domain.harm import harm
 from bot.domain.reviews import Fact
 from bot.domain.scope import Selection
-from lexicons.labels import Attribute, Fault, Sentiment
+from bot.domain.verdicts import Verdict
+from lexicons.labels import Attribute, Fault, Polarity, Sentiment
 
 _LEAST_WITH_FAULTS = 0.2  # of complaining reviews. A model that knows faults finds one in most
 
@@ -49,6 +50,12 @@ def complaints_in(selection: Selection) -> list[Complaint]:
     return [*sorted(selection.faults), *sorted(selection.complaints)]
 
 
+def named_complaints(verdict: Verdict) -> list[Complaint]:
+    """A verdict's faults, and its attributes that name no fault, the most harmful first."""
+    named = (what for one in verdict.side(Polarity.COMPLAINT) for what in one.faults or [one.attribute])
+    return sorted(dict.fromkeys(named), key=harm, reverse=True)
+
+
 def attribute_of(complaint: Complaint) -> Attribute:
     return complaint.attribute if isinstance(complaint, Fault) else complaint
 
@@ -64,8 +71,10 @@ def with_faults(problems: Iterable[Problem]) -> list[Problem]:
     return list(dict.fromkeys([*asked, *(fault for fault in Fault if fault.attribute in asked)]))
 
 
-def countable(problems: Iterable[Problem], facts: Sequence[Fact]) -> tuple[Problem, ...]:
+def countable(problems: Sequence[Problem], facts: Sequence[Fact]) -> tuple[Problem, ...]:
     """The problems, with a fault's attribute in its place where the reviews' model gave no faults."""
+    if not any(isinstance(problem, Fault) for problem in problems):
+        return tuple(problems)
     complaining = [fact for fact in facts if fact.complaints]
     if sum(bool(fact.faults) for fact in complaining) >= _LEAST_WITH_FAULTS * len(complaining):
         return tuple(problems)

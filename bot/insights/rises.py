@@ -22,7 +22,10 @@ _YOUNG = 400  # reviews. A shop has so few only once, and little to compare with
 
 
 def find_rises(complaints: Mapping[Attribute, ArrayLike], fresh: int, weekly: int) -> Iterator[Rise]:
-    """Each complaint flags its reviews, newest first. The first `fresh` are news, and `weekly` came this week."""
+    """The complaints that are far commoner in the newest reviews than before.
+
+    Each complaint has a flag for each review, newest first. The first `fresh` are new, and `weekly` came this week.
+    """
     for attribute, flags in complaints.items():
         running = np.asarray(flags).cumsum()
         size = len(running)

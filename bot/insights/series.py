@@ -50,17 +50,20 @@ def step_for(period: Period, reviews: int, asked: Step | None = None) -> Step:
     return Step.WEEK if period.days <= 190 else Step.MONTH
 
 
-def series(table: FactTable, hits: Mask, period: Period, step: Step, rows: Mask | None = None) -> Series:
-    """Weeks run from Monday, and the first step starts with the period."""
+def series(table: FactTable, hits: Mask, period: Period, step: Step) -> Series:
+    """The rate in each day, week or month. Weeks run from Monday, and the first step starts with the period."""
     starts = _starts(period, step)
     places = np.array([*(bisect_right(starts, day) - 1 for day in table.dates), 0])[table.days]
-    counted = table.during(period) if rows is None else table.during(period) & rows
+    counted = table.during(period)
     counts, reviews = (np.bincount(places[one], minlength=len(starts)).tolist() for one in (counted & hits, counted))
     return Series(step, dict(zip(starts, map(Rate, counts, reviews), strict=True)))
 
 
 def find_shift(table: FactTable, hits: Mask) -> Shift | None:
-    """The table's reviews must all be dated. A change in which products sell is no shift."""
+    """The days on which the rate really was higher, if any.
+
+    The table's reviews must all be dated. A change in which products sell is no shift.
+    """
     if np.count_nonzero(hits) < FEWEST_CASES:
         return None
     baseline, rows = Baseline(hits, table.strata, table.days, len(table.dates)), np.arange(table.size)

@@ -35,9 +35,7 @@ class Difference:
     reference: Rate
     outcome: Outcome
     more_needed: int | None = None  # reviews that would probably settle an UNSURE outcome, unless very many
-    needs_earlier: bool = (
-        False  # the reference is a time that is over, and has too few reviews for later ones to make up
-    )
+    needs_earlier: bool = False  # the reference is a past time, with too few reviews for later ones to make up
 
     @property
     def is_real(self) -> bool:
@@ -51,8 +49,9 @@ class Difference:
 def difference(
     hits: Mask, rows: Mask, reference: Mask, strata: Integers, level: float, *, reference_is_over: bool = False
 ) -> Difference:
-    """Tests product by product, so that selling more of a fragile fruit does not pass for worse packing.
+    """Tests whether `rows` have more or fewer hits than `reference`.
 
+    It tests product by product too, so that selling more of a fragile fruit does not pass for worse packing.
     `reference_is_over` says that only `rows` can gain more reviews.
     """
     ours, theirs = rate(hits, rows), rate(hits, reference)

@@ -1,9 +1,12 @@
 """Facts as columns of numbers, so that many slices of them can be counted quickly."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import count
+from operator import attrgetter
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -14,6 +17,7 @@ from bot.domain.periods import Period
 from bot.domain.reviews import Dating, Fact
 from bot.insights.problems import Matching, Problem
 from bot.insights.rates import Rate
+from bot.insights.tally import count_by
 
 Mask = NDArray[np.bool_]
 Integers = NDArray[np.intp]
@@ -30,11 +34,17 @@ def of_one_model(facts: Iterable[Fact]) -> list[Fact]:
     Two models find different amounts in the same texts, so a rate across both could show a false change.
     """
     judged = [fact for fact in facts if fact.sentiment]
-    models = Counter(fact.model for fact in judged)
+    models = count_by(judged, "model")
     if len(models) < 2:
         return judged
     model = models.most_common(1)[0][0]
     return [fact for fact in judged if fact.model == model]
+
+
+def with_dates(facts: Iterable[Fact]) -> list[Fact]:
+    """The facts that have a date, and so may be in a trend."""
+    unknown = Dating.UNKNOWN  # slow to look up for each fact
+    return [fact for fact in facts if fact.dating is not unknown]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +61,22 @@ class FactTable:
     """
 
     def __init__(self, facts: Sequence[Fact], zone: ZoneInfo, facets: Iterable[str] | None = None) -> None:
-        """`facets` are the columns to make; by default, all that the facts have."""
+        """Makes a column for each of `facets`, or by default for every facet that the facts have."""
         self.size = len(facts)
         self.numbers = np.array([fact.number for fact in facts], np.intp)
         self.dates, self.days = _days(facts, zone)
-        values = [fact.facets for fact in facts]
-        names = sorted(set[str]().union(*values) if facets is None else set(facets))
-        self.columns = {name: _column([row.get(name) for row in values]) for name in names}
+        names = sorted(set[str]().union(*(fact.facets for fact in facts)) if facets is None else set(facets))
+        self.columns = {name: _column([fact.facets.get(name) for fact in facts]) for name in names}
         product = self.columns.get(Facet.PRODUCT)
         self.strata = _strata(product.codes if product else np.zeros(self.size, np.intp))
-        self._rows: dict[Problem | None, list[int]] = defaultdict(list)
-        for row, fact in enumerate(facts):
-            for label in (fact.sentiment, *fact.complaints, *fact.faults):
-                self._rows[label].append(row)
+        # Most reviews share their verdict with many others, so each distinct verdict is numbered and read once.
+        verdicts: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
+        labelled = map(attrgetter("sentiment", "complaints", "faults"), facts)
+        self._verdicts = np.fromiter(map(verdicts.__getitem__, labelled), np.intp, self.size)
+        self._verdicts_with: dict[Problem | None, list[int]] = defaultdict(list)
+        for (sentiment, complaints, faults), verdict in verdicts.items():
+            for label in (sentiment, *complaints, *faults):
+                self._verdicts_with[label].append(verdict)
 
     @property
     def dated(self) -> Mask:
@@ -73,8 +86,8 @@ class FactTable:
         if isinstance(problem, Matching):
             return np.isin(self.numbers, list(problem.numbers))
         found = np.zeros(self.size, bool)
-        found[self._rows.get(problem, [])] = True
-        return found
+        found[self._verdicts_with.get(problem, [])] = True
+        return found[self._verdicts]
 
     def during(self, period: Period) -> Mask:
         return np.array([*(period.first <= day <= period.last for day in self.dates), False])[self.days]
@@ -111,7 +124,7 @@ def _strata(products: Integers) -> Integers:
 
 
 def _days(facts: Sequence[Fact], zone: ZoneInfo) -> tuple[list[date], Integers]:
-    dated = np.array([fact.dating != Dating.UNKNOWN for fact in facts], bool)
+    dated = np.fromiter(map(Dating.UNKNOWN.__ne__, map(attrgetter("dating"), facts)), bool, len(facts))
     times = np.array([fact.at for fact in facts], float)[dated]
     quarters, places = np.unique(times // _QUARTER_HOUR, return_inverse=True)
     ordinals = [datetime.fromtimestamp(at, zone).toordinal() for at in (quarters * _QUARTER_HOUR).tolist()]

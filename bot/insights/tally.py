@@ -1,9 +1,10 @@
-"""Counts, taken from the rows each time."""
+"""The counts of each sentiment, complaint and praise in some reviews."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from operator import attrgetter
+from typing import Any, Self
 
 from bot.domain.reviews import Dating, Fact
 from lexicons.labels import Attribute, Sentiment
@@ -11,6 +12,8 @@ from lexicons.labels import Attribute, Sentiment
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """The counts of some reviews. `waiting` and `failed` have no verdict, so no share includes them."""
+
     total: int
     waiting: int
     failed: int
@@ -21,16 +24,16 @@ class Tally:
 
     @classmethod
     def of(cls, facts: Sequence[Fact]) -> Self:
-        sentiments = Counter(fact.sentiment for fact in facts)
-        unjudged, failed = sentiments.pop(None, 0), sum(fact.failed for fact in facts)
+        sentiments = count_by(facts, "sentiment")
+        unjudged, failed = sentiments.pop(None, 0), count_by(facts, "failed")[True]
         return cls(
             total=len(facts),
             waiting=unjudged - failed,
             failed=failed,
-            undated=sum(fact.dating == Dating.UNKNOWN for fact in facts),
+            undated=count_by(facts, "dating")[Dating.UNKNOWN],
             sentiments=Counter({sentiment: sentiments[sentiment] for sentiment in Sentiment}),
-            complaints=_by_attribute(fact.complaints for fact in facts),
-            praises=_by_attribute(fact.praises for fact in facts),
+            complaints=_by_attribute(count_by(facts, "complaints")),
+            praises=_by_attribute(count_by(facts, "praises")),
         )
 
     @property
@@ -45,6 +48,10 @@ class Tally:
         return {sentiment: whole + (sentiment in raised) for sentiment, (whole, _) in exact.items()}
 
 
-def _by_attribute(found: Iterable[frozenset[Attribute]]) -> Counter[Attribute]:
-    distinct = Counter(found).items()
-    return +Counter({attribute: sum(n for some, n in distinct if attribute in some) for attribute in Attribute})
+def count_by(facts: Iterable[Fact], *fields: str) -> Counter[Any]:
+    """How many facts have each value of these fields. It is several times as quick as a loop in Python."""
+    return Counter(map(attrgetter(*fields), facts))
+
+
+def _by_attribute(found: Counter[frozenset[Attribute]]) -> Counter[Attribute]:
+    return +Counter({attribute: sum(n for some, n in found.items() if attribute in some) for attribute in Attribute})

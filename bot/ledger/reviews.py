@@ -1,11 +1,11 @@
 """Reads the reviews as they stand."""
 
-import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Row, Select, exists, func, select, update
 
 from bot.domain.batches import Outcome
@@ -26,6 +26,7 @@ _THAT_STANDS = (analyses.c[name] == reviews.c[name] for name in ("checksum", "mo
 _ANALYSIS = select(analyses.c.result).where(analyses.c.review_id == reviews.c.id, *_THAT_STANDS).scalar_subquery()
 _EXCLUDED = exists().where(exclusions.c.review_id == reviews.c.id)
 _WHOLE = select(reviews, _ANALYSIS.label("analysis"), _EXCLUDED.label("excluded"))
+_FACETS = TypeAdapter(dict[str, str])  # quicker than json.loads, and equal strings are shared
 _DATINGS: dict[str, Dating] = {dating: dating for dating in Dating}  # quicker than calling the enum
 _SENTIMENTS: dict[str, Sentiment] = {sentiment: sentiment for sentiment in Sentiment}
 
@@ -38,7 +39,7 @@ def _facet_reader(tx: Tx) -> _FacetReader:
 
     @cache
     def read(shop_id: int, stored: str) -> tuple[Facets, str | None]:
-        found = json.loads(stored)
+        found = _FACETS.validate_json(stored)
         return (facets.as_shown(found, products_of(shop_id)) if found else {}), found.get(Facet.PRODUCT)
 
     return read
@@ -133,13 +134,17 @@ def earliest(tx: Tx, shop_id: int) -> float | None:
 
 
 def facts(tx: Tx, selection: Selection, limit: int | None = None) -> list[Fact]:
-    """Newest first."""
+    """The selected reviews without their text, newest first."""
     query = select(*reviews.c[Fact._fields]).where(matching(tx, selection)).order_by(*_NEWEST_FIRST).limit(limit)
-    read_facets, shop_id = _facet_reader(tx), selection.shop_id
-    found = []
-    for number, at, dating, stored, stars, sentiment, complaints, praises, faults, *flags in tx.sql.execute(query):
-        about = (number, at, _DATINGS[dating], read_facets(shop_id, stored)[0], stars, _SENTIMENTS.get(sentiment))
-        found.append(Fact._make((*about, from_bits(complaints), from_bits(praises), load_faults(faults), *flags)))
+    read_facets, shop_id, found = _facet_reader(tx), selection.shop_id, []
+    # SQLAlchemy's rows and Fact's constructor are bypassed, which saves a quarter of the time.
+    with tx.sql.execute(query) as result:
+        for number, at, dating, stored, stars, sentiment, bad, good, faults, doubt, model, failed in result.cursor:
+            fields = (
+                number, at, _DATINGS[dating], read_facets(shop_id, stored)[0], stars, _SENTIMENTS.get(sentiment),
+                from_bits(bad), from_bits(good), load_faults(faults), doubt == 1, model, failed == 1,
+            )  # fmt: skip
+            found.append(tuple.__new__(Fact, fields))
     return found
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -111,6 +112,12 @@ def remarks(recent):
 def test_a_new_phrase_is_found_whole_and_once():
     (found,) = find_rising_phrases(remarks(["切开都是空心的", "里面空心了", "空心萝卜"] * 3))
     assert (found.phrase, len(found.numbers), found.earlier) == ("空心", 9, 0)
+
+
+def test_a_rising_phrase_is_counted_with_the_reviews_that_say_just_the_same():
+    said = remarks(["切开都是空心的", "里面空心了", "空心萝卜"] * 3)
+    (found,) = find_rising_phrases([replace(said[0], number=9_999), *said])
+    assert (found.phrase, len(found.numbers)) == ("空心", 10)
 
 
 def test_a_new_product_is_no_rising_phrase():
