@@ -14,13 +14,11 @@ from typing import Any
 
 from bot.actions.drafting import DraftRequest
 from bot.domain.goods import goods_in
-from bot.domain.harm import harm
 from bot.domain.reply_texts import GENERAL
 from bot.domain.reviews import Review
 from bot.domain.todos import Tier
+from bot.insights.problems import Complaint, attribute_of, named_complaints
 from lexicons.labels import Attribute, Fault, Polarity, Sentiment
-
-Complaint = Fault | Attribute  # an attribute, where the review names nothing finer
 
 _MOST_IN_FULL = 2  # further complaints are named in one sentence
 _LONGEST_PRODUCT = 6
@@ -46,11 +44,9 @@ def phrases() -> dict[str, Any]:
 
 
 def write_draft(request: DraftRequest, version: int = 1) -> Draft:
-    """The wording varies with the review's number, and every sentence changes from one version to the next."""
-    verdict = request.verdict
-    named = (what for one in verdict.side(Polarity.COMPLAINT) for what in one.faults or [one.attribute])
-    complaints: list[Complaint] = sorted(dict.fromkeys(named), key=harm, reverse=True)
-    unsafe = [complaint for complaint in complaints if _attribute(complaint) is Attribute.SAFETY]
+    """Writes a draft. Its wording varies with the review's number, and every sentence changes with the version."""
+    complaints = named_complaints(request.verdict)
+    unsafe = [complaint for complaint in complaints if attribute_of(complaint) is Attribute.SAFETY]
     writer = _Writer(request, version)
     sentences = writer.about_safety(unsafe, complaints) if unsafe else writer.about(complaints)
     text = _PRODUCT.sub(lambda _: _product_name(request.review), "".join(map(_ended, sentences)))
@@ -63,7 +59,7 @@ class _Writer:
     version: int
 
     def about(self, complaints: Sequence[Complaint]) -> list[str]:
-        """A shop's own templates open the draft, and ours answer whatever they leave out."""
+        """A draft's sentences. The shop's own templates open it, and ours answer whatever they leave out."""
         verdict, templates = self.request.verdict, self.request.templates
         own = _texts_for(complaints, templates)
         if not own and verdict.sentiment in templates:
@@ -89,7 +85,7 @@ class _Writer:
         return [self._pick("opening", opening), *body, self._pick("closing", closing)]
 
     def about_safety(self, unsafe: Sequence[Complaint], complaints: Sequence[Complaint]) -> list[str]:
-        """Other complaints are only named, since owning up to mould beside an illness would admit its cause."""
+        """A safety draft's sentences. It only names other complaints: owning up to mould would admit a cause."""
         own = _texts_for(unsafe, self.request.templates)
         first, *further = unsafe
         others = [*further, *(complaint for complaint in complaints if complaint not in unsafe)]
@@ -132,19 +128,15 @@ def _texts_for(complaints: Iterable[Complaint], by_topic: Mapping[str, str], *, 
     """The shop's most specific text for each complaint, each text once."""
     found = (
         by_topic.get(complaint)
-        or by_topic.get(_attribute(complaint))
+        or by_topic.get(attribute_of(complaint))
         or (by_topic.get(GENERAL) if general and complaint in _SPOILT else None)
         for complaint in complaints
     )
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _attribute(complaint: Complaint) -> Attribute:
-    return complaint.attribute if isinstance(complaint, Fault) else complaint
-
-
 def _product_name(review: Review) -> str:
-    """A listing's title would sound like a machine."""
+    """A short name for the product, since a listing's title would sound like a machine."""
     if review.product and len(review.product) <= _LONGEST_PRODUCT:
         return review.product
     goods = goods_in(review.product) if review.product else None

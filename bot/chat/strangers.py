@@ -95,7 +95,7 @@ class Strangers:
         self._say(tx, message, f"{lines(self._voice.say(key), hint)}\n\n{guidance}")
 
     def _say_once(self, tx: Tx, message: Incoming, text: str, *, again: bool = False) -> None:
-        """`again`: a first try at joining is answered, though a greeting has just been."""
+        """Says a text at most once a minute. With `again`, a first try at joining is answered after a greeting."""
         said = (message.chat, text, again)
         if not self._platform.abilities.personal_account and not self._said.count(said, tx.now):
             self._said.note(said, tx.now)

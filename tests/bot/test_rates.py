@@ -4,8 +4,12 @@ import logging
 
 import pytest
 
+from bot.chat.replies.rates import percent, selection_words
+from bot.chat.replies.voice import Language, Voice
+from bot.domain.scope import Selection
+from bot.insights.rates import Rate
 from tests.bot.stepped import judge
-from tests.harness import csv_of
+from tests.harness import SHANGHAI, csv_of
 
 QUESTIONS = (
     *("/why", "/why 全部", "/why 烂果 2001", "/why 好评", "/why 一星", "/why 这批", "/why 含:烂"),
@@ -48,3 +52,13 @@ def test_a_model_that_finds_more_makes_no_rise_cause_or_arrow(shop):
     for question in ("/why", "/trend", "/compare 12月25日", "/summary"):
         answer = shop.say("alice", question)
         assert ("模型判断的" in answer, "确实" in answer, "变多，" in answer) == (True, False, False), answer
+
+
+@pytest.mark.parametrize(("count", "shown"), [(0, "0%"), (1, "0.1%"), (2500, "50%"), (4999, "99.9%"), (5000, "100%")])
+def test_a_share_is_none_or_all_only_where_it_is(count, shown):
+    assert percent(Rate(count, 5000)) == shown
+
+
+def test_a_region_narrows_the_provinces_that_were_asked_for():
+    asked = Selection(1).where("province", "辽宁", "吉林", "广东")
+    assert selection_words(Voice(Language.CHINESE, SHANGHAI), asked, {"region": ["东北"]}) == ["吉林", "辽宁"]

@@ -2,15 +2,28 @@
 
 import io
 import json
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
+from unittest.mock import Mock
 
 import pytest
+import xlsxwriter
 from PIL import Image
 from python_calamine import CalamineWorkbook
 
 import bot.chat.report
+from bot.actions.summarising import summarise
+from bot.actions.trending import Timeline
+from bot.chat.replies.chart import draw_timeline
+from bot.chat.replies.voice import Language, Voice
 from bot.chat.report import render
+from bot.domain.marks import Mark
+from bot.insights.rates import Rate
+from bot.insights.series import Series, Step
+from lexicons.labels import Sentiment
 from tests.bot.routine import export, row
-from tests.harness import csv_of, sheet
+from tests.harness import SHANGHAI, csv_of, sheet
 
 HEADER = ("订单号", "评价时间", "商品", "店铺", "快递公司", "评价内容", "追评")
 
@@ -117,6 +130,41 @@ def test_a_buyers_words_are_never_markup(shop, drawn):
     shop.say("alice", "/fix 1 +食品安全 #panic")
     assert "共 1 条" in shop.say("alice", "/report 今天")
     assert ("#panic" in drawn[0], len(shop.documents)) == (True, 2)
+
+
+def test_a_report_counts_a_cause_in_all_its_reviews_however_many(stocked, drawn, monkeypatch):
+    monkeypatch.setattr(summarise, "__defaults__", (50,))
+    stocked.say("alice", "/report 3月9日至3月15日")
+    assert "21 条里有 14 条" in drawn[0]
+
+
+@pytest.mark.parametrize("text", ["\x01\x1b", "😀"])
+def test_what_the_font_lacks_is_left_out_of_a_report(text):
+    line = {"kind": "line", "tone": "plain"}
+    assert render([line | {"text": f"很甜{text}"}], paged=False) == render([line | {"text": "很甜"}], paged=False)
+
+
+def test_charts_and_reports_drawn_at_once_are_those_drawn_alone(recwarn):
+    day, voice = date(2026, 3, 2), Voice(Language.CHINESE, SHANGHAI)
+
+    def draw(count):
+        words = f"$\\frac{{{count}$ 🍊 #panic()"
+        points = {day: Rate(count, 20), day + timedelta(1): Rate(1, 20)}
+        timeline = Timeline(Sentiment.NEGATIVE, Series(Step.DAY, points), Rate(1, 2), None, (Mark(1, day, words, {}),))
+        report = render([{"kind": "line", "tone": "plain", "text": words}], paged=False)
+        return draw_timeline(voice, timeline, words), report
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(draw, range(4))) == list(map(draw, range(4)))
+    assert not [warning for warning in recwarn if "missing from font" in str(warning.message)]
+
+
+def test_an_export_that_fails_leaves_no_review_in_a_temporary_file(stocked, tmp_path, monkeypatch):
+    (folder := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setattr(xlsxwriter.Workbook, "_store_workbook", Mock(side_effect=OSError("No space left on device")))
+    assert stocked.say("alice", "/export")
+    assert (stocked.documents, list(folder.iterdir())) == ([], [])
 
 
 def test_the_workbook_has_facets_faults_follow_ups_handling_and_rates(stocked):

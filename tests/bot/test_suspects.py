@@ -5,6 +5,7 @@ import random
 
 from benchmarks.copies import reworded, share_found
 from bot.insights.copies import find_copies
+from tests.bot.routine import export, row
 from tests.harness import csv_of
 from tests.needs import reference
 
@@ -38,6 +39,15 @@ def test_a_burst_opens_into_its_reviews_and_stock_phrases_are_no_copies(shop):
     assert ("3月20日，猕猴桃一天来了 21 条好评" in answer, "几乎一样" in answer) == (True, False)
     assert "21 条" in shop.say("alice", answer.split("发送「")[1].split("」")[0])
     assert "没发现" in shop.say("alice", "/suspect 3月1日 3月10日")
+
+
+def test_a_burst_in_one_store_opens_into_that_stores_reviews(team):
+    steady = [row(day, "很甜", f"03-{day:02}") for day in range(1, 15)]
+    burst = [row(100 + n, "很甜", "03-12", store=("抖音店", "京东店")[n % 3 == 0]) for n in range(30)]
+    team.upload("alice", export(*steady, *burst))
+    answer = team.say("alice", "/suspect 抖音")
+    assert "一天来了 21 条" in answer
+    assert "21 条" in team.say("alice", answer.split("发送「")[1].split("」")[0])
 
 
 def test_a_thousand_copies_are_one_group():

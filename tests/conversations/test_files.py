@@ -55,7 +55,7 @@ async def test_a_large_batch_comes_back_as_a_workbook_whose_text_stays_text(shop
     rows = "\n".join(json.dumps({"text": text}) for text in [*texts, "系统默认好评"])
     *_, reply, book = await shop.upload("alice", "a.jsonl", rows.encode())
     assert "平台默认评价 1 条" in reply.text
-    assert [row[5].strip() for row in sheet(book.content)[1:]] == texts
+    assert [row[5] for row in sheet(book.content)[1:]] == texts
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(book.content)).read("xl/worksheets/sheet1.xml")
 
     await shop.open_shop("bob")

@@ -1,4 +1,4 @@
-"""/admin: members are named by number, since not every platform says whom a message mentions."""
+"""/admin: names and removes admins. A number names a member, since not every platform says whom a message mentions."""
 
 from collections.abc import Callable
 from functools import partial

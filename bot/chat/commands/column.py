@@ -53,7 +53,7 @@ def _parse(call: Call, words: list[str]) -> Handler:
 
 
 def _header(call: Call, words: list[str]) -> str:
-    """A letter is no header: the next table has another column there."""
+    """The header that the words name. A letter is none: the next table has another column there."""
     header = " ".join(words)
     if len(header) > _LONGEST_HEADER or re.fullmatch(r"(?i)第?(?:[a-z]|\d*)列?", headers.spelling(header)):
         raise NotUnderstood(call.voice.say("columns.needs_header"))

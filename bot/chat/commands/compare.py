@@ -49,7 +49,7 @@ def _parse(call: Call, words: list[str]) -> Handler:
 
 
 def _numbered_mark(call: Call, marks: list[Mark], words: list[str]) -> Handler:
-    """With no number, the latest mark."""
+    """Judges the mark that a number names, or else the latest."""
     if words and (number := number_of(words[0])) is not None:
         scope = _scope(call, words[1:])
         return lambda: _around(call, scope, get_mark(call.tx, call.actor, number))
@@ -71,9 +71,8 @@ def _around_mark(call: Call, mark: Mark, words: list[str]) -> Handler | None:
 def _sides_or_facet(call: Call, words: list[str]) -> Handler:
     is_around = any("前后" in word for word in words)
     text, mentions = mentions_in(call, _FILLER.sub(" ", " ".join(words).replace("前后", " ")).split())
-    if (middle := next((place for place, word in enumerate(words) if word.lower() in _AGAINST), None)) and words[
-        middle + 1 :
-    ]:
+    middle = next((place for place, word in enumerate(words) if word.lower() in _AGAINST), 0)
+    if 0 < middle < len(words) - 1:
         one, other = _scope(call, words[:middle]), _scope(call, words[middle + 1 :])
         return partial(_sides, call, _completed(one, other), _completed(other, one))
 
@@ -98,7 +97,7 @@ def _sides_or_facet(call: Call, words: list[str]) -> Handler:
         return partial(_sides, call, scope_without(competitors), scope_without(()))
     if facets := named[Kind.FACET]:
         scope = scope_without(facets[:1])
-        if len(scope.timeless.facets.get(facets[0].facet, "..")) > 1:
+        if len(scope.timeless.facets.get(facets[0].facet, ())) != 1:
             return partial(_by, call, scope, facets[0].facet)
         return partial(_sides, call, scope, _without_facet(scope, facets[0].facet))
     return _one_side(call, scope_without(()), values, is_around=is_around)
@@ -126,7 +125,7 @@ def _without_facet(scope: Scope, facet: str) -> Scope:
 
 
 def _completed(side: Scope, opposite: Scope) -> Scope:
-    """In 12月 猕猴桃 中通 和 圆通, the month and the product are meant for both sides."""
+    """A side with what it shares: in 12月 猕猴桃 中通 和 圆通, the month and the product are meant for both."""
     ours, theirs = side.timeless.facets, opposite.timeless.facets
     is_parallel = (
         ours.keys() & theirs.keys()

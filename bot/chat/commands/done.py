@@ -85,7 +85,7 @@ def _reopen(call: Call, numbers: list[int] | None) -> Reply:
 
 
 def _left(call: Call, marked: Marked) -> str:
-    """A member sees only their own list, and in a group others would take it for the shop's."""
+    """How many to-dos are left. A member is told that the count is of their own, and not of the shop's."""
     is_whole = call.actor.member.is_admin
     if marked.left:
         return call.voice.say("done.left" if is_whole else "done.yours_left", left=marked.left)

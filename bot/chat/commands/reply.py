@@ -34,7 +34,7 @@ def _only_one_sent(call: Call) -> int | None:
 
 
 def _draft(call: Call, number: int, version: int) -> Reply:
-    """The draft is a message of its own, so that one long press copies it."""
+    """Sends an introduction, and returns the draft as a message of its own, so that one long press copies it."""
     voice, request = call.voice, prepare_draft(call.tx, call.actor, number)
     draft, another = write_draft(request, version), voice.say("reply.version_word", version=version % 99 + 1)
     lacks_remedy = draft.wants_remedy and not request.remedies and call.actor.has(Role.ADMIN)

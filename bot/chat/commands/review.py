@@ -17,7 +17,7 @@ def content_of(message: Incoming, rest: str, *, rest_is_manners: bool) -> Incomi
 
 
 def _explain(call: Call) -> Reply:
-    """A platform may have withheld the message that this one replied to."""
+    """Says how to send a review. A platform may have withheld the message that this one replied to."""
     here = in_groups(call.voice, call.chat, call.platform) if call.chat.is_group else None
     return Reply(lines(usage(call.voice, "review"), here))
 

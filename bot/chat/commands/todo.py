@@ -46,7 +46,7 @@ def read_todo_scope(call: Call, words: list[str]) -> Scope:
 
 
 def todo_scope_name(call: Call, scope: Scope) -> str:
-    """Opens with the list's own name, and names no period unless one was given."""
+    """The name of part of the to-do list, with no period unless one was given."""
     name = scope_name(call.voice, scope, call.today)
     return " · ".join(
         filter(None, (call.voice.say("todo.name"), name if scope.period_given else name.partition(" · ")[2]))

@@ -60,7 +60,7 @@ SENTIMENTS = {
 
 
 def split_words(text: str) -> list[str]:
-    """Full-width letters, digits, spaces and punctuation count as the plain ones."""
+    """Splits a command's words. Full-width letters, digits, spaces and punctuation count as the plain ones."""
     words = re.split(r"[\s,;、]+", unicodedata.normalize("NFKC", text))
     return list(filter(None, (word.strip("。!?「」“”\"'…").rstrip(".") for word in words)))
 
@@ -71,7 +71,7 @@ def number_of(word: str) -> int | None:
 
 
 def numbers_in(words: list[str]) -> list[int]:
-    """One or more, and nothing else."""
+    """The review numbers that the words are. There must be one or more, and nothing else."""
     numbers = [number for word in words if (number := number_of(word)) is not None]
     if not words or len(numbers) < len(words):
         raise NotUnderstood

@@ -56,7 +56,7 @@ def batch_reply(voice: Voice, result: BatchResult, today: date) -> Reply:
 
 
 def _nothing(voice: Voice, batch: Batch) -> str:
-    """Empty where the batch's only message was edited, and so is answered elsewhere."""
+    """Why a batch gave no review. It is empty where its only message was edited, and so is answered elsewhere."""
     if batch.failure:
         return explain(voice, batch.failure.cause, batch.failure.details)
     if batch.layout.orders:

@@ -25,7 +25,7 @@ _ON_THE_WAY = (Attribute.FRESHNESS, Attribute.DAMAGE, Attribute.PACKAGING, Attri
 
 
 def why_reply(voice: Voice, found: Explanations, today: date, *, may_open: bool) -> Reply:
-    """`may_open`: whoever asked may also read the reviews behind it."""
+    """The answer to /why. With `may_open`, it offers the commands that list the reviews."""
     title, shown = scope_name(voice, found.scope, today), found.findings[:_MOST_CAUSES]
     links = [_link(voice, found.scope, finding.cause, today) for finding in shown]
     paragraphs = [
@@ -54,7 +54,7 @@ def why_reply(voice: Voice, found: Explanations, today: date, *, may_open: bool)
 def where_and_when(
     voice: Voice, where: Where, product: str | None, since: date | None, ended: date | None, today: date
 ) -> str:
-    """集中在 中通 × 东北，11月25日起"""
+    """A cause's place and days: 集中在 中通 × 东北，11月25日起"""
     place = voice.say("why.at", where=rates.place_name(voice, where, product)) if where else voice.say("why.all_over")
     when = None
     if since and ended:

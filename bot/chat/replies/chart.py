@@ -1,5 +1,6 @@
 """The pictures of the summary and of a trend: upright and in large type, for a phone."""
 
+import threading
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cache
@@ -7,6 +8,7 @@ from io import BytesIO
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -16,9 +18,8 @@ from pylopdf_fonts_zh_cn import sans_path
 from bot.actions.summarising import Summary
 from bot.actions.trending import Timeline
 from bot.chat.replies.rates import percent, problem_name
-from bot.chat.replies.voice import Voice, clip
+from bot.chat.replies.voice import Voice, clip, drawable
 from bot.domain.marks import Mark
-from bot.insights.findings import ranked_by_harm
 from bot.insights.problems import is_praise
 from bot.insights.rates import Rate
 from bot.insights.series import Series, Step
@@ -33,11 +34,12 @@ _MOST_TICKS = 5
 _MOST_ATTRIBUTES = 6
 _MOST_MARKS = 4
 _FEWEST_FOR_A_SOLID_POINT = 10  # reviews
+_DRAWING = threading.Lock()  # matplotlib is not thread-safe, and each shop's commands have a thread of their own
 
 
 @cache
 def prepare() -> None:
-    """Most servers have no Chinese font, so one comes with the package."""
+    """Sets matplotlib up, with a Chinese font that comes with the package, since most servers have none."""
     font = sans_path()
     fontManager.addfont(font)
     matplotlib.rcParams["font.family"] = FontProperties(fname=font).get_name()
@@ -46,38 +48,40 @@ def prepare() -> None:
 
 
 def draw_timeline(voice: Voice, timeline: Timeline, title: str) -> bytes:
-    figure = _figure(title, 4.2)
-    _over_time(figure.subplots(2, sharex=True, height_ratios=(5, 1)), voice, timeline)
-    return _png(figure)
+    with _DRAWING:
+        figure = _figure(title, 4.2)
+        _over_time(figure.subplots(2, sharex=True, height_ratios=(5, 1)), voice, timeline)
+        return _png(figure)
 
 
 def draw_summary(voice: Voice, summary: Summary, title: str) -> bytes:
     tally = summary.findings.tally
     heights = [3.7, 1.0 + 0.5 * min(len(tally.complaints), _MOST_ATTRIBUTES)][: 2 if tally.complaints else 1]
-    figure = _figure(title, sum(heights))
-    # Separate, or the attributes' long names would narrow the upper panel too.
-    upper, *lower = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
-    if summary.timeline:
-        _over_time(upper.subplots(2, sharex=True, height_ratios=(5, 1)), voice, summary.timeline)
-    else:
-        _undated(_plain(upper.subplots()), voice, tally)
-    for panel in lower:
-        _complaints(_plain(panel.subplots()), voice, summary)
-    return _png(figure)
+    with _DRAWING:
+        figure = _figure(title, sum(heights))
+        # Separate, or the attributes' long names would narrow the upper panel too.
+        upper, *lower = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+        if summary.timeline:
+            _over_time(upper.subplots(2, sharex=True, height_ratios=(5, 1)), voice, summary.timeline)
+        else:
+            _undated(_plain(upper.subplots()), voice, tally)
+        for panel in lower:
+            _complaints(_plain(panel.subplots()), voice, summary)
+        return _png(figure)
 
 
 def _figure(title: str, height: float) -> Figure:
     prepare()
     figure = Figure(figsize=(5.4, height + 0.6), dpi=160, layout=ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.12))
     fitting = 44 if title.isascii() else 26  # characters at full size; a longer title is set smaller
-    title = clip(title, fitting * 3 // 2)
+    title = clip(drawable(title), fitting * 3 // 2)
     figure.suptitle(title, fontsize=15 * fitting / max(len(title), fitting))
     return figure
 
 
 def _png(figure: Figure) -> bytes:
     picture = BytesIO()
-    figure.savefig(picture, format="png")
+    FigureCanvasAgg(figure).print_png(picture)  # savefig would draw it twice
     return picture.getvalue()
 
 
@@ -107,7 +111,7 @@ def _over_time(panels: Sequence[Axes], voice: Voice, timeline: Timeline) -> None
     line.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     line.grid(axis="y", color="#e6e6e6")
     line.tick_params(bottom=False)
-    name = clip(problem_name(voice, timeline.problem), 12 if voice.language == "zh" else 28)
+    name = clip(drawable(problem_name(voice, timeline.problem)), 12 if voice.language == "zh" else 28)
     line.set_title(voice.say("chart.over_time", unit=voice.say(f"chart.{step}"), problem=name), loc="left")
     _marks(line, timeline.marks[-_MOST_MARKS:], [day for day, _ in points], step)
     if timeline.before:
@@ -124,7 +128,7 @@ def _over_time(panels: Sequence[Axes], voice: Voice, timeline: Timeline) -> None
 
 
 def _rates(axes: Axes, series: Series, first: int, colour: str, name: str) -> None:
-    """A point that rests on few reviews is hollow. The dashed line is the whole period's rate."""
+    """Draws one period's rates, and its overall rate as a dashed line. A point that rests on few reviews is hollow."""
     known = {place: rate for place, rate in enumerate(series.points.values(), first) if rate.reviews}
     shares = [rate.share for rate in known.values()]
     overall = Rate(sum(rate.count for rate in known.values()), sum(rate.reviews for rate in known.values()))
@@ -136,7 +140,7 @@ def _rates(axes: Axes, series: Series, first: int, colour: str, name: str) -> No
 
 
 def _marks(axes: Axes, marks: Sequence[Mark], starts: Sequence[date], step: Step) -> None:
-    """A point stands in the middle of its days, so a mark on a step's first day falls halfway between two."""
+    """Draws the marks. A point stands in the middle of its days, so a step's first day falls halfway between two."""
     edges = [*starts, starts[-1] + timedelta({Step.DAY: 1, Step.WEEK: 7, Step.MONTH: 31}[step])]
     for row, mark in enumerate(marks):
         place = max(place for place, start in enumerate(starts) if start <= mark.day)
@@ -144,7 +148,7 @@ def _marks(axes: Axes, marks: Sequence[Mark], starts: Sequence[date], step: Step
         is_late = at > len(starts) / 2
         axes.axvline(at, color=_MARK, linewidth=1.2)
         axes.annotate(
-            clip(mark.note, 20 if mark.note.isascii() else 10),
+            clip(drawable(mark.note), 20 if mark.note.isascii() else 10),
             (at, 0.99 - 0.09 * row),
             (-4 if is_late else 4, 0),
             axes.get_xaxis_transform(),
@@ -167,7 +171,7 @@ def _undated(axes: Axes, voice: Voice, tally: Tally) -> None:
 def _complaints(axes: Axes, voice: Voice, summary: Summary) -> None:
     """Each attribute's share of the reviews, by harm, above a thin bar for the period before."""
     tally, before = summary.findings.tally, summary.before if summary.changes else None
-    ranked = sorted(ranked_by_harm(summary.findings.facts), key=lambda attribute: attribute is not Attribute.SAFETY)
+    ranked = sorted(summary.findings.by_harm, key=lambda attribute: attribute is not Attribute.SAFETY)
     shown = {attribute: Rate(tally.complaints[attribute], tally.judged) for attribute in ranked[:_MOST_ATTRIBUTES]}
     colours = [_UNSAFE if attribute is Attribute.SAFETY else _COMPLAINT for attribute in shown]
     bars = axes.barh(list(map(voice.name, shown)), [rate.share for rate in shown.values()], 0.5, color=colours)

@@ -28,7 +28,7 @@ _VALUE_VERDICTS = {
 
 
 def facet_reply(voice: Voice, found: FacetComparison, today: date, *, may_open: bool) -> Reply:
-    """`may_open`: whoever asked may also read the reviews behind it."""
+    """Each value of a facet against the others. With `may_open`, it offers the commands that list the reviews."""
     breakdown, title = found.breakdown, scope_name(voice, found.scope, today)
     facet = rates.facet_name(voice, breakdown.facet)
     if not (breakdown.values or breakdown.unknown):

@@ -17,7 +17,7 @@ _ARROWS = {Outcome.HIGHER: "↑", Outcome.LOWER: "↓"}
 
 
 def shares(voice: Voice, tally: Tally) -> str:
-    """A handful of reviews is counted, since 33% of three says more than is known."""
+    """The share of each sentiment. A handful of reviews is counted, since 33% of three says more than is known."""
     if tally.judged < FEWEST_FOR_SHARES:
         parts = [voice.say("mark.count", name=voice.name(name), count=tally.sentiments[name]) for name in Sentiment]
     else:
@@ -42,7 +42,7 @@ def unsafe(voice: Voice, findings: Findings) -> str:
 def complaint(
     voice: Voice, place: int, found: Heading, change: Difference | None = None, cause: tuple[str, str] | None = None
 ) -> str:
-    """`cause` says where it gathers and who can fix that. It takes the place of the product."""
+    """One leading complaint. `cause` says where it gathers and who can fix that, in place of the product."""
     count = _count(voice, found, voice.name(found.attribute)) + (f" · {compared(voice, change)}" if change else "")
     where, who = cause or (_product(voice, found), voice.say(f"owner.{found.attribute}"))
     quote = voice.quote(found.example.quote, _LONGEST_QUOTE) if found.example else ""
@@ -52,7 +52,7 @@ def complaint(
 
 
 def compared(voice: Voice, change: Difference) -> str:
-    """占 12%，之前 5% ↑"""
+    """A rate against the one before: 占 12%，之前 5% ↑"""
     share, before = percents(change.rate, change.reference)
     return voice.say("summary.rate", share=share, before=before, arrow=arrow(change))
 

@@ -23,7 +23,7 @@ def in_groups(voice: Voice, chat: Chat, platform: Adapter) -> str:
 
 
 def usage(voice: Voice, command: str, number: int = 128) -> str:
-    """`number` is the review in its examples."""
+    """How to use a command. `number` is the review in its examples."""
     return voice.say(f"usage.{command}", number=number, attributes=voice.series(list(map(voice.name, Attribute))))
 
 

@@ -25,7 +25,7 @@ def history_reply(voice: Voice, history: History, now: float) -> Reply:
 
 
 def _event(voice: Voice, history: History, act: Act) -> str:
-    """A ledger of format 1 or 2 does not say who acted."""
+    """Who did what. A ledger of format 1 or 2 does not say who acted."""
     who = single.member_name(voice, history.names, act.member_id) if act.member_id else ""
     return f"{who} {_deed(voice, history, act)}".lstrip()
 

@@ -54,6 +54,6 @@ def stored(voice: Voice, review: Review) -> dict[str, Any]:
 
 
 def line(fields: dict[str, Any]) -> str:
-    """Python's splitlines, and editors, would break a line at these three."""
+    """One line of JSON. Three more characters are escaped, since editors and `splitlines` break a line at them."""
     text = json.dumps(fields, ensure_ascii=False)
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n"

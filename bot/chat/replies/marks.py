@@ -19,7 +19,7 @@ def added_reply(voice: Voice, mark: Mark, today: date) -> Reply:
 
 
 def list_reply(voice: Voice, marks: Sequence[Mark], today: date) -> Reply:
-    """`marks` come with the earliest day first."""
+    """The latest marks. `marks` come with the earliest day first."""
     if not marks:
         return Reply(lines(voice.say("marks.none"), voice.say("usage.mark")))
     shown = marks[-_MOST_LISTED:][::-1]

@@ -33,7 +33,7 @@ _LONGEST_NAME = 20
 
 
 def notice_reply(tx: Tx, voice: Voice, chat: Chat, notice: Notice) -> Reply:
-    """Empty where the reviews that it was about are gone."""
+    """A notice in words. It is empty where the reviews that it was about are gone."""
     urgency = Urgency.SAFETY if isinstance(notice, SafetyAlert) else Urgency.NOTICE
     return Reply(_text(tx, voice, chat, notice), urgency=urgency)
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from bot.chat.replies.scopes import period_name
 from bot.chat.replies.voice import Voice, clip
-from bot.domain.facets import AREAS, Facet
+from bot.domain.facets import AREAS, Facet, region_of
 from bot.domain.periods import Period
 from bot.domain.scope import Scope, Selection
 from bot.insights.problems import Complaint, Matching, Problem, complaints_in
@@ -24,9 +24,10 @@ Where = Mapping[str, Collection[str]]
 
 
 def percent(rate: Rate) -> str:
-    """A whole number, or one decimal where that would say 0% of a count that is not 0."""
+    """A whole number, or one decimal where that would say 0% or 100% of what is not none or all."""
     points = 100 * rate.share
-    return f"{max(points, 0.1):.1f}%" if 0 < points < 0.95 else f"{points:.0f}%"
+    is_extreme = 0 < points < 0.95 or 99.5 <= points < 100
+    return f"{min(max(points, 0.1), 99.9):.1f}%" if is_extreme else f"{points:.0f}%"
 
 
 def percents(one: Rate, other: Rate) -> tuple[str, str]:
@@ -41,7 +42,7 @@ def counted(voice: Voice, rate: Rate) -> str:
 
 
 def day_name(voice: Voice, day: date, today: date) -> str:
-    """With no year where the day is recent, even across New Year."""
+    """A day in words, with no year where it is recent, even across New Year."""
     return voice.day(day, day if _is_recent(day, today) else today)
 
 
@@ -63,7 +64,7 @@ def facet_name(voice: Voice, facet: str) -> str:
 
 
 def place_name(voice: Voice, where: Where, product: str | None = None) -> str:
-    """中通 × 东北. `product` goes before a value that only it has, as in 红薯 9斤装."""
+    """A slice's name, such as 中通 × 东北. `product` goes before a value that only it has, as in 红薯 9斤装."""
     names = []
     for facet, values in where.items():
         values = _shortest(facet, values)
@@ -116,8 +117,9 @@ def selection_words(voice: Voice, selection: Selection, where: Where | None = No
     """The words that select these reviews' facets and competitor, with `where` in place of the same facets."""
     words = [voice.say("rate.competitor_word", name=selection.competitor)] if selection.competitor else []
     facets = {**selection.facets, **(where or {})}
-    if where and Facet.REGION in where and Facet.PROVINCE in selection.facets:
-        del facets[Facet.REGION]  # both words would select provinces, and add up
+    if Facet.REGION in facets and Facet.PROVINCE in facets:  # as words they would add up, and not narrow each other
+        regions = facets.pop(Facet.REGION)
+        facets[Facet.PROVINCE] = [province for province in facets[Facet.PROVINCE] if region_of(province) in regions]
     for facet, values in facets.items():
         for value in _shortest(facet, values):
             is_plain = facet in _PLAINLY_NAMED and not value.isdecimal()

@@ -42,7 +42,7 @@ def praise_name(voice: Voice, attribute: Attribute) -> str:
 
 
 def short_name(name: str) -> str:
-    """A listing's title is cut between its words, where it has any."""
+    """A name that fits a line. A listing's title is cut between its words, where it has any."""
     words = name[: _LONGEST_NAME + 1].rpartition(" ")[0] if len(name) > _LONGEST_NAME else name
     return clip(words if len(words) >= _LONGEST_NAME // 2 else name, _LONGEST_NAME)
 
@@ -60,7 +60,7 @@ def whole(voice: Voice, review: Review, today: date) -> str:
 
 
 def entry(voice: Voice, review: Review, today: date, passage: tuple[int, int] | None) -> str:
-    """For a list. Of a long review it shows the part around the passage that the list is about."""
+    """One review in a list. Of a long one it shows the part around the passage that the list is about."""
     start = 0
     if passage and len(review.text) > _LONGEST_EXCERPT and passage[1] > _LONGEST_EXCERPT - 5:
         start = max(0, min(passage[0] - 10, len(review.text) - _LONGEST_EXCERPT + 1))

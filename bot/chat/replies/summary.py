@@ -24,7 +24,7 @@ _PRAISES_ASKED_FOR = 6
 
 
 def summary_reply(voice: Voice, summary: Summary, today: date, *, may_open: bool) -> Reply:
-    """`may_open`: whoever asked may also read the reviews behind it."""
+    """The answer to /summary. With `may_open`, it offers the commands that list the reviews."""
     from bot.chat.replies.chart import draw_summary  # matplotlib takes a second to import
 
     scope, findings, tally = summary.scope, summary.findings, summary.findings.tally
@@ -161,6 +161,6 @@ def _named(voice: Voice, cause: Cause, today: date) -> str:
 
 
 def _cause_of(causes: Sequence[Cause], problem: Problem) -> Cause | None:
-    """For an attribute, a cause of one of its faults will do."""
+    """A problem's cause, if any. For an attribute, a cause of one of its faults will do."""
     about: Sequence[Problem] = complaints_in(problem.asked) if isinstance(problem, Matching) else [problem]
     return next((cause for cause in causes if any(overlap(cause.problem, one) for one in about)), None)

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.actions.suspecting import Suspects
+from bot.chat.replies.rates import selection_words
 from bot.chat.replies.review import short_name
 from bot.chat.replies.scopes import period_name, scope_name
 from bot.chat.replies.voice import Voice, lines, numbered
+from bot.domain.facets import Facet
 from bot.domain.periods import Period
 from bot.domain.replies import Reply
 from bot.domain.reviews import Dating, Review
-from bot.domain.scope import Scope
+from bot.domain.scope import NO_VALUE, Scope
 from bot.insights.copies import Burst
 
 _MOST_QUOTED = 10
@@ -32,7 +34,7 @@ def suspects_reply(voice: Voice, scope: Scope, suspects: Suspects, today: date) 
         _hints(voice, scope, suspects.groups[0], "open", "exclude") if groups else None,
         *excluded,
     )
-    bursts = [_burst(voice, burst, today) for burst in suspects.bursts]
+    bursts = [_burst(voice, scope, burst, today) for burst in suspects.bursts]
     return Reply("\n\n".join((voice.say("suspect.heading", **about), *groups, *bursts, closing)))
 
 
@@ -59,12 +61,13 @@ def _quoted(voice: Voice, reviews: Sequence[Review]) -> list[str]:
     return [f"#{review.number}{voice.quote(review.text)}" for review in reviews]
 
 
-def _burst(voice: Voice, burst: Burst, today: date) -> str:
+def _burst(voice: Voice, scope: Scope, burst: Burst, today: date) -> str:
     product, sentiment = burst.product or voice.say("summary.no_product"), voice.name(burst.sentiment)
     figures = {"day": voice.day(burst.day, today), "count": burst.count, "usual": max(1, round(burst.usual))}
+    words = selection_words(voice, scope.timeless, {Facet.PRODUCT: [burst.product or NO_VALUE]})
     return lines(
         voice.say("suspect.burst", product=short_name(product), sentiment=sentiment, **figures),
-        voice.say("summary.open", command=voice.command("complaints", sentiment, product, burst.day)),
+        voice.say("summary.open", command=voice.command("complaints", sentiment, *words, burst.day)),
     )
 
 

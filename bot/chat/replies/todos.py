@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.actions.handling import Reminder, member_names
 from bot.chat.replies.review import doubt_buttons, member_name, short_name, stars
 from bot.chat.replies.voice import Voice, buttons, clip, lines, numbered
-from bot.domain.harm import by_harm, harm
+from bot.domain.harm import by_harm
 from bot.domain.messages import Button
 from bot.domain.notices import Assigned, Unassigned
 from bot.domain.reviews import Dating, Review
@@ -15,6 +15,7 @@ from bot.domain.scope import Selection
 from bot.domain.shops import Chat
 from bot.domain.threats import find_threat
 from bot.domain.todos import DAY, Tier, TodoCounts, due_days
+from bot.insights.problems import named_complaints
 from bot.ledger.database import Tx
 from bot.ledger.todos import in_order
 from lexicons.labels import Polarity
@@ -29,7 +30,7 @@ _LONGEST_NAME = 20
 
 
 def item(voice: Voice, review: Review, now: float, names: Mapping[int, str]) -> str:
-    """What is wrong and for how long, which purchase it was, and the buyer's words."""
+    """One to-do: what is wrong, the buyer's words, which purchase it was, and how long it has waited."""
     tier, sentiment = Tier.of(review.priority), review.verdict.sentiment if review.verdict else "neutral"
     mark = voice.say(f"todo.mark_{tier.name.lower()}" if tier > Tier.COMPLAINT else f"mark.{sentiment}")
     purchase = [*(short_name(name) for name in (review.product, review.store) if name), stars(review)]
@@ -91,7 +92,7 @@ def after_import(voice: Voice, counts: TodoCounts) -> str:
 
 
 def reminder(voice: Voice, todos: Reminder) -> str:
-    """For a digest: who has what that is overdue, and which reviews somebody should look at."""
+    """The lines that close a digest: who has overdue items, and which reviews somebody should look at."""
     if not todos.count:
         return ""
     overdue, doubts = todos.overdue, todos.doubts
@@ -117,7 +118,7 @@ def reminder(voice: Voice, todos: Reminder) -> str:
 
 
 def assignment_notice(tx: Tx, voice: Voice, chat: Chat, notice: Assigned | Unassigned) -> str:
-    """In a group it gives only the numbers, since others there may have no right to the reviews."""
+    """Tells a member of an assignment. A group gets only the numbers, since others there may not read the reviews."""
     names, by = member_names(tx, chat.shop.id), clip(notice.by, _LONGEST_NAME)
     name = member_name(voice, names, notice.member_id)
     if isinstance(notice, Unassigned):
@@ -145,9 +146,7 @@ def _first_numbers(voice: Voice, found: Sequence[Review]) -> str:
 def _trouble(voice: Voice, review: Review) -> str:
     if review.verdict is None:
         return voice.say("todo.not_judged")
-    complaints = review.verdict.side(Polarity.COMPLAINT)
-    found = (what for one in complaints for what in one.faults or [one.attribute])
-    named = [voice.name(what) for what in sorted(found, key=harm, reverse=True)]
+    named = list(map(voice.name, named_complaints(review.verdict)))
     warnings = [
         voice.say("todo.threat") if review.priority >= Tier.THREAT and find_threat(review.text) else None,
         voice.say("todo.doubt") if review.verdict.maybe_unsafe else None,

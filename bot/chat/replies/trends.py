@@ -17,7 +17,7 @@ _FEWEST_REVIEWS, _FEWEST_CASES = 100, 10  # with fewer, finding no change says l
 
 
 def trend_reply(voice: Voice, trend: Trend, today: date, *, may_open: bool) -> Reply:
-    """`may_open`: whoever asked may also read the reviews behind it."""
+    """The answer to /trend. With `may_open`, it offers the commands that list the reviews."""
     title, timeline = scope_name(voice, trend.scope, today), trend.timeline
     if timeline is None:
         return Reply(voice.say("trend.empty", scope=title))

@@ -10,6 +10,8 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
+import emoji
+
 from bot.domain.messages import Button
 from lexicons.labels import Attribute, Fault, Opinion, Sentiment
 
@@ -42,7 +44,7 @@ class Voice:
     slash_commands: bool = True
 
     def say(self, key: str, /, **values: object) -> str:
-        """In a text, `{c[summary]}` is that command as this platform's users type it."""
+        """A text of the catalogue, filled in. In it, `{c[summary]}` is that command as this platform types it."""
         return catalogue(self.language)[key].format(c=_command_names(self.language, self.slash_commands), **values)
 
     def command(self, name: str, *words: object) -> str:
@@ -79,14 +81,19 @@ class Voice:
 
 
 def clip(text: str, longest: int) -> str:
-    """On one line, so that a buyer's words cannot pass for a line of ours."""
+    """Shortens a text and puts it on one line, so that a buyer's words cannot pass for a line of ours."""
     text = " ".join(text.split())
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
+    """The text without the control characters that a terminal would obey."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
+
+
+def drawable(text: str) -> str:
+    """The text without emoji and control characters, which the font of charts and reports lacks."""
+    return printable(emoji.replace_emoji(text)).strip()
 
 
 def lines(*parts: str | None) -> str:

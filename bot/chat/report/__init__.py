@@ -5,12 +5,11 @@ import re
 from datetime import date
 from importlib.resources import files
 
-import emoji
 from pylopdf_fonts_zh_cn import sans_path
 
 from bot.actions.reporting import Report
 from bot.chat.replies.findings import shares, unsafe
-from bot.chat.replies.voice import Voice, lines, printable
+from bot.chat.replies.voice import Voice, drawable, lines
 from bot.chat.report.content import Block, blocks_of, title_of
 from bot.domain.messages import Document
 from bot.domain.replies import Reply
@@ -30,15 +29,25 @@ def report_reply(voice: Voice, report: Report, today: date) -> Reply:
 
 
 def render(blocks: list[Block], *, paged: bool) -> bytes:
-    """The words reach the template as data, so none of them can be markup."""
+    """Lays out the blocks as a PDF or as one picture. They reach the template as data, so no text can be markup."""
     import typst  # 30 MB of code, which most bots seldom need
 
-    data = printable(emoji.replace_emoji(json.dumps(blocks, ensure_ascii=False)))  # the font has no emoji
     compiler = typst.Compiler(
         files(__package__).joinpath("layout.typ").read_bytes(),
         font_paths=typst.Fonts(include_system_fonts=False, font_paths=[str(sans_path().parent)]),
-        sys_inputs={"blocks": data, "paged": json.dumps(paged)},
+        sys_inputs={"blocks": json.dumps(_for_the_font(blocks)), "paged": json.dumps(paged)},
     )
     rendered = compiler.compile(format="pdf") if paged else compiler.compile(format="png", ppi=_PIXELS_AN_INCH)
     assert isinstance(rendered, bytes)  # a list would be several pages, and the picture is one
     return rendered
+
+
+def _for_the_font(data: object) -> object:
+    match data:
+        case str():
+            return drawable(data)
+        case list():
+            return list(map(_for_the_font, data))
+        case dict():
+            return {key: _for_the_font(value) for key, value in data.items()}
+    return data

@@ -12,7 +12,7 @@ from bot.chat.replies.marks import mark_name
 from bot.chat.replies.rates import counted, day_name, facet_name, percent, problem_name
 from bot.chat.replies.review import short_name
 from bot.chat.replies.scopes import period_name
-from bot.chat.replies.voice import Voice, clip
+from bot.chat.replies.voice import Voice, clip, drawable, lines
 from bot.domain.periods import Period
 from bot.domain.reviews import Review
 from bot.insights.rates import FEWEST_FOR_SHARES, Rate
@@ -33,7 +33,7 @@ def title_of(voice: Voice, report: Report, today: date) -> tuple[str, str]:
     """What kind of report it is, and of what. It gives dates, since it may be read weeks later."""
     scope = report.summary.scope
     period = scope.period and Period(scope.period.first, scope.period.last)
-    is_monthly = period and period.days >= 28 and period.first.day == 1 and period.first.month == period.last.month
+    is_monthly = period and period.days >= 28 and period.first == period.last.replace(day=1)
     kind = "report.monthly" if is_monthly else "report.weekly" if period and period.days == 7 else "report.other"
     when = voice.day(period.first, today) if period and period.days == 1 else period_name(voice, period, today)
     return voice.say(kind), " · ".join([when, *(clip(name, 16) for name in scope.names)])
@@ -110,7 +110,7 @@ def _fault(voice: Voice, place: int, found: TopFault, today: date) -> Block:
     )
     if cause and cause.ended and cause.after:
         over = voice.say("why.over", day=day_name(voice, cause.ended, today), share=percent(cause.after))
-        where = f"{where}\n{over.removeprefix('✅ ')}"  # the report's font has no emoji
+        where = lines(where, drawable(over))
     is_long_enough = found.weeks and sum(rate.reviews > 0 for rate in found.weeks.points.values()) > 2
     return {
         "kind": "fault",
@@ -140,13 +140,9 @@ def _changes(voice: Voice, report: Report, today: date) -> Iterator[Block]:
 
 def _standings(voice: Voice, standings: list[Standing]) -> Block:
     def shown(rate: Rate) -> str:
-        return (
-            percent(rate)
-            if rate.reviews >= FEWEST_FOR_SHARES
-            else f"{rate.count}/{rate.reviews}"
-            if rate.reviews
-            else "–"
-        )
+        if rate.reviews >= FEWEST_FOR_SHARES:
+            return percent(rate)
+        return f"{rate.count}/{rate.reviews}" if rate.reviews else "–"
 
     rows = [
         {
@@ -179,12 +175,10 @@ def _handling(voice: Voice, report: Report) -> Block:
         speed = "–"
     elif wait < _HOUR:
         speed = voice.say("report.minutes", count=max(1, round(wait / 60)))
+    elif wait < 48 * _HOUR:
+        speed = voice.say("report.hours", count=round(wait / _HOUR))
     else:
-        speed = (
-            voice.say("report.hours", count=round(wait / _HOUR))
-            if wait < 48 * _HOUR
-            else voice.say("report.days", count=round(wait / _HOUR / 24))
-        )
+        speed = voice.say("report.days", count=round(wait / _HOUR / 24))
     overdue = voice.say("report.overdue", count=todos.overdue) if todos.overdue else ""
     tiles = [
         _tile(voice.say("report.handled"), f"{report.handled:,}"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from io import BytesIO
+from tempfile import TemporaryDirectory
 
 import xlsxwriter
 
@@ -16,10 +17,14 @@ from bot.domain.reviews import Fact, Review
 
 
 def workbook(voice: Voice, rows: Iterable[tuple[Review, str]], details: ExportDetails, today: date) -> Document:
-    """Each review comes with a note, which may be empty. One that is listed twice counts once in the figures."""
+    """Writes a row for each review, with its note if any. A review that is listed twice counts once in the figures."""
     content, columns = BytesIO(), ReviewColumns(voice, details)
     facts: dict[int, Fact] = {}
-    with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
+    # XlsxWriter keeps the rows in files, and leaves those behind when it fails.
+    with (
+        TemporaryDirectory() as folder,
+        xlsxwriter.Workbook(content, {"constant_memory": True, "tmpdir": folder}) as book,
+    ):
         sheet = Sheet(book, voice.say("workbook.reviews"), columns.headers, columns.widths)
         for review, note in rows:
             sheet.append(columns.cells(review, note))

@@ -19,14 +19,14 @@ class Sheet:
         heading = book.add_format({"bold": True, "bg_color": "#eeeeee", "quote_prefix": True})
         for column, (header, width) in enumerate(zip(headers, widths, strict=True)):
             self._sheet.set_column(column, column, width)
-            self._sheet.write_string(0, column, _plain(header), heading)
+            self._sheet.write_string(0, column, header, heading)
         self._sheet.freeze_panes(1, 0)
 
     def append(self, cells: Sequence[Cell]) -> None:
         for column, cell in enumerate(cells):
             if isinstance(cell, str):
                 if cell:
-                    self._sheet.write_string(self._rows, column, _plain(cell), self._text)
+                    self._sheet.write_string(self._rows, column, cell, self._text)
             elif isinstance(cell, date):
                 self._sheet.write_datetime(self._rows, column, cell, self._date)
             elif cell is not None:
@@ -37,8 +37,3 @@ class Sheet:
 
     def add_filter(self) -> None:
         self._sheet.autofilter(0, 0, self._rows - 1, self._columns - 1)
-
-
-def _plain(text: str) -> str:
-    """XlsxWriter takes a string between <r> and </r> for its own markup, and writes it unescaped."""
-    return text + " " if text.endswith("</r>") else text
