@@ -1,6 +1,6 @@
 """How well threats are found: python -m benchmarks.threats [REVIEWS.jsonl ...], whose rows each have a text.
 
-data/threats-test.jsonl was written by a model that had not seen the phrase list. Never tune the list on it.
+data/threats-test.jsonl is model-written, and docs/routine.md says how far it is held out. Never tune on it.
 """
 
 import json
