@@ -8,7 +8,7 @@ from itertools import count
 from bot.actions.matching import Matcher
 from bot.domain.acts import line_keys
 from bot.domain.batches import LIVE_SIZE, Batch, Outcome
-from bot.domain.parts import Content, Part, combine, letters
+from bot.domain.parts import Content, Part, combine, letters, text_key
 from bot.domain.reviews import Dating
 from bot.domain.sameness import Identity
 from bot.domain.shops import Member
@@ -32,26 +32,34 @@ class Admission:
         self._changed: set[int] = set()
         self._failed: set[int] = set()
 
-    def revise(self, rows: Sequence[Part], *, edited: bool) -> list[Part]:
-        """A message that comes again replaces what it said before. Returns the rows that are new in it.
+    def revise(self, rows: Sequence[Part], *, edited: bool, by_author: bool) -> list[Part]:
+        """Replaces what a message said when it came before. Returns the rows that are new in it.
 
-        Its reviews keep their numbers, their dates and all that people did to them.
+        Its reviews keep their numbers, their dates and all that people did to them. `by_author`: its writer edited it.
         """
         message = rows[0].message if rows else None
         found = candidates.of_message(self._tx, self._batch, message) if message else []
+        found = [review for review in found if by_author or not review.is_forgotten]  # to hand it in again is meant
         held = [(review, stored) for review in found for stored in review.parts if stored.part.message == message]
-        unpaired = []
+        pairs, unpaired = [], []
         for row in rows:
-            if same := next((pair for pair in held if pair[1].part.whole_text == row.whole_text), None):
+            if same := next((pair for pair in held if _has_words_of(pair[1], row)), None):
                 held.remove(same)
-                self._overwrite(*same, row, edited=edited)
+                pairs.append((*same, row))
             else:
                 unpaired.append(row)
+        colleagues = [pair for pair in held if not (by_author or self._may_change(pair[0]))]
         if len(held) == len(unpaired) and all(_is_edit(*pair, row) for pair, row in zip(held, unpaired, strict=True)):
-            for pair, row in zip(held, unpaired, strict=True):
-                self._overwrite(*pair, row, edited=edited)
-            return []
-        entries.retract_parts(self._tx, self._batch.shop_id, [stored.id for _, stored in held])
+            pairs, unpaired = pairs + [(*pair, row) for pair, row in zip(held, unpaired, strict=True)], []
+        elif colleagues:
+            pairs, unpaired = pairs + [(*colleagues[0], row) for row in unpaired], []
+        else:
+            entries.retract_parts(self._tx, self._batch.shop_id, [one.id for _, one in held if not one.forgotten])
+        for review, stored, row in pairs:
+            if not review.is_forgotten and (by_author or self._may_change(review)):
+                self._overwrite(review, stored, row, edited=edited)
+            else:
+                self._join(review, row)
         return unpaired
 
     def enter(self, rows: Sequence[Part], earlier: EarlierExports, unstored: Counter[int] | None = None) -> None:
@@ -64,8 +72,8 @@ class Admission:
         found = candidates.find(tx, batch, identities, earlier.overlapping)
         found |= candidates.load(tx, batch, set(filter(None, hints)) - found.keys())
         if batch.is_text and len(rows) < candidates.SHORTEST_LIST:  # whoever types a forgotten review again means it
-            found = {key: candidate for key, candidate in found.items() if candidate.number}
-        matcher = Matcher(self._sender, found.values(), unstored or Counter(row.fingerprint for row in rows))
+            found = {key: candidate for key, candidate in found.items() if not candidate.is_forgotten}
+        matcher = Matcher(found.values(), identities, unstored or Counter(row.fingerprint for row in rows))
         for row, identity, hint in zip(rows, identities, hints, strict=True):
             hinted = found.get(hint or 0)
             is_hinted = hinted and matcher.has_text_of(hinted, identity) and _same_owner(hinted, row)
@@ -83,7 +91,7 @@ class Admission:
         """Makes a new review, whatever it resembles."""
         review = Candidate(next(self._review_ids), [], number=-1, holders=(self._sender.id,), is_taken=True)
         self._created[review.id] = review
-        self._entries.append(Entry(review.id, self._add_part(review, row), Outcome.NEW))
+        self._entries.append(Entry(review.id, self._add_part(review, self._keyed(row)), Outcome.NEW))
         return review
 
     def commit(self, message_id: str) -> None:
@@ -108,17 +116,25 @@ class Admission:
         exported = candidates.by_numbers(self._tx, self._batch.shop_id, numbers)
         return [placed.get(at) or exported.get(row.exported_as or 0) for at, row in enumerate(rows, self._size)]
 
+    def _may_change(self, review: Candidate) -> bool:
+        return self._sender.is_admin or self._sender.id in review.holders
+
     def _join(self, review: Candidate, row: Part) -> None:
         review.is_taken = True
-        if review.number is None:
-            self._entries.append(Entry(review.id, review.parts[0].id, Outcome.FORGOTTEN))
-            return
+        if review.is_forgotten:
+            self._join_forgotten(review, row)
+        elif self._may_change(review):
+            self._join_own(review, row)
+        else:
+            self._join_colleagues(review, row)
+
+    def _join_own(self, review: Candidate, row: Part) -> None:
         before = _content(review)
         row = _aligned(row, before)
-        part_id = next((stored.id for stored in review.parts if row.repeats(stored.part)), None)
+        part_id = next((stored.id for stored in review.parts if not stored.is_copy and row.repeats(stored.part)), None)
         outcome = Outcome.REPEAT
         if part_id is None:
-            part_id = self._add_part(review, row)
+            part_id = self._add_part(review, self._keyed(row))
             self._changed.add(review.id)
             if (after := _content(review)).text != before.text:
                 is_rewrite = before.first.text and after.first.text != before.first.text
@@ -127,8 +143,28 @@ class Admission:
             self._failed.add(review.id)
         self._entries.append(Entry(review.id, part_id, outcome))
 
-    def _add_part(self, review: Candidate, row: Part) -> int:
-        stored = parts.keyed(next(self._part_ids), row)
+    def _join_colleagues(self, review: Candidate, row: Part) -> None:
+        """Keeps the row beside a review that its sender may not change."""
+        before, counted = _content(review), [stored for stored in review.parts if not stored.is_copy]
+        row = replace(_aligned(row, before), message=None)
+        if same := next((stored for stored in counted if row.repeats(stored.part)), None):
+            self._entries.append(Entry(review.id, same.id, Outcome.REPEAT))
+            return
+        part_id = next((stored.id for stored in review.parts if row.repeats(stored.part)), None)
+        part_id = part_id or self._add_part(review, self._keyed(row)._replace(is_copy=True))
+        has_news = combine([*(stored.part for stored in counted), row]).text != before.text
+        self._entries.append(Entry(review.id, part_id, Outcome.WITHHELD if has_news else Outcome.COPY))
+
+    def _join_forgotten(self, review: Candidate, row: Part) -> None:
+        """Keeps the digests of a new wording too, since the next source may have nothing else to know it by."""
+        blank = parts.blanked(self._keyed(row))
+        part_id = next((stored.id for stored in review.parts if stored.text_key == blank.text_key), None)
+        self._entries.append(Entry(review.id, part_id or self._add_part(review, blank), Outcome.FORGOTTEN))
+
+    def _keyed(self, row: Part) -> StoredPart:
+        return parts.keyed(next(self._part_ids), row)
+
+    def _add_part(self, review: Candidate, stored: StoredPart) -> int:
         review.parts.append(stored)
         self._new_parts.append((review.id, stored))
         return stored.id
@@ -149,7 +185,13 @@ class Admission:
 
 
 def _content(review: Candidate) -> Content:
-    return combine([stored.part for stored in review.parts])
+    return parts.content_of(review.parts)
+
+
+def _has_words_of(stored: StoredPart, row: Part) -> bool:
+    if stored.forgotten:
+        return stored.text_key == text_key(row.text or row.follow_up)
+    return stored.part.whole_text == row.whole_text
 
 
 def _same_owner(review: Candidate, row: Part) -> bool:
@@ -158,7 +200,9 @@ def _same_owner(review: Candidate, row: Part) -> bool:
 
 def _is_edit(review: Candidate, stored: StoredPart, row: Part) -> bool:
     """Whether the row may take the part's place. A message cannot change a text that another source gave."""
-    shares_text = any(other.part.text for other in review.parts if other is not stored)
+    if stored.forgotten:
+        return True
+    shares_text = any(other.part.text for other in review.parts if other is not stored and not other.is_copy)
     return bool(row.text) == bool(stored.part.text) and not (
         row.text and shares_text and letters(row.text) != letters(stored.part.text)
     )

@@ -6,15 +6,16 @@ from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from bot.actions.common import tell_admins
+from bot.domain.batches import Batch
 from bot.domain.harm import harm
-from bot.domain.notices import AdminUnreachable, Rise, SafetyAlert
+from bot.domain.notices import AdminUnreachable, Rise, SafetyAlert, Withheld
 from bot.domain.reviews import Fact
 from bot.domain.scope import Selection
 from bot.domain.shops import Chat
 from bot.insights.causes import find_causes
 from bot.insights.problems import with_faults
 from bot.insights.rises import HISTORY, find_rises
-from bot.ledger import members, notices, reviews, rises, shops
+from bot.ledger import entries, members, notices, reviews, rises, shops
 from bot.ledger.database import Tx
 from lexicons.labels import Attribute
 
@@ -27,6 +28,12 @@ def alert_unsafe(tx: Tx, selection: Selection, *, told: Chat | None = None) -> N
     """Raises one alert, however many complaints are new. The chat that was `told` reads of them in its own answer."""
     if numbers := reviews.take_unalerted(tx, replace(selection, competitor=None, with_competitors=False)):
         tell_admins(tx, selection.shop_id, SafetyAlert(tuple(numbers)), but=told)
+
+
+def alert_withheld(tx: Tx, batch: Batch) -> None:
+    """Tells the admins of buyers' new words that the batch's sender could not add. They may be urgent."""
+    if entries.withheld(tx, batch.id):
+        tell_admins(tx, batch.shop_id, Withheld(batch.id, members.by_id(tx, batch.person_id).name))
 
 
 def look_for_rises(tx: Tx, shop_id: int, attributes: Collection[Attribute], zone: ZoneInfo) -> list[Rise]:

@@ -1,13 +1,11 @@
 """Pairs a batch's rows with the stored reviews that they repeat."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bot.domain.parts import Part, Precision, combine, letters, text_key
-from bot.domain.sameness import Evidence, Identity, is_another_item, may_share, same_review
-from bot.domain.shops import Member
+from bot.domain.sameness import Evidence, Identity, is_another_item, may_share, same_review, without_words
 from bot.ledger.candidates import Candidate
 
 
@@ -36,12 +34,12 @@ _ByText = defaultdict[str, defaultdict[_Shape, dict[int, Candidate]]]
 class Matcher:
     """Holds the candidates, and the reviews that the batch adds, by each key under which a row could find them."""
 
-    def __init__(self, sender: Member, candidates: Iterable[Candidate], rows: Counter[int]) -> None:
-        """`rows` counts the fingerprints of the batch's rows that have yet to be matched.
+    def __init__(self, candidates: Iterable[Candidate], sent: Sequence[Identity], rows: Counter[int]) -> None:
+        """`sent` will be matched now. `rows` counts the fingerprints of all the batch's rows that have yet to be.
 
         A candidate that one of them repeats exactly is reserved for it, so the order of the rows makes no difference.
         """
-        self._sender = sender
+        self._texts_by_order = {(row.order_key, text) for row in sent if row.order_key for text in row.texts}
         self._identities: dict[int, Identity] = {}
         self._by_key: defaultdict[str, dict[int, Candidate]] = defaultdict(dict)  # by id, and by order
         self._by_text: _ByText = defaultdict(lambda: defaultdict(dict))
@@ -113,11 +111,14 @@ class Matcher:
         evidence = same_review(new, old, has_text=has_text, in_repeated_export=candidate.in_repeated_export)
         if evidence not in (Evidence.NONE, Evidence.ID) and not self._is_free(candidate):
             known = [stored.part for stored in candidate.parts]
-            if not may_share(new, old, evidence, has_text=has_text) or is_another_item(row, known):
+            item = without_words(row) if old.is_forgotten else row
+            if not may_share(new, old, evidence, has_text=has_text) or is_another_item(item, known):
                 return Evidence.NONE
-        # A copy of a colleague's review gives no right to rewrite it, so the other text is kept as a review of its own.
-        may_rewrite = self._sender.is_admin or self._sender.id in candidate.holders
-        return evidence if may_rewrite or not has_text or self.has_text_of(candidate, new) else Evidence.NONE
+        # A forgotten review has no fingerprint to be reserved by. Where its own row is here too, this is no rewrite.
+        if old.is_forgotten and evidence is Evidence.ORDER and has_text and not self.has_text_of(candidate, new):
+            is_here = any((old.order_key, text) in self._texts_by_order for text in old.texts)
+            return Evidence.NONE if is_here else evidence
+        return evidence
 
 
 def _identity_of(candidate: Candidate) -> Identity:
@@ -125,7 +126,7 @@ def _identity_of(candidate: Candidate) -> Identity:
     with_text = [stored for stored in candidate.parts if stored.part.text] or candidate.parts
     texts = frozenset((*(stored.text_key for stored in with_text), text_key(content.text)))
     order_key = next((stored.order_key for stored in candidate.parts if stored.order_key), None)
-    return replace(Identity.of(content.first), texts=texts, order_key=order_key)
+    return Identity.of(content.first)._replace(texts=texts, order_key=order_key, is_forgotten=candidate.is_forgotten)
 
 
 def _keys(identity: Identity) -> Iterator[str]:

@@ -62,7 +62,7 @@ def submit_message(tx: Tx, origin: Origin, submission: Submission, zone: ZoneInf
         # A few undated reviews are taken to be today's. Many at once are an import, and may be of any age.
         undated = Dating.ARRIVAL if len(reading.drafts) <= LIVE_SIZE else Dating.UNKNOWN
         rows, skipped = to_parts(reading, batch.caption, tx.now, undated=undated, message=_message_key(content))
-        _admit(tx, origin, batch, rows, followed)
+        _admit(tx, origin, batch, rows, followed, is_quoted=content.message_id != origin.message_id)
         doubt = reading.doubt if rows and not batch.size else None  # /split and /merge act on a whole batch
         layout = Layout(reading.column, reading.columns, doubt, reading.unread_dates)
         batch = replace(batch.skipping(skipped), layout=layout)
@@ -100,9 +100,11 @@ def _running_batch(tx: Tx, origin: Origin, kind: Kind) -> Batch | None:
     return last if is_open else None
 
 
-def _admit(tx: Tx, origin: Origin, batch: Batch, rows: Sequence[Part], followed: int | None) -> None:
+def _admit(
+    tx: Tx, origin: Origin, batch: Batch, rows: Sequence[Part], followed: int | None, *, is_quoted: bool
+) -> None:
     admission = Admission(tx, origin.actor.member, batch)
-    new = admission.revise(rows, edited=origin.edited)
+    new = admission.revise(rows, edited=origin.edited, by_author=origin.edited and not is_quoted)
     if new and followed:
         admission.attach(new[0], followed)
     elif new:

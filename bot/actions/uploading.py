@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bot.actions.admission import Admission
 from bot.actions.submitting import Origin, open_batch
 from bot.actions.undoing import remove_batch
-from bot.domain.batches import LIVE_SIZE, Batch, Kind, Stage, Upload
+from bot.domain.batches import LIVE_SIZE, Batch, Kind, Outcome, Stage, Upload
 from bot.domain.facets import Facet
 from bot.domain.masking import mask
 from bot.domain.parts import Part
@@ -140,7 +140,7 @@ def label_upload(tx: Tx, batch: Batch, caption: Caption) -> bool:
 
 def relabel(tx: Tx, batch: Batch, earlier: Caption) -> None:
     """Gives a batch's stored rows its caption, in place of an earlier one."""
-    own = parts.new_in_batch(tx, batch.id)
+    own = parts.of_batch(tx, batch.id, Outcome.NEW)
     for _, stored in own:
         parts.overwrite(tx, stored.id, _recaptioned(stored.part, earlier, batch.caption))
     standing.refresh(tx, batch.shop_id, {review for review, _ in own}, live=entries.size_of(tx, batch.id) <= LIVE_SIZE)

@@ -49,9 +49,17 @@ class Outcome(StrEnum):
     REWRITE = "rewrite"
     EDIT = "edit"  # its message was edited
     FORGOTTEN = "forgotten"  # a copy of a review that the shop has deleted
+    # A member's row that repeats a colleague's review. It is stored, and changes nothing while that review stands.
+    COPY = "copy"  # it has no new words, and is reported as a repeat
+    WITHHELD = "withheld"  # it has a follow-up or a rewrite
+
+    @property
+    def reported(self) -> "Outcome":
+        return Outcome.REPEAT if self is Outcome.COPY else self
 
 
 NEWS = (Outcome.NEW, Outcome.FOLLOW_UP, Outcome.REWRITE, Outcome.EDIT)
+COPIES = (Outcome.COPY, Outcome.WITHHELD)
 
 
 def is_overlapping(outcomes: Counter[Outcome]) -> bool:

@@ -62,6 +62,14 @@ class Exported:
 
 
 @dataclass(frozen=True, slots=True)
+class Withheld:
+    """A member's batch had follow-ups or rewrites of colleagues' reviews, which they may not change."""
+
+    batch_id: int
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
 class Restored:
     newest_at: float  # the last activity that the backup knows of
 
@@ -76,4 +84,15 @@ class AdminUnreachable:
     name: str
 
 
-Notice = SafetyAlert | Assigned | Unassigned | Rise | RoleChanged | Exported | Restored | Reanalysed | AdminUnreachable
+Notice = (
+    SafetyAlert
+    | Assigned
+    | Unassigned
+    | Rise
+    | RoleChanged
+    | Exported
+    | Withheld
+    | Restored
+    | Reanalysed
+    | AdminUnreachable
+)

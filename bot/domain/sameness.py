@@ -1,9 +1,9 @@
 """When two reviews are the same. The strongest evidence decides, and evidence of difference counts too."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from enum import IntEnum, auto
-from typing import Self
+from typing import NamedTuple, Self
 
 from bot.domain.facets import Facet, Facets
 from bot.domain.parts import Part, Precision, digest, letters
@@ -25,8 +25,7 @@ class Evidence(IntEnum):
     ID = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
+class Identity(NamedTuple):
     """All that tells a review from others. It holds no text, so it may outlive a forgotten review."""
 
     texts: frozenset[str]  # the key of each wording
@@ -37,6 +36,7 @@ class Identity:
     order_key: str | None
     facets: Facets
     competitor: str | None
+    is_forgotten: bool = False  # then its facets hold digests: see `without_words`
 
     @classmethod
     def of(cls, part: Part) -> Self:
@@ -44,13 +44,25 @@ class Identity:
         first = letters(part.text or part.follow_up)
         texts = frozenset(map(digest, {first, letters(part.whole_text)} if part.follow_up else [first]))
         order_key = part.order and digest(part.order)
-        is_long = len(set(first)) >= _LONG_TEXT
-        return cls(texts, is_long, part.at, part.precision, part.source_id, order_key, part.facets, part.competitor)
+        return cls(
+            texts, is_long(first), part.at, part.precision, part.source_id, order_key, part.facets, part.competitor
+        )
 
     @property
     def is_bare(self) -> bool:
         """It has no id, order number or time of its own."""
         return not (self.source_id or self.order_key or self.precision)
+
+
+def is_long(text_letters: str) -> bool:
+    """Whether a text is too varied for two buyers to write by chance."""
+    return len(set(text_letters)) >= _LONG_TEXT
+
+
+def without_words(part: Part) -> Part:
+    """What a forgotten review keeps of a part: enough to recognise it in a later export, and nothing to read."""
+    names = {facet.value: digest(name) for facet in _ITEM_FACETS if (name := part.facets.get(facet))}
+    return replace(part, text="", follow_up="", seller_reply="", order=None, stars=None, facets=names)
 
 
 def same_review(new: Identity, old: Identity, *, has_text: bool = True, in_repeated_export: bool = False) -> Evidence:
@@ -62,6 +74,9 @@ def same_review(new: Identity, old: Identity, *, has_text: bool = True, in_repea
         return Evidence.NONE
     same_text = not new.texts.isdisjoint(old.texts)
     text_fits = same_text or not has_text
+    if old.is_forgotten:  # its id or order keeps it out, however it is rewritten, unless the item differs
+        old = _with_names_from(new, old, same_text=same_text)
+        text_fits = text_fits or not _differ(_item_of(new), _item_of(old))
     store, product, sku = (_agree(new, old, facet) for facet in _ITEM_FACETS)
     same_id, same_order = _equal(new.source_id, old.source_id), _equal(new.order_key, old.order_key)
 
@@ -110,6 +125,15 @@ def is_another_item(row: Part, parts: Sequence[Part]) -> bool:
 def export_comes_again(rows: int, rows_shared: int, long_texts_shared: int) -> bool:
     """Whether a new batch repeats an earlier one of so many rows, perhaps with some added or left out."""
     return rows_shared >= _MIN_SHARE_REPEATED * rows or long_texts_shared >= _MIN_LONG_TEXTS_REPEATED
+
+
+def _with_names_from(new: Identity, forgotten: Identity, *, same_text: bool) -> Identity:
+    """Puts back each name whose digest matches.
+
+    A digest cannot show that one name shortens another, so beside the same text another name counts as unknown.
+    """
+    names = {facet: name for facet, name in new.facets.items() if forgotten.facets.get(facet) == digest(name)}
+    return forgotten._replace(facets=names if same_text else {**forgotten.facets, **names})
 
 
 def _item_of(review: Identity | Part) -> tuple[str | None, ...]:

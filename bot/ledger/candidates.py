@@ -55,6 +55,10 @@ class Candidate:
     is_taken: bool = False  # by another row of this batch
     in_repeated_export: bool = False
 
+    @property
+    def is_forgotten(self) -> bool:
+        return self.number is None
+
 
 @dataclass(frozen=True, slots=True)
 class EarlierExports:
@@ -110,9 +114,9 @@ def by_numbers(tx: Tx, shop_id: int, numbers: Collection[int]) -> dict[int, int]
 
 
 def of_message(tx: Tx, batch: Batch, message: str) -> list[Candidate]:
-    """The reviews that hold a part of that chat message."""
+    """The reviews that hold a part of that chat message, forgotten ones included."""
     holding = select(parts.c.review_id).where(parts.c.shop_id == batch.shop_id, parts.c.message == message)
-    return list(load(tx, batch, set(tx.sql.scalars(holding.where(~parts.c.forgotten)))).values())
+    return list(load(tx, batch, set(tx.sql.scalars(holding))).values())
 
 
 def find(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection[int]) -> dict[int, Candidate]:

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, case, delete, exists, func, select, update
 
-from bot.domain.batches import LIVE_SIZE, Batch, Outcome
+from bot.domain.batches import COPIES, LIVE_SIZE, Batch, Outcome
 from bot.domain.facets import Facet
 from bot.ledger import facets, standing
 from bot.ledger.columns import listed
@@ -56,13 +56,29 @@ def of_batch(tx: Tx, batch_id: int) -> list[Entry]:
 
 def outcomes(tx: Tx, batch_id: int) -> Counter[Outcome]:
     rows = select(entries.c.outcome, func.count()).where(entries.c.batch_id == batch_id).group_by(entries.c.outcome)
-    return Counter({Outcome(outcome): count for outcome, count in tx.sql.execute(rows)})
+    counts = Counter[Outcome]()
+    for outcome, count in tx.sql.execute(rows):
+        counts[Outcome(outcome).reported] += count
+    return counts
+
+
+def withheld(tx: Tx, batch_id: int) -> dict[int, str]:
+    """The follow-ups and rewrites of colleagues' reviews that this batch was the first to bring, by review number."""
+    earlier = entries.alias()
+    is_known = exists().where(earlier.c.part_id == entries.c.part_id, earlier.c.batch_id < batch_id)
+    is_rewrite = (parts.c.follow_up == "") | (func.instr(reviews.c.text, parts.c.follow_up) > 0)
+    query = (
+        select(reviews.c.number, case((is_rewrite, parts.c.text), else_=parts.c.follow_up))
+        .select_from(entries.join(parts).join(reviews, reviews.c.id == entries.c.review_id))
+        .where(entries.c.batch_id == batch_id, entries.c.outcome == Outcome.WITHHELD, ~is_known)
+    )
+    return dict(tx.sql.execute(query.order_by(reviews.c.number)).all())
 
 
 def stores_of_repeats(tx: Tx, batch_id: int) -> Counter[str]:
     """The stores of the reviews that the batch brought again, where they have one."""
     store = func.json_extract(reviews.c.facets, f"$.{Facet.STORE}")
-    again = (entries.c.batch_id == batch_id, entries.c.outcome == Outcome.REPEAT, store.is_not(None))
+    again = (entries.c.batch_id == batch_id, entries.c.outcome.in_([Outcome.REPEAT, Outcome.COPY]), store.is_not(None))
     rows = (
         select(store, func.count())
         .join_from(entries, reviews, reviews.c.id == entries.c.review_id)
@@ -112,13 +128,25 @@ def _retract(tx: Tx, shop_id: int, chosen: ColumnElement[bool]) -> Retraction:
     emptied = delete(reviews).where(touched, ~exists().where(parts.c.review_id == reviews.c.id))
     deleted = tx.sql.execute(emptied.returning(reviews.c.number, reviews.c.facets, reviews.c.competitor)).all()
 
-    brought_it = select(batches.c.person_id).select_from(entries.join(batches)).order_by(batches.c.id)
+    is_copy = entries.c.outcome.in_(COPIES)
+    brought_it = select(batches.c.person_id).select_from(entries.join(batches)).order_by(is_copy, batches.c.id)
     first_sender = brought_it.where(entries.c.review_id == reviews.c.id).limit(1).scalar_subquery()
     spared = update(reviews).where(touched).values(sender_id=first_sender).returning(reviews.c.id, reviews.c.checksum)
     before = set(tx.sql.execute(spared))
-    reduced &= {review_id for review_id, _ in before}
+    spared_ids = {review_id for review_id, _ in before}
+    reduced = (reduced & spared_ids) | _promote_copies(tx, spared_ids)
     standing.refresh(tx, shop_id, reduced, live=len(reduced) <= LIVE_SIZE)
     shortened = len(before - set(tx.sql.execute(select(reviews.c.id, reviews.c.checksum).where(touched))))
     if reduced or any(row.facets != "{}" or row.competitor for row in deleted):
         facets.drop_unused_values(tx, shop_id)
     return Retraction(tuple(row.number for row in deleted), len(before) - shortened, shortened)
+
+
+def _promote_copies(tx: Tx, review_ids: Collection[int]) -> set[int]:
+    """Lets the copies count whose sender now holds the review. Returns the ids of the reviews that had any copy."""
+    copies = (entries.c.review_id.in_(listed(review_ids)), entries.c.outcome.in_(COPIES))
+    copied = set(tx.sql.scalars(select(entries.c.review_id).where(*copies)))
+    its_sender = select(reviews.c.sender_id).where(reviews.c.id == entries.c.review_id).correlate(entries)
+    holds_it = exists().where(batches.c.id == entries.c.batch_id, batches.c.person_id.is_(its_sender.scalar_subquery()))
+    tx.sql.execute(update(entries).where(*copies, holds_it).values(outcome=Outcome.REPEAT))
+    return copied

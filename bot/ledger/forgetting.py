@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, delete, exists, func, select, update
 
 from bot.domain.batches import Stage
 from bot.ledger import facets, held, turns
+from bot.ledger import parts as stored_parts
 from bot.ledger.columns import listed
 from bot.ledger.database import Tx
 from bot.ledger.outbox import drop_held
@@ -13,12 +14,11 @@ from bot.ledger.schema import batches, entries, orders, parts, reviews, shops
 from bot.ledger.shops import chats_of
 
 _DAY = 86_400
-_BLANK = {"text": "", "follow_up": "", "seller_reply": "", "order_number": None, "facets": "{}", "stars": None}
 
 
 def forget(tx: Tx, shop_id: int, review_ids: Collection[int]) -> None:
-    """Deletes reviews. Their digests stay, so that the same export does not bring them back."""
-    tx.sql.execute(update(parts).where(parts.c.review_id.in_(listed(review_ids))).values(**_BLANK, forgotten=True))
+    """Deletes reviews. Their digests stay, so that a later export does not bring them back."""
+    stored_parts.blank(tx, review_ids)
     tx.sql.execute(delete(reviews).where(reviews.c.id.in_(listed(review_ids))))
     _drop_leftovers(tx, shop_id)
     turns.forget_shop(tx, shop_id)  # a question may quote them

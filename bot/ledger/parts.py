@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, select, update
+from sqlalchemy import Row, bindparam, exists, select, update
 
-from bot.domain.batches import Outcome
-from bot.domain.parts import Part, Precision, digest, text_key
+from bot.domain.batches import COPIES, Outcome
+from bot.domain.parts import Content, Part, Precision, combine, digest, text_key
 from bot.domain.reviews import Dating
+from bot.domain.sameness import without_words
 from bot.ledger.columns import dump_facets, listed
 from bot.ledger.database import Tx, insert_many, next_id
 from bot.ledger.schema import entries, parts
@@ -18,6 +19,8 @@ _AS_THEY_ARE = (
     *("text", "follow_up", "at", "follow_up_at", "source_id", "message"),
     *("stars", "seller_reply", "competitor", "received_at"),
 )
+_IS_COPY = ~exists().where(entries.c.part_id == parts.c.id, entries.c.outcome.not_in(COPIES))
+_PARTS = select(parts, _IS_COPY.label("is_copy"))
 
 
 class StoredPart(NamedTuple):
@@ -26,6 +29,7 @@ class StoredPart(NamedTuple):
     text_key: str  # these two are all that a forgotten part keeps of its text and its order
     order_key: str | None
     forgotten: bool = False
+    is_copy: bool = False  # of a colleague's review: it helps to recognise the review, and changes nothing in it
 
 
 def _stored(row: Row[Any]) -> StoredPart:
@@ -36,17 +40,28 @@ def _stored(row: Row[Any]) -> StoredPart:
         order=row.order_number,
         facets=json.loads(row.facets),
     )
-    return StoredPart(row.id, part, row.text_key, row.order_key, row.forgotten)
+    return StoredPart(row.id, part, row.text_key, row.order_key, row.forgotten, row.is_copy)
 
 
 def keyed(part_id: int, part: Part) -> StoredPart:
     return StoredPart(part_id, part, text_key(part.text or part.follow_up), part.order and digest(part.order))
 
 
+def blanked(stored: StoredPart) -> StoredPart:
+    """The part as it is kept once its review is forgotten."""
+    return stored._replace(part=without_words(stored.part), forgotten=True)
+
+
+def content_of(found: Sequence[StoredPart]) -> Content:
+    """What a review's parts come to, without the copies that colleagues sent."""
+    return combine([stored.part for stored in found if not stored.is_copy])
+
+
 def _row(stored: StoredPart) -> dict[str, Any]:
     part = stored.part
     return {name: getattr(part, name) for name in _AS_THEY_ARE} | {
         "id": stored.id,
+        "forgotten": stored.forgotten,
         "text_key": stored.text_key,
         "order_key": stored.order_key,
         "dating": part.dating.value,
@@ -59,7 +74,7 @@ def _row(stored: StoredPart) -> dict[str, Any]:
 def of_reviews(tx: Tx, review_ids: Collection[int]) -> dict[int, list[StoredPart]]:
     """By review, in order of arrival."""
     found = defaultdict(list)
-    for row in tx.sql.execute(select(parts).where(parts.c.review_id.in_(listed(review_ids))).order_by(parts.c.id)):
+    for row in tx.sql.execute(_PARTS.where(parts.c.review_id.in_(listed(review_ids))).order_by(parts.c.id)):
         found[row.review_id].append(_stored(row))
     return dict(found)
 
@@ -77,15 +92,16 @@ def overwrite(tx: Tx, part_id: int, part: Part) -> None:
     tx.sql.execute(update(parts).where(parts.c.id == part_id), _row(keyed(part_id, part)))
 
 
-def of_batch(tx: Tx, batch_id: int) -> list[tuple[int, StoredPart]]:
-    """The parts that this batch's rows became or repeated, each with its review's id."""
-    brought = select(entries.c.part_id).where(entries.c.batch_id == batch_id)
-    rows = tx.sql.execute(select(parts).where(parts.c.id.in_(brought), ~parts.c.forgotten))
-    return [(row.review_id, _stored(row)) for row in rows]
+def blank(tx: Tx, review_ids: Collection[int]) -> None:
+    """Deletes the words of these reviews' parts."""
+    found = (stored for its_parts in of_reviews(tx, review_ids).values() for stored in its_parts)
+    if rows := [_row(blanked(stored)) | {"part_id": stored.id} for stored in found if not stored.forgotten]:
+        tx.sql.execute(update(parts).where(parts.c.id == bindparam("part_id")), rows)
 
 
-def new_in_batch(tx: Tx, batch_id: int) -> list[tuple[int, StoredPart]]:
-    """The parts of the reviews that this batch brought first, each with its review's id."""
-    brought = select(entries.c.part_id).where(entries.c.batch_id == batch_id, entries.c.outcome == Outcome.NEW)
-    rows = tx.sql.execute(select(parts).where(parts.c.id.in_(brought), ~parts.c.forgotten))
-    return [(row.review_id, _stored(row)) for row in rows]
+def of_batch(tx: Tx, batch_id: int, *outcomes: Outcome) -> list[tuple[int, StoredPart]]:
+    """The part of each of a batch's rows, or of the rows with those outcomes, with its review's id."""
+    brought = entries.alias()
+    query = _PARTS.join(brought, brought.c.part_id == parts.c.id).where(brought.c.batch_id == batch_id)
+    query = query.where(~parts.c.forgotten, brought.c.outcome.in_(outcomes or list(Outcome)))
+    return [(row.review_id, _stored(row)) for row in tx.sql.execute(query.order_by(brought.c.position))]

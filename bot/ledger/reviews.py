@@ -103,7 +103,7 @@ def as_entered(tx: Tx, selection: Selection) -> Iterator[tuple[Review, Outcome]]
     rows = _WHOLE.add_columns(entries.c.outcome).join(entries, entries.c.review_id == reviews.c.id)
     chosen = rows.where(entries.c.batch_id == selection.batch_id, matching(tx, selection)).order_by(entries.c.position)
     read_facets = _facet_reader(tx)
-    return ((_review(row, read_facets), Outcome(row.outcome)) for row in tx.sql.execute(chosen))
+    return ((_review(row, read_facets), Outcome(row.outcome).reported) for row in tx.sql.execute(chosen))
 
 
 def newest(tx: Tx, selection: Selection, limit: int, skip: int = 0) -> list[Review]:

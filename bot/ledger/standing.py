@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, bindparam, insert, select, update
 
 from bot.domain.acts import Handling, standing_acts
 from bot.domain.facets import Facet
-from bot.domain.parts import Content, combine
+from bot.domain.parts import Content
 from bot.domain.todos import priority
 from bot.domain.verdicts import Verdict, standing_verdict
 from bot.ledger import acts, facets, jobs, orders, parts
@@ -50,7 +50,7 @@ def refresh(tx: Tx, shop_id: int, review_ids: Collection[int], *, live: bool = T
     ordered = sorted(review_ids)
     for start in range(0, len(ordered), _AT_ONCE):
         some = ordered[start : start + _AT_ONCE]
-        contents = {key: combine([one.part for one in found]) for key, found in parts.of_reviews(tx, some).items()}
+        contents = {key: parts.content_of(found) for key, found in parts.of_reviews(tx, some).items()}
         handlings = {key: standing_acts(done, contents[key].text) for key, done in acts.of_reviews(tx, some).items()}
         before = dict(tx.sql.execute(select(reviews.c.id, reviews.c.checksum).where(_among(some))).all())
         derived = _content_columns(tx, shop_id, contents, handlings)

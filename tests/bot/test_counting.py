@@ -208,11 +208,59 @@ def test_a_forgotten_review_does_not_come_back_with_its_export(shop, header):
 
 def test_a_copy_gives_no_right_to_a_colleagues_review(shop):
     shop.upload("alice", csv_of((*IDS, "追评"), ("100001", "苹果很甜", "天猫", "后来烂了")))
-    assert "后来" not in shop.upload("bob", csv_of(IDS, ("100001", "苹果很甜", "天猫")))
-    assert "#2" in shop.upload("bob", csv_of(IDS, ("100001", "随便写的", "天猫")))
+    for text in ("苹果很甜", "随便写的"):
+        answer = shop.upload("bob", csv_of(IDS, ("100001", text, "天猫")))
+        assert "同事" in answer and "后来" not in answer
     for command in ("/complaints 1", "/fix 1 好评", "/done 1"):
         assert "你提交的评价里没有 #1" in shop.say("bob", command)
-    assert texts(shop) == ["苹果很甜\n后来烂了", "随便写的"]
+    assert texts(shop) == ["苹果很甜\n后来烂了"]
+
+
+@pytest.mark.parametrize(
+    "more", [{"追评": "有虫"}, {"商家回复": "已经处理"}, {"商品": "苹果"}, {"评分": "5"}, {"评价时间": "2026-01-05"}]
+)
+def test_a_copy_changes_nothing_in_a_colleagues_review(shop, more):
+    shop.upload("alice", csv_of(IDS, ("100001", "烂了", "天猫")))
+    shop.say("alice", "/fix 1 中评")
+    before, table = shop.stored(), csv_of((*IDS, *more), ("100001", "烂了", "天猫", *more.values()))
+    for _ in range(2):
+        shop.upload("bob", table)
+        assert shop.stored() == before
+    shop.upload("alice", table)
+    assert len(shop.stored()) == 1 and shop.stored() != before
+
+
+def test_a_typed_follow_up_to_a_copy_goes_to_the_admins_once(shop):
+    for person in ("alice", "bob"):
+        shop.say(person, LONG)
+    assert "已经告诉管理员" in shop.say("bob", "追评：吃出一条虫")
+    assert "#1 「吃出一条虫」" in shop.unread("alice")
+    shop.say("bob", "追评：吃出一条虫")
+    assert (texts(shop), shop.unread("alice")) == ([LONG], "")
+
+
+def test_a_member_who_is_assigned_a_review_may_follow_it_up(shop):
+    table = csv_of((*IDS, "追评"), ("100001", "烂了", "天猫", "有虫"))
+    shop.upload("alice", csv_of(IDS, ("100001", "烂了", "天猫")))
+    shop.upload("bob", table)
+    shop.say("alice", "/assign 1 bob")
+    assert "追评" in shop.upload("bob", table)
+    assert texts(shop) == ["烂了\n有虫"]
+
+
+def test_a_copy_takes_the_place_of_a_review_that_is_undone(shop):
+    shop.upload("alice", csv_of((*IDS, "追评"), ("100001", "苹果很甜", "天猫", "后来烂了")))
+    shop.upload("bob", csv_of(IDS, ("100001", "有虫", "天猫")))
+    shop.say("alice", "/undo")
+    assert texts(shop) == ["有虫"]
+    assert "有虫" in shop.say("bob", "/complaints 1")
+
+
+def test_a_colleagues_long_text_takes_only_one_of_a_members_orders(shop):
+    shop.say("alice", LONG)
+    for order in ("69120001", "69120002", "69120001"):
+        shop.upload("bob", csv_of(("订单号", "评价内容"), (order, LONG)))
+    assert [review.order for review in shop.stored()] == [None, "69120002"]
 
 
 def test_a_members_workbook_holds_no_colleagues_review(shop):
@@ -337,6 +385,57 @@ def test_a_forgotten_review_stays_away_from_an_export_that_lists_it_twice(shop):
     shop.say("alice", "/forget 1")
     shop.upload("alice", csv_of(["评价内容"], [LONG], ["好吃"], [LONG]))
     assert texts(shop) == ["好吃"]
+
+
+@pytest.mark.parametrize("sender", ["alice", "bob"])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"评价ID": "100001"},
+        {"评价ID": "100001", "店铺": "天猫"},
+        {"订单号": "69120001"},
+        {"订单号": "69120001", "商品": "苹果"},
+    ],
+)
+def test_a_forgotten_review_stays_away_when_it_is_rewritten(shop, keys, sender):
+    shop.upload("alice", csv_of((*keys, "评价时间", "评价内容"), (*keys.values(), DAY, "烂了")))
+    shop.say("alice", "/forget 1")
+    assert "之前删除过" in shop.upload(sender, csv_of((*keys, "评价时间", "评价内容"), (*keys.values(), DAY, LONG)))
+    assert "之前删除过" in shop.upload(sender, csv_of(("评价时间", "评价内容"), (DAY, LONG)))
+    assert texts(shop) == []
+    shop.ledger.empty_log()
+    assert LONG.encode() not in (shop.home / "ledger.sqlite3").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        (("评价ID", "店铺"), ("天猫", "有赞")),
+        (("订单号", "商品"), ("苹果", "苹果醋")),
+        (("订单号", "规格"), ("5斤", "15斤")),
+    ],
+)
+def test_a_forgotten_review_keeps_no_other_store_or_item_out(shop, header, names):
+    shop.upload("alice", csv_of((*header, "评价内容"), ("69120001", names[0], "好吃")))
+    shop.say("alice", "/forget 1")
+    shop.upload("alice", csv_of((*header, "评价内容"), ("69120001", names[1], "有虫")))
+    assert texts(shop) == ["有虫"]
+
+
+def test_a_second_review_of_an_order_counts_beside_its_forgotten_one(shop):
+    shop.upload("alice", csv_of(("订单号", "评价内容"), ("69120001", "好吃")))
+    shop.say("alice", "/forget 1")
+    shop.upload("alice", csv_of(("订单号", "评价内容"), ("69120001", "有虫"), ("69120001", "好吃")))
+    assert texts(shop) == ["有虫"]
+
+
+def test_a_forgotten_review_stays_away_when_its_message_is_edited(shop):
+    shop.say("bob", "烂了")
+    message = shop.last_id
+    shop.say("alice", "/forget 1")
+    for text in ("全都烂了", "烂了两个"):
+        assert "之前删除过" in shop.say("bob", text, edit_of=message)
+    assert texts(shop) == []
 
 
 def test_a_forgotten_review_stays_away_from_a_pasted_export(shop):

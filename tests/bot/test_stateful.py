@@ -23,6 +23,7 @@ class Review:
     text: str
     order: str | None = None
     sources: list = field(default_factory=list)  # (batch, person, whether it held the follow-up)
+    copies: list = field(default_factory=list)  # the same, from members who may not change the review
     corrected: bool | None = None  # whether whoever corrected it last had seen the follow-up
     handled: set = field(default_factory=set)  # the same, of all who handled it
 
@@ -58,7 +59,10 @@ class Shop:
             self.forgotten_orders.add(self.reviews.pop(number).order)
 
     def last_batch(self, person):
-        return max((batch for r in self.reviews.values() for batch, who, _ in r.sources if who == person), default=None)
+        return max(
+            (batch for r in self.reviews.values() for batch, who, _ in r.sources + r.copies if who == person),
+            default=None,
+        )
 
 
 class Play:
@@ -106,7 +110,9 @@ class Play:
             if order not in self.shop.forgotten_orders:
                 review = next((r for r in self.shop.reviews.values() if r.order == order), None)
                 review = review or self.shop.add(Review(ORDERS[order], order))
-                review.sources.append((self.now, self.person, followed))
+                is_holder = not review.sources or self.person in (*OWNERS, min(review.sources)[1])
+                is_same = any(source[2] == followed for source in review.sources)
+                (review.sources if is_holder or is_same else review.copies).append((self.now, self.person, followed))
 
     def edit(self):
         message_id, number = self.messages.get(self.person, (None, None))
@@ -146,6 +152,9 @@ class Play:
             self.say("/undo confirm")
         for number, review in list(self.shop.reviews.items()):
             review.sources = [source for source in review.sources if source[0] != last]
+            review.copies = [source for source in review.copies if source[0] != last]
+            if review.copies and (not review.sources or min(review.sources)[1] not in OWNERS):
+                review.sources, review.copies = review.sources + review.copies, []
             if not review.sources:
                 del self.shop.reviews[number]
             elif not review.order and all(source[2] for source in review.sources):

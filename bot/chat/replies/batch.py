@@ -28,6 +28,7 @@ _COUNTED = {
     Outcome.FOLLOW_UP: "batch.follow_ups",
     Outcome.REWRITE: "batch.rewrites",
     Outcome.FORGOTTEN: "batch.forgotten",
+    Outcome.WITHHELD: "batch.withheld",
 }
 _SKIPPED = {Skip.EMPTY: Refusal.EMPTY, Skip.TOO_LONG: Refusal.TOO_LONG, Skip.NO_CHINESE: Refusal.NO_CHINESE}
 _FEWEST_TO_SEARCH = 200  # reviews, before /why is suggested

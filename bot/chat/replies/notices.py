@@ -19,16 +19,18 @@ from bot.domain.notices import (
     RoleChanged,
     SafetyAlert,
     Unassigned,
+    Withheld,
 )
 from bot.domain.replies import Reply, Urgency
 from bot.domain.scope import DEFAULT_DAYS, Selection
 from bot.domain.shops import Chat
 from bot.insights.quotes import examples, typical
-from bot.ledger import reviews
+from bot.ledger import entries, reviews
 from bot.ledger.database import Tx
 from lexicons.labels import Attribute
 
 _MOST_QUOTED = 3
+_MOST_WITHHELD = 10
 _LONGEST_NAME = 20
 
 
@@ -50,6 +52,8 @@ def _text(tx: Tx, voice: Voice, chat: Chat, notice: Notice) -> str:
             return voice.say(f"notice.{notice.change}", name=clip(notice.name, _LONGEST_NAME), by=by)
         case Exported():
             return voice.say("notice.exported", name=clip(notice.by, _LONGEST_NAME), count=notice.count)
+        case Withheld():
+            return _withheld(voice, notice, entries.withheld(tx, notice.batch_id))
         case Restored():
             return voice.say("notice.restored", since=voice.say("period.moment", at=voice.local(notice.newest_at)))
         case Reanalysed():
@@ -60,6 +64,12 @@ def _text(tx: Tx, voice: Voice, chat: Chat, notice: Notice) -> str:
             return assignment_notice(tx, voice, chat, notice)
         case _:
             assert_never(notice)
+
+
+def _withheld(voice: Voice, notice: Withheld, words: dict[int, str]) -> str:
+    quotes = [f"• #{number} {voice.quote(text, 60)}" for number, text in words.items()][:_MOST_WITHHELD]
+    heading = voice.say("notice.withheld", name=clip(notice.by, _LONGEST_NAME), count=len(words))
+    return lines(heading, *quotes, voice.say("notice.withheld_remedy")) if words else ""
 
 
 def _unsafe(tx: Tx, voice: Voice, selection: Selection) -> str:

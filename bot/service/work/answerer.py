@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
-from bot.actions.alerts import alert_rise, alert_unsafe, look_for_rises
+from bot.actions.alerts import alert_rise, alert_unsafe, alert_withheld, look_for_rises
 from bot.actions.exporting import export_details
 from bot.actions.summarising import batch_result, batch_selection
 from bot.chat.replies.batch import batch_reply
@@ -71,6 +71,7 @@ class Answerer:
             chat = shops.chat_by_id(tx, batch.chat_id)  # it may have moved
             outbox.post(tx, chat.destination(batch.message_id, batch.thread), reply)
             alert_unsafe(tx, Selection(chat.shop.id, batch_id=batch_id), told=chat)
+            alert_withheld(tx, batch)
             for rise in rises:
                 alert_rise(tx, chat.shop.id, rise)
         if not self._large:
