@@ -157,7 +157,7 @@ class Admission:
 
     def _join_forgotten(self, review: Candidate, row: Part) -> None:
         """Keeps the digests of a new wording too, since the next source may have nothing else to know it by."""
-        blank = parts.blanked(self._keyed(row))
+        blank = parts.blanked(self._keyed(replace(row, message=None)))
         part_id = next((stored.id for stored in review.parts if stored.text_key == blank.text_key), None)
         self._entries.append(Entry(review.id, part_id or self._add_part(review, blank), Outcome.FORGOTTEN))
 

@@ -12,7 +12,7 @@ from bot.domain.masking import mask
 from bot.domain.messages import Incoming, Person
 from bot.domain.refusals import Reason, Refused
 from bot.domain.shops import Actor
-from bot.ledger import batches, entries, held, parts, turns
+from bot.ledger import batches, held, parts, turns
 from bot.ledger.database import Tx
 from bot.ledger.held import HeldText
 
@@ -57,12 +57,9 @@ def submit_text(tx: Tx, origin: Origin, text: str, message_id: str, sent_at: flo
 def take_back_text(tx: Tx, actor: Actor, message_id: str) -> str | None:
     """Undoes the review that one of the actor's messages brought, and returns its text."""
     batch = batches.last_with_content(tx, actor)
-    brought = entries.of_batch(tx, batch.id) if batch and batch.message_id == message_id else []
+    brought = parts.of_batch(tx, batch.id) if batch and batch.message_id == message_id else []
     if batch is None or len(brought) != 1:
         return None
-    stored = parts.of_reviews(tx, [brought[0].review_id])[brought[0].review_id]
-    text = next((one.part.whole_text for one in stored if one.id == brought[0].part_id), "")
-    if text:
-        record(tx, actor, ActKind.UNDID, "1")
-        remove_batch(tx, batch)
-    return text or None
+    record(tx, actor, ActKind.UNDID, "1")
+    remove_batch(tx, batch)
+    return brought[0][1].part.whole_text

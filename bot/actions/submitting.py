@@ -109,7 +109,7 @@ def _admit(
         admission.attach(new[0], followed)
     elif new:
         is_export = len(new) >= candidates.SHORTEST_LIST
-        earlier = candidates.earlier_exports(tx, batch, map(Identity.of, new)) if is_export else EarlierExports()
+        earlier = candidates.earlier_exports(tx, batch, [*map(Identity.of, new)]) if is_export else EarlierExports()
         admission.enter(new, earlier)
     admission.commit(origin.message_id)
 

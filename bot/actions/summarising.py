@@ -8,6 +8,7 @@ from bot.actions.explaining import Level, diagnose, level_of
 from bot.actions.listing import or_latest_week
 from bot.actions.measuring import population, problems_in
 from bot.actions.trending import Timeline, timeline_of
+from bot.actions.undoing import has_uncertain_repeats
 from bot.domain.batches import MOST_LISTED, Batch, Outcome, is_overlapping
 from bot.domain.facets import Facet
 from bot.domain.reviews import Review
@@ -23,7 +24,7 @@ from bot.insights.quotes import QUOTES_COMPARED
 from bot.insights.significance import Difference
 from bot.insights.table import with_dates
 from bot.insights.tally import Tally
-from bot.ledger import batches, entries, parts, reviews, todos
+from bot.ledger import batches, candidates, entries, parts, reviews, todos
 from bot.ledger.database import Tx
 from lexicons.labels import Fault, Sentiment
 
@@ -53,6 +54,8 @@ class BatchResult:
     colleagues: int  # how many reviews somebody else had sent first
     todo: TodoCounts
     has_known_columns: bool  # its sender has been told before how each of these columns is read
+    has_uncertain_repeats: bool  # they were told by short texts alone
+    lookalikes: int  # were counted as new, though an earlier export had their short texts
     copy: Review | None = None  # a lone review of a colleague's, as the model alone judged the sender's own words
 
 
@@ -97,7 +100,9 @@ def batch_result(tx: Tx, actor: Actor, batch: Batch) -> BatchResult:
     colleagues = 0 if actor.member.is_admin else reviews.count(tx, everyones) - findings.tally.total
     copy = _own_copy(tx, batch) if colleagues and batch.size == 1 else None
     is_known = selection.without_repeats and _has_known_columns(tx, batch)
-    return BatchResult(batch, outcomes, findings, listed, colleagues, todos.counts(tx, selection), is_known, copy)
+    doubts = has_uncertain_repeats(tx, batch), candidates.count_lookalikes(tx, batch)
+    to_do = todos.counts(tx, selection)
+    return BatchResult(batch, outcomes, findings, listed, colleagues, to_do, is_known, *doubts, copy)
 
 
 def _has_known_columns(tx: Tx, batch: Batch) -> bool:
@@ -119,9 +124,8 @@ def findings_of(tx: Tx, selection: Selection) -> Findings:
 
 
 def _own_copy(tx: Tx, batch: Batch) -> Review | None:
-    (entry,) = entries.of_batch(tx, batch.id)
-    (review,) = reviews.by_ids(tx, [entry.review_id])
-    sent = next(stored.part for stored in parts.of_reviews(tx, [review.id])[review.id] if stored.id == entry.part_id)
+    ((review_id, stored),) = parts.of_batch(tx, batch.id)
+    (review,), sent = reviews.by_ids(tx, [review_id]), stored.part
     if review.analysis is None or sent.whole_text != review.text:
         return None
     verdict: Verdict = standing_verdict(review.text, review.analysis)

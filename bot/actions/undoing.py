@@ -7,10 +7,12 @@ from bot.actions.admission import Admission
 from bot.actions.common import record
 from bot.actions.submitting import Origin, open_batch, withdraw_message
 from bot.domain.acts import ActKind
-from bot.domain.batches import Batch, Kind, Outcome
+from bot.domain.batches import Batch, Kind, Outcome, Stage
 from bot.domain.messages import Address
 from bot.domain.parts import Part
 from bot.domain.refusals import Reason, Refused
+from bot.domain.reviews import Dating
+from bot.domain.sameness import is_anonymous
 from bot.domain.shops import Actor
 from bot.intake.pasted import split_lines
 from bot.ledger import batches, entries, facets, held, members, orders, parts, shops, standing
@@ -20,6 +22,7 @@ from bot.ledger.entries import Retraction
 from models.results import MAX_CHARACTERS
 
 _FRESH_FOR = 3_600  # seconds; whoever undoes an older batch may be thinking of another
+_MAX_SPLIT_ROWS = 5_000  # they are stored in one transaction, which every other chat waits for
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,17 +64,28 @@ def remove_batch(tx: Tx, batch: Batch) -> Retraction:
 
 
 def split(tx: Tx, origin: Origin) -> None:
-    """Parts what was taken for one review: the lines of a text, or two buyers' equal words."""
+    """Separates what was taken for one review: the lines of a text, or two buyers' equal words."""
+    batch = batches.last_with_content(tx, origin.actor)
+    if batch and has_uncertain_repeats(tx, batch):
+        return _read_again(tx, origin, batch, [stored.part for _, stored in parts.of_batch(tx, batch.id)], as_new=True)
     batch, rows = _last_text(tx, origin.actor, Reason.CANNOT_SPLIT)
     if len(rows) != 1:
         raise Refused(Reason.CANNOT_SPLIT)
     (row,) = rows
     if entries.outcomes(tx, batch.id)[Outcome.REPEAT]:
-        return _read_again(tx, origin, batch, [replace(row, message=None, received_at=tx.now)], as_new=True)
+        return _read_again(tx, origin, batch, rows, as_new=True)
     if len(drafts := split_lines(row.whole_text)) < 2:
         raise Refused(Reason.CANNOT_SPLIT)
     lines = [replace(row, text=draft.text, follow_up=draft.follow_up) for draft in drafts]
     return _read_again(tx, origin, batch, lines)
+
+
+def has_uncertain_repeats(tx: Tx, batch: Batch) -> bool:
+    """Whether short texts are all that made an export's rows count as repeats. Then `split` counts them after all."""
+    if batch.size > _MAX_SPLIT_ROWS or batch.stage is Stage.UNREAD or (batch.is_text and batch.size == 1):
+        return False
+    repeats = parts.of_batch(tx, batch.id, Outcome.REPEAT, Outcome.COPY)
+    return bool(repeats) and all(is_anonymous(stored.part) for _, stored in repeats)
 
 
 def merge(tx: Tx, origin: Origin) -> None:
@@ -89,11 +103,7 @@ def _last_text(tx: Tx, actor: Actor, otherwise: Reason) -> tuple[Batch, list[Par
     batch = batches.last_with_content(tx, actor)
     if batch is None or not batch.is_text:
         raise Refused(otherwise)
-    brought = entries.of_batch(tx, batch.id)
-    found = parts.of_reviews(tx, {entry.review_id for entry in brought})
-    rows = [
-        one.part for entry in brought for one in found[entry.review_id] if one.id == entry.part_id and not one.forgotten
-    ]
+    rows = [stored.part for _, stored in parts.of_batch(tx, batch.id)]
     if not all(row.text for row in rows):
         raise Refused(otherwise)
     return batch, rows
@@ -102,10 +112,15 @@ def _last_text(tx: Tx, actor: Actor, otherwise: Reason) -> tuple[Batch, list[Par
 def _read_again(tx: Tx, origin: Origin, earlier: Batch, rows: Sequence[Part], *, as_new: bool = False) -> None:
     """Replaces a batch with other rows, under its message's id so that an edit of that message still finds them."""
     remove_batch(tx, earlier)
-    batch = open_batch(tx, Origin(origin.actor, earlier.message_id, origin.thread), Kind.MESSAGE)
+    kind = Kind.MESSAGE if earlier.is_text else earlier.kind
+    batch = open_batch(tx, Origin(origin.actor, earlier.message_id, origin.thread), kind)
+    if not earlier.is_text:
+        batch = replace(batch, stage=Stage.STORED, digest=earlier.digest, caption=earlier.caption, layout=earlier.layout)
     admission = Admission(tx, origin.actor.member, batch)
     if as_new:
-        admission.create(rows[0])
+        for row in rows:  # each may be the earlier review's own part, with that one's message and arrival
+            at = row.at if row.dating is Dating.OWN else earlier.opened_at
+            admission.create(replace(row, message=None, at=at, received_at=tx.now))
     else:
         admission.enter(rows, EarlierExports())
     admission.commit(earlier.message_id)

@@ -59,6 +59,11 @@ def is_long(text_letters: str) -> bool:
     return len(set(text_letters)) >= _LONG_TEXT
 
 
+def is_anonymous(part: Part) -> bool:
+    """Whether another buyer's review could look just the same: a short text with no id, order number or time."""
+    return Identity.of(part).is_bare and not is_long(letters(part.text or part.follow_up))
+
+
 def without_words(part: Part) -> Part:
     """What a forgotten review keeps of a part: enough to recognise it in a later export, and nothing to read."""
     names = {facet.value: digest(name) for facet in _ITEM_FACETS if (name := part.facets.get(facet))}
@@ -123,7 +128,7 @@ def is_another_item(row: Part, parts: Sequence[Part]) -> bool:
 
 
 def export_comes_again(rows: int, rows_shared: int, long_texts_shared: int) -> bool:
-    """Whether a new batch repeats an earlier one of so many rows, perhaps with some added or left out."""
+    """Whether two exports are one, perhaps with rows added or left out. `rows` is the size of either."""
     return rows_shared >= _MIN_SHARE_REPEATED * rows or long_texts_shared >= _MIN_LONG_TEXTS_REPEATED
 
 

@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import exists, func, select, text
 
-from bot.domain.batches import Batch, Kind
-from bot.domain.sameness import Identity, export_comes_again
+from bot.domain.batches import Batch, Kind, Outcome
+from bot.domain.parts import letters
+from bot.domain.sameness import Identity, export_comes_again, is_long
 from bot.ledger import parts as stored_parts
 from bot.ledger.columns import dump_facets, listed
 from bot.ledger.database import Tx
@@ -19,6 +20,8 @@ SHORTEST_LIST = 5  # a shorter pasted list is no export, and may well hold the s
 # Of reviews with one text, the oldest so many are read. So are a few of each kind that has the facets of some row,
 # or the oldest could all be reserved for later rows while a row's own review stayed unread.
 _MOST_ALIKE = 1_000
+_IS_EXPORT = batches.c.kind.in_([Kind.FILE, Kind.PICTURES]) | (batches.c.size >= SHORTEST_LIST)
+_IS_BARE = (parts.c.precision == 0) & parts.c.source_id.is_(None) & parts.c.order_key.is_(None)
 
 # A common text is in thousands of reviews, so it is looked up by its time: three ranges of the index.
 # Each row is [text key, start, end, has an id, has an order, is long]. Where both sides have an id or an order,
@@ -68,29 +71,26 @@ class EarlierExports:
     identical: int | None = None  # the same file
 
 
-def earlier_exports(tx: Tx, batch: Batch, rows: Iterable[Identity]) -> EarlierExports:
+def earlier_exports(tx: Tx, batch: Batch, rows: Sequence[Identity]) -> EarlierExports:
     """The earlier batches that these rows repeat, which alone can tell whether a short text with no time is new."""
     same_file = (batches.c.shop_id == batch.shop_id, batches.c.digest == batch.digest, batches.c.id != batch.id)
     identical = tx.sql.scalar(select(func.max(batches.c.id)).where(*same_file)) if batch.digest else None
-    keys, long_texts, all_timed = list[str](), set[str](), True
-    for row in rows:
-        keys += row.texts
-        long_texts.update(row.texts if row.is_long else ())
-        all_timed &= bool(row.precision)
-    sent = Counter(keys)
+    sent = Counter(key for row in rows for key in row.texts)
     alike = (parts.c.shop_id == batch.shop_id, parts.c.text_key.in_(listed(sent)))
     # The count below walks every earlier sending of each row, which a daily export makes many.
-    if all_timed and not tx.sql.scalar(select(exists().where(*alike, parts.c.precision == 0))):
+    if all(row.precision for row in rows) and not tx.sql.scalar(select(exists().where(*alike, parts.c.precision == 0))):
         return EarlierExports(identical=identical)
-    is_export = batches.c.kind.in_([Kind.FILE, Kind.PICTURES]) | (batches.c.size >= SHORTEST_LIST)
     counted = (
         select(batches.c.id, batches.c.size, batches.c.kind, parts.c.text_key, func.count())
         .select_from(parts.join(entries).join(batches))
-        .where(*alike, batches.c.id != batch.id, is_export)
+        .where(*alike, batches.c.id != batch.id, _IS_EXPORT)
         .group_by(batches.c.id, parts.c.text_key)
     )
+    long_texts = {key for row in rows if row.is_long for key in row.texts}
+    may_be_subset = all(row.is_bare for row in rows)
     shared: defaultdict[tuple[int, int], Counter[str]] = defaultdict(Counter)
     for batch_id, size, kind, key, times in tx.sql.execute(counted):
+        size = min(size, len(rows)) if may_be_subset else size
         if size > 1 or kind == batch.kind == Kind.FILE:  # one 好吃 in each of two screenshots proves nothing
             shared[batch_id, size][key] = min(times, sent[key])
     overlapping = [
@@ -99,6 +99,26 @@ def earlier_exports(tx: Tx, batch: Batch, rows: Iterable[Identity]) -> EarlierEx
         if export_comes_again(size, texts.total(), len(long_texts.intersection(texts)))
     ]
     return EarlierExports(frozenset(overlapping), identical)
+
+
+def count_lookalikes(tx: Tx, batch: Batch) -> int:
+    """How many of an export's new reviews have a short text that an earlier export had, and nothing to tell them by."""
+    if batch.is_text and batch.size < SHORTEST_LIST:
+        return 0
+    words, at = func.max(parts.c.text + parts.c.follow_up), func.min(parts.c.at)
+    new = (
+        select(parts.c.text_key, _IS_BARE.label("is_bare"), words.label("words"), at.label("at"), func.count())
+        .join(entries)
+        .where(entries.c.batch_id == batch.id, entries.c.outcome == Outcome.NEW, _IS_BARE | (parts.c.precision > 0))
+        .group_by(parts.c.text_key, "is_bare")
+        .subquery()
+    )
+    earlier = exists().select_from(parts.join(entries).join(batches))
+    earlier = earlier.where(parts.c.shop_id == batch.shop_id, parts.c.text_key == new.c.text_key)
+    earlier = earlier.where(batches.c.id + 0 < batch.id, _IS_EXPORT)
+    # A dated review may repeat an undated one only if it had been written when that one arrived.
+    is_alike = (new.c.is_bare & earlier) | earlier.where(_IS_BARE, parts.c.received_at > new.c.at)
+    return sum(count for *_, words, _, count in tx.sql.execute(select(new).where(is_alike)) if not is_long(letters(words)))
 
 
 def rows_of(tx: Tx, batch_id: int, first: int, count: int) -> dict[int, int]:
@@ -129,8 +149,7 @@ def find(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection
     ):
         found.update(tx.sql.scalars(ours.where(column.is_not(None), column.in_(listed(keys)))) if keys else ())
     if long_texts := {key for row in rows if row.is_long and not row.is_bare for key in row.texts}:
-        bare = (parts.c.precision == 0, parts.c.source_id.is_(None), parts.c.order_key.is_(None))
-        found.update(tx.sql.scalars(ours.where(parts.c.text_key.in_(listed(long_texts)), *bare)))
+        found.update(tx.sql.scalars(ours.where(parts.c.text_key.in_(listed(long_texts)), _IS_BARE)))
     timed = {
         (key, row.at, row.at + row.precision, bool(row.source_id), bool(row.order_key), row.is_long)
         for row in rows

@@ -55,10 +55,40 @@ def test_a_time_matches_as_precisely_as_the_coarser_source_gives_it(shop):
     assert len(texts(shop)) == 3
 
 
+def undated(*texts):
+    return csv_of(["评价内容"], *([text] for text in texts))
+
+
 def test_two_undated_files_of_different_buyers_both_count(shop):
-    shop.upload("alice", csv_of(["评价内容"], ["好吃"], ["很甜"], ["太酸了"]))
-    shop.upload("alice", csv_of(["评价内容"], ["好吃"], ["烂了"], ["个头小"]))
-    assert len(texts(shop)) == 6
+    assert "分不清" not in shop.upload("alice", undated("好吃", "好吃", "很甜", "太酸了"))
+    assert "有 1 条短评和以前收到的文字一样" in shop.upload("alice", undated("好吃", "烂了", "个头小"))
+    assert len(texts(shop)) == 7
+
+
+@pytest.mark.parametrize("subset", [["烂了"], ["不错", "好吃"], ["好吃", "很甜", "烂了", "好吃", "第3箱不错"]])
+def test_a_subset_of_an_undated_file_adds_nothing_until_it_is_called_new(shop, subset):
+    whole = [*SHORT, *(f"第{box}箱不错" for box in range(20))]
+    shop.upload("alice", undated(*whole))
+    assert "只能按文字判断" in shop.upload("alice", undated(*subset))
+    assert texts(shop) == whole
+    assert f"#{len(whole) + 1}" in shop.say("alice", "/split")
+    shop.upload("alice", undated(*subset))
+    assert texts(shop) == whole + subset
+
+
+def test_a_dated_row_is_in_doubt_only_if_an_undated_file_could_have_held_it(shop):
+    shop.clock.set("2026-03-05 12:00")
+    shop.upload("alice", undated(*SHORT))
+    shop.clock.set("2026-03-09 12:00")
+    assert "分不清" not in shop.upload("alice", csv_of(("评价时间", "评价内容"), ("2026-03-08", "很甜")))
+    assert "分不清" in shop.upload("alice", csv_of(("评价时间", "评价内容"), (DAY, "烂了")))
+
+
+def test_repeats_that_have_times_cannot_be_split(shop):
+    for _ in range(2):
+        assert "只能按文字" not in shop.upload("alice", csv_of(("评价时间", "评价内容"), (DAY, "好吃"), (DAY, "很甜")))
+    shop.say("alice", "/split")
+    assert len(texts(shop)) == 2
 
 
 def test_a_real_export_saved_again_and_our_own_export_add_nothing(shop):

@@ -44,9 +44,11 @@ def batch_reply(voice: Voice, result: BatchResult, today: date) -> Reply:
         _skipped(voice, batch),
         _filing(voice, result, today),
         voice.say(f"batch.{doubt}") if doubt else None,
+        uncertain := voice.say("batch.uncertain_repeats") if result.has_uncertain_repeats else None,
+        voice.say("batch.lookalikes", count=result.lookalikes) if result.lookalikes else None,
     )
     if result.copy:
-        return Reply(lines(single.verdict(voice, result.copy), voice.say("review.colleagues")))
+        return Reply(lines(single.verdict(voice, result.copy), voice.say("review.colleagues"), uncertain))
     if len(result.listed) == 1 and read - result.outcomes[Outcome.FOLLOW_UP] <= 1:
         shortcuts = single.shortcuts(voice, result.listed[0]) + _other_reading(voice, doubt)
         return Reply(lines(_one(voice, result), *closing), buttons=shortcuts)

@@ -98,7 +98,7 @@ class Reader:
     def _store(self, batch: Batch, reading: Reading) -> None:
         rows, skipped = to_parts(reading, batch.caption, batch.opened_at, undated=Dating.UNKNOWN)
         with self._ledger.read() as tx:
-            earlier = candidates.earlier_exports(tx, batch, map(Identity.of, rows))
+            earlier = candidates.earlier_exports(tx, batch, [*map(Identity.of, rows)])
         stored_orders, unstored = 0, Counter(row.fingerprint for row in rows[batch.size :])
         while True:
             with self._ledger.write() as tx:
