@@ -43,7 +43,7 @@ def set_retention(tx: Tx, actor: Actor, days: int | None, *, confirmed: bool = F
     doomed = forgetting.count_older(tx, actor.shop_id, days) if days else 0
     if doomed and not members.confirmed(tx, actor.member.id, f"keep {days}", says_so=confirmed):
         return Deletion(doomed, is_done=False)
-    shops.configure_shop(tx, replace(actor.chat.shop, keep_days=days))
+    shops.set_keep_days(tx, actor.shop_id, days)
     record(tx, actor, ActKind.CHANGED_SETTING, f"keep {days or 'forever'}")
     forgetting.forget_expired(tx)  # of every shop, so its count is not this one's
     return Deletion(doomed, is_done=True)

@@ -1,6 +1,5 @@
 """A shop's time zone, its chats, and what a group takes in."""
 
-from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -20,7 +19,7 @@ def list_chats(tx: Tx, actor: Actor) -> list[Chat]:
 
 def set_timezone(tx: Tx, actor: Actor, zone: ZoneInfo, before: ZoneInfo) -> None:
     actor.require(Role.ADMIN)
-    shops.configure_shop(tx, replace(actor.chat.shop, timezone=zone.key))
+    shops.set_timezone(tx, actor.shop_id, zone.key)
     # A digest that went at 9:00 is taken to have gone at the new 9:00, or it would go again.
     moved = datetime.fromtimestamp(tx.now, before).replace(tzinfo=zone)
     digests.shift_digests(tx, actor.shop_id, moved.timestamp() - tx.now)

@@ -115,7 +115,9 @@ def _read_again(tx: Tx, origin: Origin, earlier: Batch, rows: Sequence[Part], *,
     kind = Kind.MESSAGE if earlier.is_text else earlier.kind
     batch = open_batch(tx, Origin(origin.actor, earlier.message_id, origin.thread), kind)
     if not earlier.is_text:
-        batch = replace(batch, stage=Stage.STORED, digest=earlier.digest, caption=earlier.caption, layout=earlier.layout)
+        batch = replace(
+            batch, stage=Stage.STORED, digest=earlier.digest, caption=earlier.caption, layout=earlier.layout
+        )
     admission = Admission(tx, origin.actor.member, batch)
     if as_new:
         for row in rows:  # each may be the earlier review's own part, with that one's message and arrival

@@ -5,30 +5,14 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from bot.errors import OperatorError
-from bot.ledger.database import BUSY_SECONDS, LEDGER_FILE, Tx, known_formats, refuse_stray_log
+from bot.ledger.database import BUSY_SECONDS, LEDGER_FILE, known_formats, refuse_stray_log
 
 _LEDGER_FILES = (LEDGER_FILE, f"{LEDGER_FILE}-wal", f"{LEDGER_FILE}-shm")
-
-
-Identity = tuple[str, str]  # a platform, and a person's id there
-
-
-@dataclass(frozen=True, slots=True)
-class ShopState:
-    """What a restore carries over from the ledger that it replaces."""
-
-    last_number: int
-    active_at: float
-    chat_ids: frozenset[int]
-    non_admins: frozenset[Identity]
-    owner: Identity | None
-    forgotten: frozenset[int]  # reviews' numbers
 
 
 def back_up(home: Path, target: Path) -> None:
@@ -76,42 +60,6 @@ def put_in_place(draft: Path, home: Path, aside: Path) -> None:
         for name in present:
             (home / name).rename(aside / name)
     _rename(draft, home / LEDGER_FILE)
-
-
-def shop_states(tx: Tx) -> dict[tuple[int, float], ShopState]:
-    """By each shop's id and time of creation: a shop of another ledger may have the same id."""
-    return _states(cast("sqlite3.Connection", tx.sql.connection.dbapi_connection))
-
-
-def replaced_shop_states(home: Path) -> dict[tuple[int, float], ShopState] | None:
-    """The same of the ledger that is about to be replaced, in whichever format. None where it cannot be read."""
-    try:
-        refuse_stray_log(home / LEDGER_FILE)
-        with closing(sqlite3.connect(f"{(home / LEDGER_FILE).absolute().as_uri()}?mode=ro", uri=True)) as ledger:
-            return _states(ledger)
-    except (sqlite3.Error, OSError, OperatorError):
-        return None
-
-
-def _states(ledger: sqlite3.Connection) -> dict[tuple[int, float], ShopState]:
-    has_acts = ledger.execute("SELECT 1 FROM sqlite_master WHERE name = 'acts'").fetchone()
-    person = "SELECT platform, address FROM people WHERE shop_id = ? AND "
-    active = "SELECT max(active_at) FROM chats WHERE shop_id = shops.id"
-    states = {}
-    for shop_id, created_at, last_number, active_at in ledger.execute(
-        f"SELECT id, created_at, last_number, ({active}) FROM shops"
-    ).fetchall():
-        forgot = "SELECT value FROM acts WHERE shop_id = ? AND kind = 'forgot'"
-        numbers = " ".join(value for (value,) in ledger.execute(forgot, [shop_id])) if has_acts else ""
-        states[shop_id, created_at] = ShopState(
-            last_number,
-            active_at or created_at,
-            chat_ids=frozenset(key for (key,) in ledger.execute("SELECT id FROM chats WHERE shop_id = ?", [shop_id])),
-            non_admins=frozenset(ledger.execute(person + "NOT is_admin", [shop_id])),
-            owner=ledger.execute(person + "is_owner", [shop_id]).fetchone() if has_acts else None,
-            forgotten=frozenset(map(int, numbers.split())),
-        )
-    return states
 
 
 @contextmanager

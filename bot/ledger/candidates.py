@@ -118,7 +118,9 @@ def count_lookalikes(tx: Tx, batch: Batch) -> int:
     earlier = earlier.where(batches.c.id + 0 < batch.id, _IS_EXPORT)
     # A dated review may repeat an undated one only if it had been written when that one arrived.
     is_alike = (new.c.is_bare & earlier) | earlier.where(_IS_BARE, parts.c.received_at > new.c.at)
-    return sum(count for *_, words, _, count in tx.sql.execute(select(new).where(is_alike)) if not is_long(letters(words)))
+    return sum(
+        count for *_, words, _, count in tx.sql.execute(select(new).where(is_alike)) if not is_long(letters(words))
+    )
 
 
 def rows_of(tx: Tx, batch_id: int, first: int, count: int) -> dict[int, int]:

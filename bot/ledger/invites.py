@@ -50,6 +50,10 @@ def void_for_members(tx: Tx, shop_id: int) -> None:
     tx.sql.execute(delete(invites).where(invites.c.shop_id == shop_id, ~invites.c.makes_admin))
 
 
+def void_all(tx: Tx) -> None:
+    tx.sql.execute(delete(invites))
+
+
 def new_code() -> str:
     return "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
 

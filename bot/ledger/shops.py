@@ -1,5 +1,6 @@
 """Shops and their chats."""
 
+import json
 import zlib
 from typing import Any
 
@@ -10,7 +11,10 @@ from bot.domain.shops import Chat, Shop
 from bot.ledger import batches
 from bot.ledger.database import Tx
 from bot.ledger.outbox import readdress
-from bot.ledger.schema import chats, deliveries, shops
+from bot.ledger.schema import adapter_state, chats, deliveries, shops
+
+ShopKey = tuple[int, float]  # its id and time of creation: a shop of another ledger may have the same id
+DELETED_SHOPS = "deleted shops"  # their keys are kept in `adapter_state`, under this name in place of a platform's
 
 _CHATS = select(chats, shops.c.timezone, shops.c.keep_days).join(shops).order_by(chats.c.id)
 _CHAT_AT = _CHATS.where(chats.c.platform == bindparam("platform"), chats.c.address == bindparam("id"))
@@ -49,8 +53,12 @@ def create_shop(tx: Tx) -> int:
     return int(tx.sql.execute(insert(shops).values(created_at=tx.now).returning(shops.c.id)).scalar_one())
 
 
-def configure_shop(tx: Tx, shop: Shop) -> None:
-    tx.sql.execute(update(shops).where(shops.c.id == shop.id).values(timezone=shop.timezone, keep_days=shop.keep_days))
+def set_timezone(tx: Tx, shop_id: int, name: str) -> None:
+    tx.sql.execute(update(shops).where(shops.c.id == shop_id).values(timezone=name))
+
+
+def set_keep_days(tx: Tx, shop_id: int, days: int | None) -> None:
+    tx.sql.execute(update(shops).where(shops.c.id == shop_id).values(keep_days=days))
 
 
 def skip_numbers(tx: Tx, shop_id: int, last_used: int) -> None:
@@ -60,7 +68,14 @@ def skip_numbers(tx: Tx, shop_id: int, last_used: int) -> None:
 
 
 def delete_shop(tx: Tx, shop_id: int) -> None:
-    tx.sql.execute(delete(shops).where(shops.c.id == shop_id))
+    """Leaves only the shop's key, so that a restore does not bring it back."""
+    created_at = tx.sql.execute(delete(shops).where(shops.c.id == shop_id).returning(shops.c.created_at)).scalar_one()
+    note_deleted(tx, (shop_id, created_at))
+
+
+def note_deleted(tx: Tx, key: ShopKey) -> None:
+    noted = insert(adapter_state).prefix_with("OR IGNORE")
+    tx.sql.execute(noted.values(platform=DELETED_SHOPS, name=json.dumps(key), value=""))
 
 
 def add_chat(tx: Tx, shop_id: int, address: Address, *, is_group: bool, slash_commands: bool, at: float) -> Chat:

@@ -2,9 +2,8 @@
 
 from unittest.mock import patch
 
-from bot.actions.restoring import restore
 from bot.domain.acts import ActKind
-from bot.ledger import acts, backups, invites, members
+from bot.ledger import acts, invites
 from bot.service.work.rejudging import reanalyse
 from lexicons.labels import Attribute
 from tests.bot.stepped import SteppedBot, judge
@@ -87,43 +86,12 @@ def test_each_change_is_recorded_with_who_made_it(shop):
     ]
 
 
-def restored(shop, copy, home):
-    shop.ledger.close()
-    with copy.open("rb") as file, backups.checked(file, home) as draft:
-        restore(draft, home, home / "aside")
-    shop.home = home
-    shop.open()
-
-
-def test_a_restore_revives_no_removed_admin(shop, tmp_path):
-    shop.say("alice", "/admin 2")
-    backups.back_up(shop.home, tmp_path / "copy")
-    shop.say("alice", "/admin remove 2")
-    restored(shop, tmp_path / "copy", shop.home)
-    with shop.ledger.read() as tx:
-        assert [member.is_admin for member in members.of_shop(tx, 1)] == [True, False]
-
-
-def test_a_restore_lets_no_removed_chat_back_in(shop, tmp_path):
-    backups.back_up(shop.home, tmp_path / "copy")
-    shop.say("alice", "/settings remove 2")
-    restored(shop, tmp_path / "copy", shop.home)
-    assert "还没有加入" in shop.say("bob", "/todo")
-
-
 def test_a_notice_that_cannot_be_worded_holds_up_no_other(shop):
     with patch("bot.service.work.announcer.notice_reply", side_effect=ValueError):
         shop.say("bob", "/review 吃出一条虫")
     assert "没能生成" in shop.unread("alice")
     shop.say("bob", "/review 又有虫")
     assert "🚨" in shop.unread("alice")
-
-
-def test_a_restore_with_no_ledger_to_ask_skips_the_numbers_that_may_be_in_use(shop, tmp_path):
-    shop.say("alice", "好吃")
-    backups.back_up(shop.home, tmp_path / "copy")
-    restored(shop, tmp_path / "copy", tmp_path / "new machine")
-    assert "#100001" in shop.say("alice", "很甜")
 
 
 class NewModel:

@@ -184,6 +184,7 @@ class Play:
             shop.last_number = later[shop_id].last_number
             for number in later[shop_id].forgotten_numbers:
                 shop.forget(number)
+            shop.forgotten_orders |= later[shop_id].forgotten_orders
 
 
 @pytest.mark.parametrize("seed", range(4))
