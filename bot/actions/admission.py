@@ -19,6 +19,18 @@ from bot.ledger.entries import Entry
 from bot.ledger.parts import StoredPart
 
 
+class SentRows:
+    """A batch's rows, with all that is worked out once however many transactions store them."""
+
+    def __init__(self, tx: Tx, batch: Batch, rows: Sequence[Part], *, is_export: bool) -> None:
+        self.rows, self.identities = rows, [Identity.of(row) for row in rows]
+        self.earlier = candidates.earlier_exports(tx, batch, self.identities) if is_export else EarlierExports()
+        self.unstored = Counter(row.fingerprint for row in rows)
+
+    def note_stored(self, start: int, stop: int) -> None:
+        self.unstored.subtract(row.fingerprint for row in self.rows[start:stop])
+
+
 class Admission:
     """Some rows on their way into one batch. Call `revise`, `enter` or `attach`, and then `commit`."""
 
@@ -62,18 +74,16 @@ class Admission:
                 self._join(review, row)
         return unpaired
 
-    def enter(self, rows: Sequence[Part], earlier: EarlierExports, unstored: Counter[int] | None = None) -> None:
-        """Each row joins the review that it repeats, or becomes a new one.
-
-        Where a batch is entered in chunks, `unstored` counts the fingerprints of these rows and of all that follow.
-        """
-        tx, batch, identities = self._tx, self._batch, [Identity.of(row) for row in rows]
+    def enter(self, sent: SentRows, start: int = 0, stop: int | None = None) -> None:
+        """Each row from `start` to `stop` joins the review that it repeats, or becomes a new one."""
+        tx, batch, earlier = self._tx, self._batch, sent.earlier
+        rows, identities = sent.rows[start:stop], sent.identities[start:stop]
         hints = self._hints(rows, earlier)
         found = candidates.find(tx, batch, identities, earlier.overlapping)
         found |= candidates.load(tx, batch, set(filter(None, hints)) - found.keys())
         if batch.is_text and len(rows) < candidates.SHORTEST_LIST:  # whoever types a forgotten review again means it
             found = {key: candidate for key, candidate in found.items() if not candidate.is_forgotten}
-        matcher = Matcher(found.values(), identities, unstored or Counter(row.fingerprint for row in rows))
+        matcher = Matcher(found.values(), identities, sent.unstored)
         for row, identity, hint in zip(rows, identities, hints, strict=True):
             hinted = found.get(hint or 0)
             is_hinted = hinted and matcher.has_text_of(hinted, identity) and _same_owner(hinted, row)
@@ -81,7 +91,7 @@ class Admission:
                 self._join(review, row)
                 matcher.add(review)
             else:
-                matcher.add(self.create(row), identity)
+                matcher.add_new(self.create(row), identity)
 
     def attach(self, row: Part, review_id: int) -> None:
         """Adds a follow-up that came alone to its review."""

@@ -40,6 +40,7 @@ class Matcher:
         A candidate that one of them repeats exactly is reserved for it, so the order of the rows makes no difference.
         """
         self._texts_by_order = {(row.order_key, text) for row in sent if row.order_key for text in row.texts}
+        self._sent = Counter(key for row in sent for key in (*row.texts, *_keys(row)))
         self._identities: dict[int, Identity] = {}
         self._by_key: defaultdict[str, dict[int, Candidate]] = defaultdict(dict)  # by id, and by order
         self._by_text: _ByText = defaultdict(lambda: defaultdict(dict))
@@ -63,8 +64,15 @@ class Matcher:
             elif text in self._free_by_text:
                 self._free_by_text[text][shape].pop(candidate.id, None)
 
+    def add_new(self, review: Candidate, identity: Identity) -> None:
+        """Adds a review that a row has just become, if another of the rows could find it."""
+        if any(self._sent[key] > 1 for key in (*identity.texts, *_keys(identity))):
+            self.add(review, identity)
+
     def match(self, row: Part, new: Identity) -> Candidate | None:
         """The candidate reserved for the row, else the one with the strongest evidence and the most in common."""
+        if not self._identities:
+            return None
         reserved = self._reserved_for.get(row.fingerprint) if self._reserved else None
         while reserved:
             candidate = reserved.popleft()

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.actions.admission import Admission
+from bot.actions.admission import Admission, SentRows
 from bot.domain.batches import LIVE_SIZE, Authors, Batch, Kind, Layout, Skip, Stage
 from bot.domain.messages import Incoming
 from bot.domain.parts import Part, digest
 from bot.domain.reviews import Dating
-from bot.domain.sameness import Identity
 from bot.domain.shops import Actor, Chat
 from bot.domain.submissions import Caption, Doubt
 from bot.intake.parts import to_parts
@@ -19,7 +18,6 @@ from bot.intake.pasted import follow_up_of, read_pasted
 from bot.intake.reading import Draft, Reading
 from bot.intake.records import read_record
 from bot.ledger import batches, candidates, column_choices, entries, parts
-from bot.ledger.candidates import EarlierExports
 from bot.ledger.database import Tx
 
 QUIET_SECONDS = 1.0  # a burst is over once nothing has come for so long
@@ -108,9 +106,7 @@ def _admit(
     if new and followed:
         admission.attach(new[0], followed)
     elif new:
-        is_export = len(new) >= candidates.SHORTEST_LIST
-        earlier = candidates.earlier_exports(tx, batch, [*map(Identity.of, new)]) if is_export else EarlierExports()
-        admission.enter(new, earlier)
+        admission.enter(SentRows(tx, batch, new, is_export=len(new) >= candidates.SHORTEST_LIST))
     admission.commit(origin.message_id)
 
 

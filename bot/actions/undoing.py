@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.actions.admission import Admission
+from bot.actions.admission import Admission, SentRows
 from bot.actions.common import record
 from bot.actions.submitting import Origin, open_batch, withdraw_message
 from bot.domain.acts import ActKind
@@ -16,7 +16,6 @@ from bot.domain.sameness import is_anonymous
 from bot.domain.shops import Actor
 from bot.intake.pasted import split_lines
 from bot.ledger import batches, entries, facets, held, members, orders, parts, shops, standing
-from bot.ledger.candidates import EarlierExports
 from bot.ledger.database import Tx
 from bot.ledger.entries import Retraction
 from models.results import MAX_CHARACTERS
@@ -124,6 +123,6 @@ def _read_again(tx: Tx, origin: Origin, earlier: Batch, rows: Sequence[Part], *,
             at = row.at if row.dating is Dating.OWN else earlier.opened_at
             admission.create(replace(row, message=None, at=at, received_at=tx.now))
     else:
-        admission.enter(rows, EarlierExports())
+        admission.enter(SentRows(tx, batch, rows, is_export=False))
     admission.commit(earlier.message_id)
     batches.save(tx, batch)

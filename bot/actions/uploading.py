@@ -1,10 +1,9 @@
 """Submitting files and pictures. They are put away as they arrive, and stored once they have been read."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.actions.admission import Admission
+from bot.actions.admission import Admission, SentRows
 from bot.actions.submitting import Origin, open_batch
 from bot.actions.undoing import remove_batch
 from bot.domain.batches import LIVE_SIZE, Batch, Kind, Outcome, Stage, Upload
@@ -20,7 +19,6 @@ from bot.intake.captions import says_something
 from bot.intake.files import is_picture
 from bot.ledger import batches, entries, facets, jobs, members, orders, parts, standing
 from bot.ledger.attachments import Attachments
-from bot.ledger.candidates import EarlierExports
 from bot.ledger.database import Tx
 from models.page import BadPicture, check_picture
 
@@ -74,12 +72,12 @@ def choose_column(tx: Tx, actor: Actor, column: str) -> None:
     batches.save(tx, replace(batch, stage=Stage.UNREAD, layout=layout, failure=None, attempts=0))
 
 
-def store_rows(tx: Tx, batch: Batch, rows: Sequence[Part], earlier: EarlierExports, unstored: Counter[int]) -> None:
-    """Stores a file's next rows. `unstored` counts the fingerprints of all that remain, and is kept up to date."""
+def store_rows(tx: Tx, batch: Batch, sent: SentRows, count: int) -> None:
+    """Stores a file's next rows."""
     admission = Admission(tx, members.by_id(tx, batch.person_id), batch)
-    admission.enter(rows, earlier, unstored)
+    admission.enter(sent, batch.size, batch.size + count)
     admission.commit(batch.message_id)
-    unstored.subtract(row.fingerprint for row in rows)
+    sent.note_stored(batch.size, batch.size + count)
 
 
 def store_orders(tx: Tx, batch: Batch, rows: Sequence[Order], first_position: int) -> None:

@@ -32,6 +32,7 @@ def _groups(*sizes: int) -> str:
 
 
 _D, _ZERO, _ONE = _digit(), _digit("0"), _digit("1")
+_ANY_DIGIT, _FEWEST_DIGITS = re.compile(rf"[\d{''.join(_SPELLINGS)}]"), 7  # as in a local telephone number
 _DASH = "[-‐‑–—−－﹣]"
 _GAP = rf"(?:(?:{_DASH}|[ \t\u00a0\u2002-\u200d\u202f\u3000.．·•_/~～,，、()（）]){{1,3}})"
 _WIDE_GAP = r"(?:[一丨|*＊+＋#＃]|\s{1,8})"
@@ -129,14 +130,19 @@ _BEFORE_A_NUMBER = re.compile(rf"(?=({NAME})[\s,，(（]*(?:收[\s,，)）]*)?(?
 
 
 def mask(text: str) -> str:
-    for pattern in (_EMAIL, _ID_CARD, _BANK_CARD, _WECHAT_ID, _PHONE):
+    has_number = len(_ANY_DIGIT.findall(text)) >= _FEWEST_DIGITS  # few reviews have, and those patterns are slow
+    for pattern in (_EMAIL, _ID_CARD, _BANK_CARD, _WECHAT_ID, _PHONE) if has_number else (_EMAIL, _WECHAT_ID):
         text = pattern.sub(_HIDDEN, text)
-    for labelled in (_LABELLED_LOCAL, _ACCOUNT, _NAME):
-        text = labelled.sub(rf"\1{_HIDDEN}", text)
+    for labelled in (_LABELLED_LOCAL, _ACCOUNT, _NAME) if has_number else (_ACCOUNT, _NAME):
+        text = labelled.sub(_label_only, text)
     text = _without_labelled_addresses(text)
-    # These two patterns are the slowest, so each first looks for what it cannot do without.
+    # These two are slow too, so each first looks for what it cannot do without.
     text = _STREET_ADDRESS.sub(_without_street_address, text) if _DOOR_WORD.search(text) else text
     return _without_names(_NAMED_PREMISES.sub(_HIDDEN, text) if _TOWN_WORD.search(text) else text)
+
+
+def _label_only(found: re.Match[str]) -> str:
+    return found[1] + _HIDDEN
 
 
 def _without_street_address(found: re.Match[str]) -> str:

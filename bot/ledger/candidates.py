@@ -144,26 +144,28 @@ def of_message(tx: Tx, batch: Batch, message: str) -> list[Candidate]:
 def find(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection[int]) -> dict[int, Candidate]:
     """The reviews that any of the rows might repeat, by id and the oldest first."""
     ours, found = select(parts.c.review_id).where(parts.c.shop_id == batch.shop_id), set[int]()
+    known = _known_texts(tx, batch.shop_id, rows)
+    alike = [row for row in rows if not known.isdisjoint(row.texts)]
     for column, keys in (
         (parts.c.source_id, {row.source_id for row in rows if row.source_id}),
         (parts.c.order_key, {row.order_key for row in rows if row.order_key}),
-        (parts.c.text_key, {key for row in rows if row.is_long and row.is_bare for key in row.texts}),
+        (parts.c.text_key, {key for row in alike if row.is_long and row.is_bare for key in row.texts}),
     ):
         found.update(tx.sql.scalars(ours.where(column.is_not(None), column.in_(listed(keys)))) if keys else ())
-    if long_texts := {key for row in rows if row.is_long and not row.is_bare for key in row.texts}:
+    if long_texts := {key for row in alike if row.is_long and not row.is_bare for key in row.texts}:
         found.update(tx.sql.scalars(ours.where(parts.c.text_key.in_(listed(long_texts)), _IS_BARE)))
     timed = {
         (key, row.at, row.at + row.precision, bool(row.source_id), bool(row.order_key), row.is_long)
-        for row in rows
+        for row in alike
         if row.precision
         for key in row.texts
     }
     if timed:
-        most_of_kind, facets = _kinds(rows)
+        most_of_kind, facets = _kinds(alike)
         wanted = {"rows": json.dumps(list(timed)), "shop_id": batch.shop_id, "batch_id": batch.id, "most": _MOST_ALIKE}
         wanted |= {"most_of_kind": most_of_kind, "facets": json.dumps(facets)}
         found.update(tx.sql.scalars(_AT_THAT_TIME, wanted))
-    repeated = _in_repeated_exports(tx, batch, rows, overlapping) if overlapping else set()
+    repeated = _in_repeated_exports(tx, batch, alike, overlapping) if overlapping else set()
     candidates = load(tx, batch, found | repeated)
     for review_id in repeated:
         candidates[review_id].in_repeated_export = True
@@ -185,6 +187,13 @@ def load(tx: Tx, batch: Batch, review_ids: Collection[int]) -> dict[int, Candida
     for key in tx.sql.scalars(taken):
         found[key].is_taken = True
     return found
+
+
+def _known_texts(tx: Tx, shop_id: int, rows: Sequence[Identity]) -> set[str]:
+    """The keys of those texts that the shop has had. A row with another text needs no dearer search."""
+    sent = listed({key for row in rows for key in row.texts})
+    is_stored = exists().where(parts.c.shop_id == shop_id, parts.c.text_key == sent.selected_columns[0])
+    return set(tx.sql.scalars(sent.where(is_stored)))
 
 
 def _in_repeated_exports(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection[int]) -> set[int]:

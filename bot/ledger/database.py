@@ -208,12 +208,18 @@ class Ledger:
 
 def insert_many(tx: Tx, table: Table, rows: Sequence[Mapping[str, object]], **shared: object) -> None:
     """Inserts rows that have the same keys in the same order, without SQLAlchemy's slow work on each parameter."""
-    if rows:
-        defaults = {column.name: column.default.arg for column in table.c if isinstance(column.default, ColumnDefault)}
-        shared = {name: value for name, value in (defaults | shared).items() if name not in rows[0]}
-        names, same = [*rows[0], *shared], tuple(shared.values())
-        statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
-        tx.sql.exec_driver_sql(statement, [(*row.values(), *same) for row in rows])
+    if not rows:
+        return
+    defaults = {column.name: column.default.arg for column in table.c if isinstance(column.default, ColumnDefault)}
+    columns: dict[str, Sequence[object]] = {name: [value] * len(rows) for name, value in (defaults | shared).items()}
+    columns |= zip(rows[0], zip(*(row.values() for row in rows), strict=True), strict=True)
+    for name, values in list(columns.items()):  # sqlite3 takes five times as long to bind None or a bool as an int
+        if values[0] is None and values.count(None) == len(values):
+            del columns[name]
+        elif isinstance(values[0], bool):
+            columns[name] = [1 if value else 0 for value in values]
+    statement = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+    tx.sql.exec_driver_sql(statement, list(zip(*columns.values(), strict=True)))
 
 
 def next_id(tx: Tx, table: Table) -> int:

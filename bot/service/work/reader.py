@@ -3,24 +3,23 @@
 import hashlib
 import logging
 import time
-from collections import Counter
 from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
+from bot.actions.admission import SentRows
 from bot.actions.uploading import relabel, store_orders, store_rows, with_inferred_store
 from bot.chat.replies.unreadable import ask_for_column
 from bot.domain.batches import Batch, Failure, Kind, Layout, Skip, Stage, Upload
 from bot.domain.reviews import Dating
-from bot.domain.sameness import Identity
 from bot.domain.shops import Chat
 from bot.domain.unreadable import Cause, Unreadable
 from bot.intake.files import read_file
 from bot.intake.parts import to_parts
 from bot.intake.reading import Draft, Reading
 from bot.intake.screenshots import read_screenshots
-from bot.ledger import batches, candidates, column_choices, jobs, outbox, shops
+from bot.ledger import batches, column_choices, jobs, outbox, shops
 from bot.ledger.database import LedgerBusy, Tx
 from bot.service.context import Context
 from bot.service.work.loop import Pending, Step
@@ -98,8 +97,9 @@ class Reader:
     def _store(self, batch: Batch, reading: Reading) -> None:
         rows, skipped = to_parts(reading, batch.caption, batch.opened_at, undated=Dating.UNKNOWN)
         with self._ledger.read() as tx:
-            earlier = candidates.earlier_exports(tx, batch, [*map(Identity.of, rows)])
-        stored_orders, unstored = 0, Counter(row.fingerprint for row in rows[batch.size :])
+            sent = SentRows(tx, batch, rows, is_export=True)
+        sent.note_stored(0, batch.size)
+        stored_orders = 0
         while True:
             with self._ledger.write() as tx:
                 if (current := batches.by_id(tx, batch.id)) is None:  # undone meanwhile
@@ -108,7 +108,7 @@ class Reader:
                 if some_orders := reading.orders[stored_orders : stored_orders + size]:
                     store_orders(tx, current, some_orders, stored_orders)
                 elif current.size < len(rows):
-                    store_rows(tx, current, rows[current.size : current.size + size], earlier, unstored)
+                    store_rows(tx, current, sent, size)
                 else:
                     if current.caption != batch.caption:  # edited meanwhile
                         relabel(tx, current, batch.caption)
