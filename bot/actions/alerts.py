@@ -26,7 +26,7 @@ _ENDS_AFTER = 7 * _DAY  # unseen for so long, a rise is over and the next one is
 
 def alert_unsafe(tx: Tx, selection: Selection, *, told: Chat | None = None) -> None:
     """Raises one alert, however many complaints are new. The chat that was `told` reads of them in its own answer."""
-    if numbers := reviews.take_unalerted(tx, replace(selection, competitor=None, with_competitors=False)):
+    if numbers := reviews.take_unalerted(tx, replace(selection, with_competitors=True)):
         tell_admins(tx, selection.shop_id, SafetyAlert(tuple(numbers)), but=told)
 
 

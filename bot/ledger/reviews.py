@@ -150,6 +150,7 @@ def facts(tx: Tx, selection: Selection, limit: int | None = None) -> list[Fact]:
 
 def take_unalerted(tx: Tx, selection: Selection) -> list[int]:
     """The numbers of safety complaints that the admins have not heard of, newest first. Each is returned once."""
-    fresh = update(reviews).where(matching(tx, selection), UNSAFE, ~reviews.c.alerted).values(alerted=True)
+    is_news = UNSAFE & ~reviews.c.alerted & reviews.c.competitor.is_(None)
+    fresh = update(reviews).where(matching(tx, selection), is_news).values(alerted=True)
     taken = tx.sql.execute(fresh.returning(reviews.c.at, reviews.c.number))
     return [number for _, number in sorted(taken, reverse=True)]

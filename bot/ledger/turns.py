@@ -33,13 +33,14 @@ def last_turn(tx: Tx, actor: Actor) -> Turn:
 
 
 def save(tx: Tx, actor: Actor, turn: Turn) -> None:
-    keys = {"chat_id": actor.chat.id, "person_id": actor.member.id}
-    tx.sql.execute(insert(turns).prefix_with("OR REPLACE"), keys | asdict(replace(turn, at=tx.now)))
+    _write(tx, actor, replace(turn, at=tx.now))
 
 
 def note_shown(tx: Tx, actor: Actor, numbers: Sequence[int]) -> None:
+    """Remembers which reviews the member was shown. That gives a question no longer to wait for its 确认."""
     if numbers:
-        save(tx, actor, replace(last_turn(tx, actor), shown=" ".join(map(str, numbers)), shown_at=tx.now))
+        turn = replace(last_turn(tx, actor), shown=" ".join(map(str, numbers)), shown_at=tx.now)
+        _write(tx, actor, turn if turn.pending else replace(turn, at=tx.now))
 
 
 def forget_shop(tx: Tx, shop_id: int) -> None:
@@ -48,3 +49,8 @@ def forget_shop(tx: Tx, shop_id: int) -> None:
 
 def forget_expired(tx: Tx) -> None:
     tx.sql.execute(delete(turns).where(turns.c.at <= tx.now - REMEMBERED_SECONDS))
+
+
+def _write(tx: Tx, actor: Actor, turn: Turn) -> None:
+    keys = {"chat_id": actor.chat.id, "person_id": actor.member.id}
+    tx.sql.execute(insert(turns).prefix_with("OR REPLACE"), keys | asdict(turn))

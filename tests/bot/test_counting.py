@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 
 from bot.actions import matching
 from bot.domain.reviews import Dating
-from bot.ledger import jobs, schema
+from bot.ledger import exclusions, jobs, schema
 from tests.harness import csv_of, sheet
 from tests.needs import reference
 
@@ -493,6 +493,14 @@ def test_many_orders_with_one_text_are_not_compared_pair_by_pair(shop, monkeypat
         rows = ((f"69120{place:03}", DAY, LONG) for place in range(first, first + 40))
         shop.upload("alice", csv_of(("订单号", "评价时间", "评价内容"), *rows))
     assert (len(texts(shop)), compare.call_count) == (60, 20)
+
+
+def test_a_follow_up_to_a_review_that_is_left_out_of_the_figures_still_alerts(shop):
+    shop.say("bob", LONG)
+    with shop.ledger.write() as tx:
+        exclusions.add(tx, 1, [1])
+    shop.say("bob", "追评：有虫")
+    assert "🚨" in shop.unread("alice")
 
 
 def test_a_safety_complaint_that_is_judged_only_on_a_retry_alerts_the_admins(shop, monkeypatch):

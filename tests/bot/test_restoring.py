@@ -86,6 +86,7 @@ def test_a_review_sent_and_forgotten_since_the_backup_stays_out_of_its_export(sh
 
 
 def test_reviews_that_have_expired_since_the_backup_stay_deleted(shop):
+    shop.clock.advance(-200 * 86_400)
     shop.say("alice", "好吃")
     back_up(shop)
     shop.clock.advance(200 * 86_400)

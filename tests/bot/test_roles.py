@@ -119,3 +119,13 @@ def test_a_new_model_analyses_stored_reviews_again_and_alerts_nobody(shop):
     assert (told.count("🔄"), "60 条" in told) == (1, True)
     shop.upload("bob", "\n".join(["表面有白霜"] * 60).encode())
     assert shop.unread("alice") == ""
+
+
+def test_a_notice_does_not_revive_a_question_that_has_expired(shop):
+    for text in ("烂了", "又烂了", "/admin 2"):
+        shop.say("alice", text)
+    assert "确认" in shop.say("bob", "删掉第1条")
+    shop.clock.advance(600)
+    shop.say("alice", "/assign 2 bob")
+    shop.say("bob", "确认")
+    assert len(shop.stored()) == 2
