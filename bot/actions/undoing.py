@@ -119,6 +119,7 @@ def _read_again(tx: Tx, origin: Origin, earlier: Batch, rows: Sequence[Part], *,
         )
     admission = Admission(tx, origin.actor.member, batch)
     if as_new:
+        batch = replace(batch, layout=replace(batch.layout, is_called_new=True))
         for row in rows:  # each may be the earlier review's own part, with that one's message and arrival
             at = row.at if row.dating is Dating.OWN else earlier.opened_at
             admission.create(replace(row, message=None, at=at, received_at=tx.now))

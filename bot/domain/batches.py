@@ -76,6 +76,7 @@ class Layout:
     doubt: Doubt | None = None
     unread_dates: int = 0
     orders: int = 0  # rows of an order table
+    is_called_new: bool = False  # its sender has said, by /split, that none of its rows is a repeat
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,7 +103,7 @@ def earlier_exports(tx: Tx, batch: Batch, rows: Sequence[Identity]) -> EarlierEx
 
 def count_lookalikes(tx: Tx, batch: Batch) -> int:
     """How many of an export's new reviews have a short text that an earlier export had, and nothing to tell them by."""
-    if batch.is_text and batch.size < SHORTEST_LIST:
+    if batch.layout.is_called_new or (batch.is_text and batch.size < SHORTEST_LIST):
         return 0
     words, at = func.max(parts.c.text + parts.c.follow_up), func.min(parts.c.at)
     new = (

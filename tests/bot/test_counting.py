@@ -71,7 +71,8 @@ def test_a_subset_of_an_undated_file_adds_nothing_until_it_is_called_new(shop, s
     shop.upload("alice", undated(*whole))
     assert "只能按文字判断" in shop.upload("alice", undated(*subset))
     assert texts(shop) == whole
-    assert f"#{len(whole) + 1}" in shop.say("alice", "/split")
+    answer = shop.say("alice", "/split")
+    assert f"#{len(whole) + 1}" in answer and "分不清" not in answer
     shop.upload("alice", undated(*subset))
     assert texts(shop) == whole + subset
 

@@ -157,7 +157,7 @@ def _columns(voice: Voice, result: BatchResult) -> str:
     return lines(
         voice.say("batch.column", name=voice.quote(layout.column)) if layout.column else None,
         columns_read(voice, layout.columns),
-        voice.say("batch.filled_in") if has_details and result.outcomes[Outcome.REPEAT] else None,
+        voice.say("batch.filled_in") if has_details and result.outcomes[Outcome.REPEAT] > result.colleagues else None,
     )
 
 
