@@ -142,9 +142,11 @@ def restore(
     home, aside = settings.home, settings.home / f"replaced-{_stamp(settings)}"
     try:
         with backups.checked(copy, home) as draft, lock.exclusive(home, "serve"), lock.exclusive(home, "chat"):
-            restoring.restore(draft, home, aside)
+            left_out = restoring.restore(draft, home, aside)
     except OSError as error:
         raise OperatorError(f"Cannot restore into TINGKE_HOME ({home}): {error.strerror}.") from None
     print(f"The ledger in {home} is restored.")
+    if left_out:
+        print(f"These shops were deleted after the backup, and stay deleted: {', '.join(map(str, left_out))}.")
     if aside.exists():
         print(f"The one before it is in {aside}. /forget does not reach that, so delete it once all is well.")
