@@ -81,7 +81,7 @@ class Admission:
         hints = self._hints(rows, earlier)
         found = candidates.find(tx, batch, identities, earlier.overlapping)
         found |= candidates.load(tx, batch, set(filter(None, hints)) - found.keys())
-        if batch.is_text and len(rows) < candidates.SHORTEST_LIST:  # whoever types a forgotten review again means it
+        if batch.is_text and len(rows) < candidates.MIN_LIST_SIZE:  # whoever types a forgotten review again means it
             found = {key: candidate for key, candidate in found.items() if not candidate.is_forgotten}
         matcher = Matcher(found.values(), identities, sent.unstored)
         for row, identity, hint in zip(rows, identities, hints, strict=True):
@@ -120,7 +120,7 @@ class Admission:
         standing.allow_alert(tx, [entry.review_id for entry in self._entries if entry.outcome in news])
 
     def _hints(self, rows: Sequence[Part], earlier: EarlierExports) -> list[int | None]:
-        """Where each row went when the same file came before, or the review that our own workbook numbers so."""
+        """The review that each row probably is: by its place in the same file, or by its number in our workbook."""
         placed = candidates.rows_of(self._tx, earlier.identical, self._size, len(rows)) if earlier.identical else {}
         numbers = {row.exported_as for row in rows if row.exported_as}
         exported = candidates.by_numbers(self._tx, self._batch.shop_id, numbers)

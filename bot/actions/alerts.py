@@ -65,7 +65,7 @@ def alert_rise(tx: Tx, shop_id: int, rise: Rise) -> None:
 
 
 def report_unreachable(tx: Tx, chat: Chat) -> None:
-    """What an admin's private chat refused may have been an alert. The shop's groups hear that, and not its words."""
+    """Tells the shop's groups that an admin's private chat refused a message, which may have been an alert."""
     groups = [] if chat.is_group else [other.id for other in shops.chats_of(tx, chat.shop.id) if other.is_group]
     for member in members.of_shop(tx, chat.shop.id):
         if member.is_admin and member.chat_id == chat.id:

@@ -12,8 +12,8 @@ from bot.intake.tables.headers import is_facet, may_give, spelling
 from bot.ledger import batches, column_choices, facets, parts, standing
 from bot.ledger.database import Tx
 
-MOST_CHOICES = 50
-MOST_CORRECTED = 10_000  # stored rows, so that the ledger is not held for long
+MAX_CHOICES = 50
+MAX_CORRECTED = 10_000  # stored rows, so that the ledger is not held for long
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +44,8 @@ def set_column(tx: Tx, actor: Actor, header: str, facet: str) -> ColumnChanged:
     header = _chosen_as(choices, header) or known or header
     if facet and not may_give(header, facet):
         raise Refused(Reason.BUYERS_COLUMN, words=header)
-    if header not in choices and len(choices) >= MOST_CHOICES:
-        raise Refused(Reason.TOO_MANY_COLUMNS, limit=MOST_CHOICES)
+    if header not in choices and len(choices) >= MAX_CHOICES:
+        raise Refused(Reason.TOO_MANY_COLUMNS, limit=MAX_CHOICES)
     column_choices.save(tx, actor.shop_id, header, facet)
     record(tx, actor, ActKind.SET_COLUMN, header)
 
@@ -58,7 +58,7 @@ def set_column(tx: Tx, actor: Actor, header: str, facet: str) -> ColumnChanged:
         if label is None or (earlier := columns.used.get(label, "")) == facet:
             continue
         can_move = is_facet(earlier) and (is_facet(facet) or not facet) and not batch.layout.orders
-        if can_move and rows + batch.size <= MOST_CORRECTED:
+        if can_move and rows + batch.size <= MAX_CORRECTED:
             rows += batch.size
             corrected |= _move_values(tx, batch, label, facet)
         elif earlier:

@@ -45,6 +45,6 @@ def act_on(
 
 
 def tell_admins(tx: Tx, shop_id: int, notice: Notice, *, but: Chat | None = None) -> None:
-    """`but` is a chat that reads the news in its own answer."""
+    """Leaves a notice for each admin. `but` is a chat that reads the news in its own answer."""
     chat_ids = {member.chat_id for member in members.of_shop(tx, shop_id) if member.is_admin and member.chat_id}
     notices.leave(tx, chat_ids - {but.id} if but else chat_ids, notice)

@@ -15,7 +15,7 @@ MAX_LISTED = 5
 
 
 def open_doubts(tx: Tx, actor: Actor) -> list[Review]:
-    """What a word with no number may mean: a doubt or safety complaint just sent, else the doubts on the list."""
+    """The reviews that a command with no number may mean: one about safety just sent, else the doubts on the list."""
     if sent := just_sent(tx, actor):
         for fresh in (replace(sent, maybe_unsafe=True), replace(sent, complaints=frozenset([Attribute.SAFETY]))):
             if found := list(todos.in_order(tx, fresh, MAX_LISTED)):

@@ -38,7 +38,7 @@ def forget_shop(tx: Tx, actor: Actor, *, confirmed: bool) -> Deletion:
 
 
 def set_retention(tx: Tx, actor: Actor, days: int | None, *, confirmed: bool = False) -> Deletion:
-    """Reviews are deleted so many days after they arrive, or never."""
+    """Sets after how many days the shop's reviews are deleted. None keeps them for good."""
     actor.require(Role.ADMIN)
     doomed = forgetting.count_older(tx, actor.shop_id, days) if days else 0
     if doomed and not members.confirmed(tx, actor.member.id, f"keep {days}", says_so=confirmed):

@@ -22,7 +22,7 @@ def hold_text(tx: Tx, origin: Origin, text: str) -> HeldText:
 
 
 def list_held(tx: Tx, actor: Actor) -> list[HeldText]:
-    """Newest first. An admin sees the whole shop's, and others their own."""
+    """The held texts, newest first. An admin sees the whole shop's, and others their own."""
     return [
         text for text in held.of_shop(tx, actor.shop_id) if actor.member.is_admin or text.person_id == actor.member.id
     ]

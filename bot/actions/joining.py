@@ -14,7 +14,7 @@ from bot.domain.shops import Actor, Invite, Role
 from bot.ledger import batches, invites, members, reviews, shops, vocabulary
 from bot.ledger.database import Tx
 
-_MOST_WRONG_CODES = 5
+_MAX_WRONG_CODES = 5
 _WRONG_CODES_COUNT_FOR = 600
 
 
@@ -56,7 +56,7 @@ class CodeChecker:
 
     def check(self, tx: Tx, code: str, chat: Address, sender: Person) -> Invite:
         suspects = (chat, (chat.platform, sender.id))
-        if any(self._wrong.count(suspect, tx.now) >= _MOST_WRONG_CODES for suspect in suspects):
+        if any(self._wrong.count(suspect, tx.now) >= _MAX_WRONG_CODES for suspect in suspects):
             raise Refused(Reason.TOO_MANY_CODES)
         if invite := invites.find(tx, code):
             return invite
@@ -94,7 +94,7 @@ def redeem_code(tx: Tx, actor: Actor, code: str, codes: CodeChecker) -> Invite:
 
 
 def let_in(tx: Tx, newcomer: Newcomer, invite: Invite) -> Actor:
-    """Whoever starts a new shop owns it."""
+    """Adds a chat to the invitation's shop, or to a new one that its sender then owns."""
     shop_id = invite.shop_id or shops.create_shop(tx)
     chat = shops.add_chat(
         tx, shop_id, newcomer.chat, is_group=newcomer.is_group, slash_commands=newcomer.slash_commands, at=newcomer.at
@@ -108,7 +108,10 @@ def let_in(tx: Tx, newcomer: Newcomer, invite: Invite) -> Actor:
 
 
 def _is_unused(tx: Tx, actor: Actor) -> bool:
-    """Under open access a chat is a shop from its first word. While that shop holds nothing, the chat may leave it."""
+    """Whether the shop holds nothing, and has no other chat.
+
+    Under open access a chat is a shop from its first word. While that shop holds nothing, the chat may leave it.
+    """
     shop_id = actor.shop_id
     taught = vocabulary.terms_of(tx, shop_id) or vocabulary.aliases_of(tx, shop_id)
     sent = reviews.count(tx, Selection(shop_id, with_competitors=True)) or batches.last_with_content(tx, actor)

@@ -27,7 +27,7 @@ class Page:
 
 
 def list_reviews(tx: Tx, actor: Actor, selection: Selection, page: int = 1) -> Page:
-    """Newest first. A review is listed in the period of its follow-up too."""
+    """One page of reviews, newest first. A review is listed in the period of its follow-up too."""
     written = actor.restrict(selection)
     listed = replace(written, or_followed_up=selection.since is not None)
     total = reviews.count(tx, listed)

@@ -30,7 +30,7 @@ def get_mark(tx: Tx, actor: Actor, number: int) -> Mark:
 
 
 def add_mark(tx: Tx, actor: Actor, day: date, note: str, where: Mapping[str, frozenset[str]]) -> Mark:
-    """Noting the same change twice gives the first mark again."""
+    """Notes a change. Noting the same one twice gives the first mark again."""
     actor.require(Role.ADMIN)
     if len(note) > MAX_NOTE_LENGTH:
         raise Refused(Reason.NOTE_TOO_LONG, limit=MAX_NOTE_LENGTH)
@@ -53,7 +53,7 @@ def remove_mark(tx: Tx, actor: Actor, number: int) -> Mark:
 
 
 def marks_of(tx: Tx, shop_id: int) -> list[Mark]:
-    """With each product by the name it has now, since products can be regrouped after a mark is made."""
+    """The shop's marks, with each product by its present name: products can be regrouped after a mark is made."""
     stored = marks.of_shop(tx, shop_id)
     products = facets.products_of(tx, shop_id) if stored else None
 

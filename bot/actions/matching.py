@@ -35,9 +35,10 @@ class Matcher:
     """Holds the candidates, and the reviews that the batch adds, by each key under which a row could find them."""
 
     def __init__(self, candidates: Iterable[Candidate], sent: Sequence[Identity], rows: Counter[int]) -> None:
-        """`sent` will be matched now. `rows` counts the fingerprints of all the batch's rows that have yet to be.
+        """Indexes the candidates for the rows in `sent`.
 
-        A candidate that one of them repeats exactly is reserved for it, so the order of the rows makes no difference.
+        `sent` will be matched now. `rows` counts the fingerprints of all the batch's rows that have yet to be. A
+        candidate that one of them repeats exactly is reserved for it, so the order of the rows makes no difference.
         """
         self._texts_by_order = {(row.order_key, text) for row in sent if row.order_key for text in row.texts}
         self._sent = Counter(key for row in sent for key in (*row.texts, *_keys(row)))
@@ -52,7 +53,7 @@ class Matcher:
             self.add(candidate)
 
     def add(self, candidate: Candidate, identity: Identity | None = None) -> None:
-        """Call it again once a row has taken the candidate."""
+        """Indexes a candidate. Call it again once a row has taken the candidate."""
         identity = self._identities[candidate.id] = identity or _identity_of(candidate)
         for key in _keys(identity):
             self._by_key[key][candidate.id] = candidate

@@ -35,7 +35,10 @@ def take_forwards(tx: Tx, actor: Actor, wanted: bool) -> None:
 
 
 def remove_chat(tx: Tx, actor: Actor, chat: Chat) -> None:
-    """Its reviews stay. An admin loses the role with their private chat, or they could still export from a group."""
+    """Takes a chat out of the shop.
+
+    Its reviews stay. An admin loses the role with their private chat, or they could still export from a group.
+    """
     actor.require(Role.ADMIN)
     if chat.id == actor.chat.id:
         raise Refused(Reason.NOT_THIS_CHAT)

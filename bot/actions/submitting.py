@@ -21,7 +21,7 @@ from bot.ledger import batches, candidates, column_choices, entries, parts
 from bot.ledger.database import Tx
 
 QUIET_SECONDS = 1.0  # a burst is over once nothing has come for so long
-_LONGEST_BURST = 15.0  # or a chat that never pauses would never be answered
+_MAX_BURST_SECONDS = 15.0  # or a chat that never pauses would never be answered
 _FOLLOWS_WITHIN = 600
 
 
@@ -45,7 +45,7 @@ class Submission:
 
 
 def submit_message(tx: Tx, origin: Origin, submission: Submission, zone: ZoneInfo) -> None:
-    """Raises Unreadable before anything is changed."""
+    """Stores the reviews in a message. Raises Unreadable before anything is changed."""
     content, actor = submission.content, origin.actor
     follow_up = None if content.record else follow_up_of(content.text)
     followed = _review_followed_up(tx, origin, _buyer_of(content)) if follow_up else None
@@ -92,7 +92,7 @@ def open_batch(tx: Tx, origin: Origin, kind: Kind) -> Batch:
 
 def _running_batch(tx: Tx, origin: Origin, kind: Kind) -> Batch | None:
     last = batches.last_of(tx, origin.actor)
-    if last is None or last.kind is not kind or tx.now > last.opened_at + _LONGEST_BURST:
+    if last is None or last.kind is not kind or tx.now > last.opened_at + _MAX_BURST_SECONDS:
         return None
     is_open = last.stage is Stage.STORED if last.is_text else last.stage is Stage.UNREAD and not last.attempts
     return last if is_open else None
@@ -106,7 +106,7 @@ def _admit(
     if new and followed:
         admission.attach(new[0], followed)
     elif new:
-        admission.enter(SentRows(tx, batch, new, is_export=len(new) >= candidates.SHORTEST_LIST))
+        admission.enter(SentRows(tx, batch, new, is_export=len(new) >= candidates.MIN_LIST_SIZE))
     admission.commit(origin.message_id)
 
 
@@ -128,7 +128,7 @@ def _read(tx: Tx, origin: Origin, content: Incoming, zone: ZoneInfo) -> Reading:
 
 
 def _message_key(content: Incoming) -> str:
-    """The same whoever hands the message in, and after it is edited."""
+    """A digest that names a message, whoever hands it in and however it is edited."""
     original = content.forward and content.forward.source_id
     return digest(original or f"{content.chat.platform}:{content.chat.id}:{content.message_id}")
 
@@ -147,7 +147,10 @@ def _buyer_of(message: Incoming) -> int | None:
 
 
 def _note_author(tx: Tx, origin: Origin, batch: Batch, message: Incoming) -> tuple[Batch, bool]:
-    """Also returns whether the message counts. Among buyers' lines, the sender's own are a merchant's replies."""
+    """Records who wrote a burst's message.
+
+    Also returns whether the message counts. Among buyers' lines, the sender's own are a merchant's replies.
+    """
     own = batch.authors.own_messages
     if (buyer := _buyer_of(message)) is not None:
         for message_id in own:

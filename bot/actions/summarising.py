@@ -9,7 +9,7 @@ from bot.actions.listing import or_latest_week
 from bot.actions.measuring import population, problems_in
 from bot.actions.trending import Timeline, timeline_of
 from bot.actions.undoing import has_uncertain_repeats
-from bot.domain.batches import MOST_LISTED, Batch, Outcome, is_overlapping
+from bot.domain.batches import MAX_LISTED, Batch, Outcome, is_overlapping
 from bot.domain.facets import Facet
 from bot.domain.reviews import Review
 from bot.domain.scope import NO_VALUE, Scope, Selection
@@ -95,7 +95,7 @@ def batch_result(tx: Tx, actor: Actor, batch: Batch) -> BatchResult:
     outcomes = entries.outcomes(tx, batch.id)
     selection = replace(batch_selection(actor, batch), without_repeats=is_overlapping(outcomes))
     findings = findings_of(tx, selection)
-    listed = list(reviews.in_order(tx, selection)) if findings.tally.total <= MOST_LISTED else []
+    listed = list(reviews.in_order(tx, selection)) if findings.tally.total <= MAX_LISTED else []
     everyones = replace(selection, visible_to=None)
     colleagues = 0 if actor.member.is_admin else reviews.count(tx, everyones) - findings.tally.total
     copy = _own_copy(tx, batch) if colleagues and batch.size == 1 else None

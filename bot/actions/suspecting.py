@@ -13,7 +13,7 @@ from bot.insights.copies import Burst, find_bursts, find_copies
 from bot.ledger import exclusions, reviews
 from bot.ledger.database import Tx
 
-_MOST_SHOWN = 5
+_MAX_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +29,12 @@ def find_suspects(tx: Tx, actor: Actor, scope: Scope) -> Suspects:
     actor.require(Role.ADMIN)
     selection = actor.restrict(scope.selection)
     groups = find_copies(texts := reviews.texts(tx, selection))
-    shown = [_numbered(tx, selection, group) for group in groups[:_MOST_SHOWN]]
+    shown = [_numbered(tx, selection, group) for group in groups[:_MAX_SHOWN]]
     # A day is judged beside the weeks around it, which may lie outside the period.
     bursts = find_bursts(reviews.facts(tx, actor.restrict(scope.timeless)), scope.zone)
     bursts = [burst for burst in bursts if not scope.period or scope.period.first <= burst.day <= scope.period.last]
     excluded = exclusions.groups(tx, actor.shop_id)
-    return Suspects(len(texts), shown, len(groups) - len(shown), bursts[:_MOST_SHOWN], excluded)
+    return Suspects(len(texts), shown, len(groups) - len(shown), bursts[:_MAX_SHOWN], excluded)
 
 
 def group_of(tx: Tx, actor: Actor, selection: Selection, number: int) -> list[Review]:

@@ -13,7 +13,7 @@ from bot.ledger.database import Tx
 from bot.ledger.rejudging import TermChange
 from lexicons.terms import Term
 
-MOST_TERMS = 200
+MAX_TERMS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +28,8 @@ def list_terms(tx: Tx, actor: Actor) -> list[Term]:
 
 
 def teach_term(tx: Tx, actor: Actor, term: Term) -> Rejudged:
-    if sum(known.word != term.word for known in list_terms(tx, actor)) >= MOST_TERMS:
-        raise Refused(Reason.TOO_MANY_TERMS, limit=MOST_TERMS)
+    if sum(known.word != term.word for known in list_terms(tx, actor)) >= MAX_TERMS:
+        raise Refused(Reason.TOO_MANY_TERMS, limit=MAX_TERMS)
     vocabulary.teach(tx, actor.shop_id, term)
     record(tx, actor, ActKind.TAUGHT, term.word)
     return rejudge(tx, TermChange(actor.shop_id, term.word))

@@ -22,8 +22,8 @@ from bot.ledger.attachments import Attachments
 from bot.ledger.database import Tx
 from models.page import BadPicture, check_picture
 
-_FEWEST_REPEATS = 3
-_MOST_INFERRED = 5_000  # rows; they are labelled in one transaction, which every other chat waits for
+_MIN_REPEATS = 3
+_MAX_INFERRED = 5_000  # rows; they are labelled in one transaction, which every other chat waits for
 _NAMED_WITHIN, _IMPLIED_WITHIN = 3_600, 180  # seconds, for a caption that follows its upload
 
 
@@ -37,9 +37,10 @@ class Download:
 def submit_uploads(
     tx: Tx, origin: Origin, downloads: Sequence[Download], folder: Attachments, caption: Caption, words: str
 ) -> list[Cause]:
-    """Each file is a batch. Pictures sent together are one, since they may overlap. Returns why any was refused.
+    """Puts files and pictures away to be read.
 
-    `words` were sent with them, and `caption` is what those say of the batch.
+    Each file is a batch. Pictures sent together are one, since they may overlap. Returns why any was refused. `words`
+    were sent with them, and `caption` is what those say of the batch.
     """
     pictures: Batch | None = None
     refused = []
@@ -95,10 +96,10 @@ def with_inferred_store(tx: Tx, batch: Batch) -> Batch:
     columns = batch.layout.columns
     if batch.caption.store or batch.caption.competitor or not columns.used or Facet.STORE in columns.used.values():
         return batch
-    if entries.size_of(tx, batch.id) > _MOST_INFERRED:
+    if entries.size_of(tx, batch.id) > _MAX_INFERRED:
         return batch
     stores = entries.stores_of_repeats(tx, batch.id)
-    if len(stores) != 1 or stores.total() < _FEWEST_REPEATS:
+    if len(stores) != 1 or stores.total() < _MIN_REPEATS:
         return batch
     (store,) = stores
     tables = batches.tables_of(tx, batch.shop_id, batches.RECENT_TABLES)
@@ -146,7 +147,7 @@ def relabel(tx: Tx, batch: Batch, earlier: Caption) -> None:
 
 
 def _recaptioned(part: Part, earlier: Caption, caption: Caption) -> Part:
-    """What the file's own columns gave stands."""
+    """The part with a new caption's labels in place of the earlier one's. The file's own columns win over both."""
     labels = earlier.all_facets
     own = {facet: value for facet, value in part.facets.items() if value != labels.get(facet)}
     order = caption.order if part.order == earlier.order else part.order

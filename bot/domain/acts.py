@@ -52,7 +52,7 @@ class Act:
     seen: frozenset[str] = frozenset()  # the keys of the review's lines at the time
 
     def covers(self, text: str) -> bool:
-        """False once the buyer has added words that this person never saw, and true again if those are undone."""
+        """Whether this person saw every line of the text. A follow-up makes it false, until that is undone."""
         return line_keys(text) <= self.seen
 
 

@@ -10,7 +10,7 @@ from bot.domain.submissions import Caption, Columns, Doubt
 from bot.domain.unreadable import Cause
 
 LIVE_SIZE = 30  # somebody is waiting for a batch up to this size; a larger one is bulk, and gets a workbook
-MOST_LISTED = 5  # up to here, each of a batch's verdicts is shown
+MAX_LISTED = 5  # up to here, each of a batch's verdicts is shown
 
 
 class Kind(StrEnum):
@@ -64,7 +64,7 @@ COPIES = (Outcome.COPY, Outcome.WITHHELD)
 
 def is_overlapping(outcomes: Counter[Outcome]) -> bool:
     """Whether a batch adds to what was sent before, as each day's export does. Then its news alone is reported."""
-    return outcomes.total() > MOST_LISTED and outcomes[Outcome.REPEAT] > 0 and any(outcomes[one] for one in NEWS)
+    return outcomes.total() > MAX_LISTED and outcomes[Outcome.REPEAT] > 0 and any(outcomes[one] for one in NEWS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,7 +101,7 @@ _COURIERS = {
 }
 _COURIER = re.compile("|".join(f"(?<![a-z])({names})(?![a-z])" for names in _COURIERS.values()), re.IGNORECASE)
 COURIERS = frozenset(_COURIERS)
-_LONGEST_VALUE = 60
+_MAX_VALUE_LENGTH = 60
 _MARKUP = re.compile(r"</?[a-z][^<>]*>|\x1b\[[\d;]*m")
 
 
@@ -126,11 +126,14 @@ def canonical(facet: str, value: str) -> str:
         return _courier(value)
     if facet == Facet.SKU:  # 净含量:5斤;果径:80mm
         value = " ".join(re.sub(r"(?:^|[;, ])[^\W\d]{1,8}:|;", " ", value).split())
-    return value[:_LONGEST_VALUE]
+    return value[:_MAX_VALUE_LENGTH]
 
 
 def _province(address: str) -> str:
-    """Of an address, only its province. A buyer's name may come first, so a place that says its rank is preferred."""
+    """The province of an address.
+
+    Of an address, only its province. A buyer's name may come first, so a place that says its rank is preferred.
+    """
     found = max(_PLACE.finditer(address), key=lambda place: bool(place[2]) or place.start() == 0, default=None)
     return _PROVINCE_OF[found[1]] if found else ""
 
@@ -139,7 +142,7 @@ def _courier(value: str) -> str:
     if found := _COURIER.search(value):
         return list(_COURIERS)[(found.lastindex or 1) - 1]
     name = re.sub(r"[\W_]*[A-Za-z]{0,4}\d{6,}.*", "", value)  # a tracking number leads to the buyer's door
-    return re.sub("(?<=..)(?:快递|速递|速运|快运|物流)+(?:有限)?(?:公司)?$", "", name)[:_LONGEST_VALUE]
+    return re.sub("(?<=..)(?:快递|速递|速运|快运|物流)+(?:有限)?(?:公司)?$", "", name)[:_MAX_VALUE_LENGTH]
 
 
 def in_order(names: Collection[str]) -> list[str]:

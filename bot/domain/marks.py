@@ -10,7 +10,7 @@ from lexicons.labels import Attribute
 
 MAX_MARKS = 200  # for each shop
 MAX_NOTE_LENGTH = 60
-_LEAST_LIKENESS = 0.6
+_MIN_LIKENESS = 0.6
 
 # What a change is probably meant to improve, by the words of its note.
 _AIMS = {
@@ -58,4 +58,4 @@ def mark_named(words: str, marks: Sequence[Mark]) -> Mark | None:
         return shared / min(len(words), len(mark.note)) if shared > 1 else 0.0, matcher.ratio(), mark.day
 
     best = max(marks, key=likeness, default=None)
-    return best if best and likeness(best)[0] >= _LEAST_LIKENESS else None
+    return best if best and likeness(best)[0] >= _MIN_LIKENESS else None

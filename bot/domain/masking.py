@@ -32,7 +32,7 @@ def _groups(*sizes: int) -> str:
 
 
 _D, _ZERO, _ONE = _digit(), _digit("0"), _digit("1")
-_ANY_DIGIT, _FEWEST_DIGITS = re.compile(rf"[\d{''.join(_SPELLINGS)}]"), 7  # as in a local telephone number
+_ANY_DIGIT, _MIN_DIGITS = re.compile(rf"[\d{''.join(_SPELLINGS)}]"), 7  # as in a local telephone number
 _DASH = "[-‐‑–—−－﹣]"
 _GAP = rf"(?:(?:{_DASH}|[ \t\u00a0\u2002-\u200d\u202f\u3000.．·•_/~～,，、()（）]){{1,3}})"
 _WIDE_GAP = r"(?:[一丨|*＊+＋#＃]|\s{1,8})"
@@ -130,7 +130,7 @@ _BEFORE_A_NUMBER = re.compile(rf"(?=({NAME})[\s,，(（]*(?:收[\s,，)）]*)?(?
 
 
 def mask(text: str) -> str:
-    has_number = len(_ANY_DIGIT.findall(text)) >= _FEWEST_DIGITS  # few reviews have, and those patterns are slow
+    has_number = len(_ANY_DIGIT.findall(text)) >= _MIN_DIGITS  # few reviews have, and those patterns are slow
     for pattern in (_EMAIL, _ID_CARD, _BANK_CARD, _WECHAT_ID, _PHONE) if has_number else (_EMAIL, _WECHAT_ID):
         text = pattern.sub(_HIDDEN, text)
     for labelled in (_LABELLED_LOCAL, _ACCOUNT, _NAME) if has_number else (_ACCOUNT, _NAME):

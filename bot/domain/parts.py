@@ -54,7 +54,7 @@ class Part:
 
     @property
     def fingerprint(self) -> int:
-        """Equal for a row and its unchanged copy in a later export. It holds only within one process."""
+        """A hash that is equal for a row and its unchanged copy in a later export. It holds only within one process."""
         said = (self.text, self.follow_up, self.precision and self.at, self.stars)
         return hash((said, self.source_id, self.order, self.competitor, frozenset(self.facets.items())))
 
@@ -124,7 +124,7 @@ def _text_answered(parts: Sequence[Part], reply: str) -> str | None:
 
 
 def _latest_wording(parts: Sequence[Part]) -> Part:
-    """A new text is the buyer's rewrite. An older export that comes afterwards does not take it back."""
+    """The part whose text stands. A new text is a rewrite, and an older export does not take that back."""
     standing, seen = parts[0], set()
     for part in parts:
         words = letters(part.text)

@@ -8,8 +8,8 @@ from functools import cached_property
 from bot.domain.facets import AREAS
 from bot.domain.goods import GOODS, NARROWER_WORDS, Goods, goods_in
 
-_LONGEST_PLAIN_NAME = 8
-_LONGEST_NAME = 14
+_MAX_PLAIN_NAME_LENGTH = 8
+_MAX_NAME_LENGTH = 14
 _PLACES = "|".join(sorted(frozenset(["东北"]).union(*AREAS.values())))
 # What sellers add to a title to be found and to sell.
 _SALES_WORDS = re.compile(
@@ -105,7 +105,7 @@ def _may_name(word: str, goods: Goods | None) -> bool:
 
 def _is_plain(title: str) -> bool:
     """Whether it is a name that a person would use, and not a listing's title."""
-    return len(title) <= _LONGEST_PLAIN_NAME and not _SALES_WORDS.search(title)
+    return len(title) <= _MAX_PLAIN_NAME_LENGTH and not _SALES_WORDS.search(title)
 
 
 def _group_listed(titles: Mapping[str, Goods]) -> dict[str, str]:
@@ -148,12 +148,12 @@ def _opening(title: str) -> str:
     first = next((phrase for phrase in phrases if len(phrase) > 1), title)
     opening = ""
     for word in re.findall(r"\s*\S+", first):
-        if opening and (len(opening + word) > _LONGEST_NAME or len(re.findall("[一-鿿]", opening)) > 4):
+        if opening and (len(opening + word) > _MAX_NAME_LENGTH or len(re.findall("[一-鿿]", opening)) > 4):
             break
         opening += word
     rest = "".join(phrases)
-    ends = (end for end, char in enumerate(opening[1:_LONGEST_NAME], 2) if char >= "一" and rest.count(char) > 1)
+    ends = (end for end, char in enumerate(opening[1:_MAX_NAME_LENGTH], 2) if char >= "一" and rest.count(char) > 1)
     end = next(
-        (end for end in ends if end >= len(opening) or rest.count(opening[end - 1 : end + 1]) < 2), _LONGEST_NAME
+        (end for end in ends if end >= len(opening) or rest.count(opening[end - 1 : end + 1]) < 2), _MAX_NAME_LENGTH
     )
     return opening[:end]

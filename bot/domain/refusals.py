@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 
 
 class Reason(StrEnum):
-    """Each has a text under `refused` in the wording."""
+    """Why an action was refused. Each reason has a text under `refused` in the wording."""
 
     NO_SUCH_REVIEW = auto()
     NO_SUCH_HELD_TEXT = auto()
@@ -41,7 +41,7 @@ class Reason(StrEnum):
 
 
 class Refused(Exception):
-    """Raised before anything is changed. `details` fill the gaps in the reason's text."""
+    """An action cannot be done, and has changed nothing. `details` fill the gaps in the reason's text."""
 
     def __init__(self, reason: Reason, **details: object) -> None:
         super().__init__(reason)

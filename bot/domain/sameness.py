@@ -40,7 +40,10 @@ class Identity(NamedTuple):
 
     @classmethod
     def of(cls, part: Part) -> Self:
-        """A source may give a review and its follow-up as one text, so that is a wording too."""
+        """The identity of one part.
+
+        A source may give a review and its follow-up as one text, so that is a wording too.
+        """
         first = letters(part.text or part.follow_up)
         texts = frozenset(map(digest, {first, letters(part.whole_text)} if part.follow_up else [first]))
         order_key = part.order and digest(part.order)
@@ -50,7 +53,7 @@ class Identity(NamedTuple):
 
     @property
     def is_bare(self) -> bool:
-        """It has no id, order number or time of its own."""
+        """Whether it has no id, order number or time of its own."""
         return not (self.source_id or self.order_key or self.precision)
 
 
@@ -150,11 +153,14 @@ def _differ(one: Sequence[str | None], other: Sequence[str | None]) -> bool:
 
 
 def _equal(one: str | None, other: str | None) -> bool | None:
-    """None where either side is unknown."""
+    """Whether two values are equal, or None where either is unknown."""
     return one == other if one and other else None
 
 
 def _agree(new: Identity, old: Identity, facet: Facet) -> bool | None:
-    """Sources shorten names, so 苹果 agrees with 洛川苹果. None where either side is unknown."""
+    """Whether a facet's values could name one thing.
+
+    Sources shorten names, so 苹果 agrees with 洛川苹果. None where either side is unknown.
+    """
     one, other = new.facets.get(facet), old.facets.get(facet)
     return one in other or other in one if one and other else None

@@ -15,7 +15,7 @@ class Cadence(StrEnum):
 
 
 class DigestKind(StrEnum):
-    """Each is the name of the command whose answer is sent."""
+    """What a digest holds. Each kind is the name of the command whose answer is sent."""
 
     SUMMARY = "summary"
     TODO = "todo"

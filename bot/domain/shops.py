@@ -53,7 +53,7 @@ class Invite:
 
 
 class Role(Enum):
-    """Each role has the rights of those before it."""
+    """What a person may do. Each role has the rights of those before it."""
 
     MEMBER = auto()
     GROUP_ADMIN = auto()  # of one of the shop's groups, while in that group
@@ -98,5 +98,8 @@ class Actor:
             raise NotAllowed(role)
 
     def restrict(self, selection: Selection) -> Selection:
-        """An admin may read and change every review. Others may those that they sent first, or were assigned."""
+        """Narrows a selection to the reviews that the actor may read and change.
+
+        An admin may read and change every review. Others may those that they sent first, or were assigned.
+        """
         return replace(selection, shop_id=self.shop_id, visible_to=None if self.member.is_admin else self.member.id)

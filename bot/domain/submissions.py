@@ -53,7 +53,7 @@ class Columns:
 
     @property
     def roles(self) -> dict[str, str]:
-        """By header, with "" for a column that was left."""
+        """What each header was used as, with "" for a column that was left."""
         return dict.fromkeys(self.left, "") | self.used
 
 

@@ -30,14 +30,14 @@ def add_to_shop(tx: Tx, shop_id: int, act: Act) -> None:
 
 
 def add_to_reviews(tx: Tx, changed: Iterable[Review], act: Act) -> None:
-    """The caller refreshes what stands."""
+    """Records one act on each of the reviews. The caller refreshes what stands."""
     rows = [_row(r.shop_id, act) | {"review_id": r.id, "seen": " ".join(line_keys(r.text))} for r in changed]
     if rows:
         tx.sql.execute(insert(acts), rows)
 
 
 def of_reviews(tx: Tx, review_ids: Collection[int]) -> dict[int, list[Act]]:
-    """By review, the oldest first."""
+    """Each review's acts, the oldest first."""
     found = defaultdict(list)
     for row in tx.sql.execute(select(acts).where(acts.c.review_id.in_(listed(review_ids))).order_by(acts.c.id)):
         found[row.review_id].append(_act(row))
@@ -45,13 +45,13 @@ def of_reviews(tx: Tx, review_ids: Collection[int]) -> dict[int, list[Act]]:
 
 
 def of_shop(tx: Tx, shop_id: int) -> list[Act]:
-    """Those that concern no one review, the oldest first."""
+    """The shop's acts that concern no one review, the oldest first."""
     query = select(acts).where(acts.c.shop_id == shop_id, acts.c.review_id.is_(None)).order_by(acts.c.id)
     return [_act(row) for row in tx.sql.execute(query)]
 
 
 def carry_over_edit(tx: Tx, review_id: int, before: str, after: str) -> None:
-    """An edit is no news from the buyer: whoever saw a message is taken to have seen it as edited."""
+    """Keeps people's acts valid after an edit, which is no news from the buyer."""
     for row in tx.sql.execute(select(acts).where(acts.c.review_id == review_id)).all():
         if (act := _act(row)).covers(before):
             tx.sql.execute(update(acts).where(acts.c.id == row.id).values(seen=" ".join(act.seen | line_keys(after))))
@@ -66,7 +66,7 @@ def last_by(tx: Tx, member_id: int, selection: Selection, since: float) -> dict[
 
 
 def remove(tx: Tx, review_ids: Collection[int], member_id: int, at: float) -> None:
-    """The caller refreshes what stands."""
+    """Deletes what a member did to these reviews at one moment. The caller refreshes what stands."""
     these = (acts.c.review_id.in_(listed(review_ids)), acts.c.member_id == member_id, acts.c.at == at)
     tx.sql.execute(delete(acts).where(*these))
 
@@ -80,7 +80,7 @@ def handled_last(tx: Tx, selection: Selection) -> frozenset[int]:
 
 
 def standing_handlings(tx: Tx, selection: Selection) -> dict[int, Act]:
-    """By review's id, the last act that marked it as handled, where it still is."""
+    """The act that closed each of the closed reviews, by review id."""
     handled = (acts.c.shop_id == selection.shop_id, acts.c.kind == ActKind.HANDLED, reviews.c.handled_at.is_not(None))
     query = select(acts).join(reviews).where(*handled, matching(tx, selection)).order_by(acts.c.id)
     return {row.review_id: _act(row) for row in tx.sql.execute(query)}

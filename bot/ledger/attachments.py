@@ -13,7 +13,10 @@ _PAGES = TypeAdapter(Page)
 
 
 class Attachments:
-    """Files are written and swept only inside a write transaction, so no sweep meets one that is not yet listed."""
+    """The folder of files and pictures that wait to be read.
+
+    Files are written and swept only inside a write transaction, so no sweep meets one that is not yet listed.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -26,7 +29,7 @@ class Attachments:
         return key
 
     def content(self, key: str) -> bytes | None:
-        """None where it is gone, as after a backup is restored."""
+        """An upload's bytes, or None where they are gone, as after a backup is restored."""
         try:
             return (self._folder / key).read_bytes()
         except FileNotFoundError:

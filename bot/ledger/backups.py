@@ -16,7 +16,7 @@ _LEDGER_FILES = (LEDGER_FILE, f"{LEDGER_FILE}-wal", f"{LEDGER_FILE}-shm")
 
 
 def back_up(home: Path, target: Path) -> None:
-    """It migrates nothing, so the copy suits the version that wrote the ledger."""
+    """Copies the ledger. It migrates nothing, so the copy suits the version that wrote it."""
     try:
         refuse_stray_log(home / LEDGER_FILE)
         if target.exists():
@@ -32,7 +32,7 @@ def back_up(home: Path, target: Path) -> None:
 
 @contextmanager
 def checked(backup: BinaryIO, home: Path) -> Iterator[Path]:
-    """A draft that is fit to become the ledger. Raises OSError."""
+    """Copies a backup into a draft, and checks that it is fit to become the ledger. Raises OSError."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _draft_in(home) as draft:
         present = home / LEDGER_FILE
@@ -54,7 +54,10 @@ def checked(backup: BinaryIO, home: Path) -> Iterator[Path]:
 
 
 def put_in_place(draft: Path, home: Path, aside: Path) -> None:
-    """The present ledger, if any, moves into the new folder `aside`, with its log: that suits no other ledger."""
+    """Makes a draft the ledger.
+
+    The present ledger, if any, moves into the new folder `aside`, with its log: that suits no other ledger.
+    """
     if present := [name for name in _LEDGER_FILES if (home / name).exists()]:
         aside.mkdir(mode=0o700)
         for name in present:

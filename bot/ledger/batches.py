@@ -52,7 +52,7 @@ def _sent_by(actor: Actor) -> ColumnElement[bool]:
 
 
 def by_id(tx: Tx, batch_id: int) -> Batch | None:
-    """None where it was undone, or its chat was removed."""
+    """The batch, or None where it was undone or its chat was removed."""
     row = tx.sql.execute(_BY_ID, {"id": batch_id}).first()
     return _batch(row) if row else None
 
@@ -66,7 +66,7 @@ def last_with_reviews(tx: Tx, actor: Actor) -> Batch | None:
 
 
 def last_with_content(tx: Tx, actor: Actor) -> Batch | None:
-    """The last that can be taken back: not one that was refused whole, or edited since."""
+    """The actor's last batch that can be taken back: not one that was refused whole, or edited since."""
     has_orders = exists().where(orders.c.batch_id == batches.c.id)
     return _last(tx, _sent_by(actor), _HAS_REVIEWS | has_orders | _IS_UNSTORED)
 
@@ -111,7 +111,7 @@ def remove(tx: Tx, batch_id: int) -> None:
 
 
 def close_all(tx: Tx, chat_id: int) -> None:
-    """For a chat that is removed: nobody is left to answer, and its files are not read."""
+    """Ends the batches of a chat that is being removed. Nobody is left to answer, and its files are not read."""
     theirs = batches.c.chat_id == chat_id
     tx.sql.execute(delete(uploads).where(uploads.c.batch_id.in_(select(batches.c.id).where(theirs))))
     tx.sql.execute(update(batches).where(theirs).values(stage=Stage.ANSWERED, photo_text=""))

@@ -16,11 +16,11 @@ from bot.ledger.database import Tx
 from bot.ledger.parts import StoredPart
 from bot.ledger.schema import batches, entries, parts, reviews
 
-SHORTEST_LIST = 5  # a shorter pasted list is no export, and may well hold the same few words as another
+MIN_LIST_SIZE = 5  # a shorter pasted list is no export, and may well hold the same few words as another
 # Of reviews with one text, the oldest so many are read. So are a few of each kind that has the facets of some row,
 # or the oldest could all be reserved for later rows while a row's own review stayed unread.
-_MOST_ALIKE = 1_000
-_IS_EXPORT = batches.c.kind.in_([Kind.FILE, Kind.PICTURES]) | (batches.c.size >= SHORTEST_LIST)
+_MAX_ALIKE = 1_000
+_IS_EXPORT = batches.c.kind.in_([Kind.FILE, Kind.PICTURES]) | (batches.c.size >= MIN_LIST_SIZE)
 _IS_BARE = (parts.c.precision == 0) & parts.c.source_id.is_(None) & parts.c.order_key.is_(None)
 
 # A common text is in thousands of reviews, so it is looked up by its time: three ranges of the index.
@@ -42,7 +42,7 @@ _AT_THAT_TIME = text("""
             AND (parts.precision = 1 OR json_extract(sent.value, '$[5]') OR NOT EXISTS (
                 SELECT 1 FROM entries WHERE entries.part_id = parts.id AND entries.batch_id + 0 = :batch_id
             ))
-    ) WHERE place <= :most OR (place_in_kind <= :most_of_kind AND facets IN (SELECT value FROM json_each(:facets)))
+    ) WHERE place <= :max_alike OR (place_in_kind <= :max_of_kind AND facets IN (SELECT value FROM json_each(:facets)))
 """)
 
 
@@ -103,7 +103,7 @@ def earlier_exports(tx: Tx, batch: Batch, rows: Sequence[Identity]) -> EarlierEx
 
 def count_lookalikes(tx: Tx, batch: Batch) -> int:
     """How many of an export's new reviews have a short text that an earlier export had, and nothing to tell them by."""
-    if batch.layout.is_called_new or (batch.is_text and batch.size < SHORTEST_LIST):
+    if batch.layout.is_called_new or (batch.is_text and batch.size < MIN_LIST_SIZE):
         return 0
     words, at = func.max(parts.c.text + parts.c.follow_up), func.min(parts.c.at)
     new = (
@@ -161,9 +161,14 @@ def find(tx: Tx, batch: Batch, rows: Sequence[Identity], overlapping: Collection
         for key in row.texts
     }
     if timed:
-        most_of_kind, facets = _kinds(alike)
-        wanted = {"rows": json.dumps(list(timed)), "shop_id": batch.shop_id, "batch_id": batch.id, "most": _MOST_ALIKE}
-        wanted |= {"most_of_kind": most_of_kind, "facets": json.dumps(facets)}
+        max_of_kind, facets = _kinds(alike)
+        wanted = {
+            "rows": json.dumps(list(timed)),
+            "shop_id": batch.shop_id,
+            "batch_id": batch.id,
+            "max_alike": _MAX_ALIKE,
+        }
+        wanted |= {"max_of_kind": max_of_kind, "facets": json.dumps(facets)}
         found.update(tx.sql.scalars(_AT_THAT_TIME, wanted))
     repeated = _in_repeated_exports(tx, batch, alike, overlapping) if overlapping else set()
     candidates = load(tx, batch, found | repeated)
@@ -207,15 +212,15 @@ def _in_repeated_exports(tx: Tx, batch: Batch, rows: Sequence[Identity], overlap
     place_in_kind = func.row_number().over(partition_by=list(kind), order_by=parts.c.id).label("place_in_kind")
     free = select(parts.c.review_id, parts.c.facets, place, place_in_kind)
     free = free.where(parts.c.shop_id == batch.shop_id, brought, ~taken)
-    most_of_kind, facets = _kinds(rows)
+    max_of_kind, facets = _kinds(rows)
     found: set[int] = set()
     for wanted in (
         parts.c.text_key.in_(listed(untimed)),
         parts.c.text_key.in_(listed(timed)) & (parts.c.precision == 0),
     ):
         ranked = free.where(wanted).subquery()
-        is_like_a_row = (ranked.c.place_in_kind <= most_of_kind) & ranked.c.facets.in_(listed(facets))
-        found.update(tx.sql.scalars(select(ranked.c.review_id).where((ranked.c.place <= _MOST_ALIKE) | is_like_a_row)))
+        is_like_a_row = (ranked.c.place_in_kind <= max_of_kind) & ranked.c.facets.in_(listed(facets))
+        found.update(tx.sql.scalars(select(ranked.c.review_id).where((ranked.c.place <= _MAX_ALIKE) | is_like_a_row)))
     return found
 
 

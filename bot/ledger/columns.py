@@ -29,7 +29,7 @@ def from_bits(bits: int) -> frozenset[Attribute]:
 
 
 def dump_faults(faults: Iterable[Fault]) -> str:
-    """Each name between spaces, so that SQL can find one whole."""
+    """Writes each fault between spaces, so that SQL can find one whole."""
     return "".join(f" {fault} " for fault in sorted(faults))
 
 

@@ -99,14 +99,17 @@ class Ledger:
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
-        """One unchanging view, which holds up no writer."""
+        """Opens one unchanging view, which holds up no writer."""
         with self._connected() as connection:
             connection.exec_driver_sql("BEGIN")
             yield Tx(connection, self.clock())
 
     @contextmanager
     def write(self, *, durable: bool = False) -> Iterator[Tx]:
-        """`durable` survives a power cut too. Only what cannot be done again needs to pay for that."""
+        """Opens a transaction that may write.
+
+        `durable` survives a power cut too. Only what cannot be done again needs to pay for that.
+        """
         try:
             with self._writer() as connection:
                 connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
@@ -128,7 +131,7 @@ class Ledger:
             self.on_work(work)
 
     def rewrite(self) -> None:
-        """secure_delete misses the copies left behind when pages were split, and this does not."""
+        """Rewrites the file without deleted text. secure_delete alone misses copies left when pages were split."""
         try:
             with self._writer() as connection:
                 # It writes a scratch copy, and another to the log. A try that must fail would fill the disk first.
@@ -143,7 +146,7 @@ class Ledger:
         self._has_failed_to_rewrite = False
 
     def empty_log(self) -> bool:
-        """The write-ahead log holds old pages too. False while a reader is in the way, who is not waited for."""
+        """Empties the write-ahead log, which holds old pages too. Returns False at once if a reader is in the way."""
         with self._thread_lock, self._process_lock, self._connected() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 20")
             try:
@@ -200,7 +203,10 @@ class Ledger:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _keep_scratch_at_home(self) -> None:
-        """Or VACUUM copies every review to the system's temporary folder, which may be small, or on another disk."""
+        """Puts SQLite's temporary files beside the ledger.
+
+        Otherwise VACUUM copies every review to the system's temporary folder, which may be small, or on another disk.
+        """
         folder = str(self.home.absolute()).replace("'", "''")
         with self._engine.connect() as connection:
             connection.exec_driver_sql(f"PRAGMA temp_store_directory = '{folder}'")
@@ -239,9 +245,10 @@ def _migrations() -> Config:
 
 
 def refuse_stray_log(path: Path) -> None:
-    """SQLite replays any log of the right name. A backup's header says that it has never had one.
+    """Raises OperatorError where a backup has been copied beside another ledger's write-ahead log.
 
-    Call it before connecting: closing any file drops all of the process's locks on it.
+    SQLite replays any log of the right name. A backup's header says that it has never had one. Call it before
+    connecting: closing any file drops all of the process's locks on it.
     """
     wal = path.with_name(f"{path.name}-wal")
     if wal.exists():
@@ -252,7 +259,10 @@ def refuse_stray_log(path: Path) -> None:
 
 
 def _tell_mistakes_from_faults(context: ExceptionContext) -> None:
-    """sqlite3 raises one error for a full disk and for a statement that can never run, which must not be awaited."""
+    """Raises ProgrammingError for a wrong statement.
+
+    sqlite3 raises one error for a full disk and for a statement that can never run, which must not be awaited.
+    """
     if getattr(context.original_exception, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
         raise ProgrammingError(context.statement, None, context.original_exception)
 

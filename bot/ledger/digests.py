@@ -35,7 +35,7 @@ def all_digests(tx: Tx, platforms: Collection[str]) -> list[Digest]:
 
 
 def _digests(tx: Tx, chosen: ColumnElement[bool]) -> list[Digest]:
-    """Daily ones first, then weekly, then monthly."""
+    """The chosen digests: daily ones first, then weekly, then monthly."""
     found = [
         Digest(
             Schedule(DigestKind(row.kind), Cadence(row.cadence), row.day, row.minute),

@@ -16,7 +16,7 @@ _COMPETITOR = ""  # no facet has this name
 
 
 def values_of(tx: Tx, shop_id: int) -> dict[str, set[str]]:
-    """By facet, as the sources give them: a product may be a listing's title, and regions are left out."""
+    """Each facet's values, as the sources give them. A product may be a listing's title, and regions are left out."""
     found = defaultdict(set)
     named = select(facet_values.c.facet, facet_values.c.value).where(facet_values.c.facet != _COMPETITOR)
     for facet, value in tx.sql.execute(named.where(facet_values.c.shop_id == shop_id)):
@@ -43,7 +43,7 @@ def _grouped(titles: frozenset[str], aliases: tuple[tuple[str, str], ...]) -> Pr
 
 
 def as_shown(stored: Facets, products: Products) -> Facets:
-    """With the product by its short name, and the region that follows from the province."""
+    """A review's facets with the product by its short name, and the region that follows from the province."""
     shown = dict(stored)
     if title := stored.get(Facet.PRODUCT):
         shown[Facet.PRODUCT] = products.name(title)
@@ -53,7 +53,7 @@ def as_shown(stored: Facets, products: Products) -> Facets:
 
 
 def add_values(tx: Tx, shop_id: int, found: Iterable[tuple[Facets, str | None]]) -> None:
-    """From each review's facets and competitor."""
+    """Records the values in each review's facets, and its competitor."""
     pairs = {pair for facets, competitor in found for pair in (*facets.items(), (_COMPETITOR, competitor)) if pair[1]}
     if pairs:
         rows = [{"shop_id": shop_id, "facet": facet, "value": value} for facet, value in pairs]

@@ -25,7 +25,7 @@ def forget(tx: Tx, shop_id: int, review_ids: Collection[int]) -> None:
 
 
 def count_older(tx: Tx, shop_id: int, days: int) -> int:
-    """Of reviews and held texts."""
+    """How many reviews and held texts arrived more than so many days ago."""
     texts = sum(text.held_at < tx.now - days * _DAY for text in held.of_shop(tx, shop_id))
     return texts + tx.sql.execute(select(func.count()).where(_older(tx, shop_id, days))).scalar_one()
 

@@ -27,7 +27,7 @@ def add(tx: Tx, actor: Actor, message_id: str, text: str) -> HeldText:
 
 
 def of_shop(tx: Tx, shop_id: int) -> list[HeldText]:
-    """Newest first."""
+    """The shop's held texts, newest first."""
     query = select(*(held_texts.c[field.name] for field in fields(HeldText))).where(held_texts.c.shop_id == shop_id)
     return [HeldText(*row) for row in tx.sql.execute(query.order_by(held_texts.c.number.desc()))]
 

@@ -13,8 +13,8 @@ from bot.ledger.database import Tx, Work, insert_many
 from bot.ledger.schema import jobs, reviews, shops, uploads
 from workers.runner import LEASE_SECONDS, LONGEST_TASK_SECONDS, Queue
 
-_MOST_FAILURES = 3  # alone in a task
-_MOST_JOBS = 1_000
+_MAX_FAILURES = 3  # alone in a task
+_MAX_JOBS = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Lease:
 
 
 def queue_reviews(tx: Tx, shop_id: int, review_ids: Sequence[int], *, live: bool) -> None:
-    """`live`: somebody is waiting for them."""
+    """Queues reviews for analysis. `live` says that somebody is waiting for them."""
     if review_ids:
         tx.sql.execute(
             update(reviews).where(reviews.c.id.in_(listed(review_ids)), reviews.c.failed).values(failed=False)
@@ -75,7 +75,7 @@ def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
         .order_by(jobs.c.id)
     )
     taken: dict[int, str] = {}
-    room = 1 if queue is Queue.OCR else _MOST_JOBS
+    room = 1 if queue is Queue.OCR else _MAX_JOBS
     with tx.sql.execute(oldest.limit(room)) as rows:
         for job, max_task_size, text in rows:
             room = min(room, max_task_size or room)
@@ -91,7 +91,7 @@ def lease(tx: Tx, queue: Queue, shop_id: int, characters: int) -> Lease | None:
 
 
 def in_flight(tx: Tx) -> dict[str, Queue]:
-    """By lease."""
+    """The queue of each lease that is out."""
     return {name: Queue(queue) for name, queue in tx.sql.execute(_IN_FLIGHT)}
 
 
@@ -114,7 +114,7 @@ def release(tx: Tx, name: str, *, blameless: bool = False) -> None:
         tx.sql.execute(freed)
     elif len(held) > 1:
         tx.sql.execute(freed.values(max_task_size=len(held) // 2))
-    elif held[0].failures + 1 < _MOST_FAILURES:
+    elif held[0].failures + 1 < _MAX_FAILURES:
         tx.sql.execute(freed.values(max_task_size=1, failures=jobs.c.failures + 1))
     else:
         unjudged = (reviews.c.id == held[0].review_id, reviews.c.sentiment.is_(None))  # an older model's answer stands

@@ -22,7 +22,7 @@ def leave(tx: Tx, chat_ids: Iterable[int], notice: Notice) -> None:
 
 
 def waiting(tx: Tx, platforms: Collection[str]) -> list[tuple[int, int, Notice]]:
-    """Each with its id and its chat's, the oldest first."""
+    """The notices to be worded, each with its id and its chat's, the oldest first."""
     rows = tx.sql.execute(select(notices).join(chats).where(chats.c.platform.in_(platforms)).order_by(notices.c.id))
     return [(row.id, row.chat_id, _KINDS[row.kind].validate_json(row.body)) for row in rows]
 

@@ -72,7 +72,7 @@ def _row(stored: StoredPart) -> dict[str, Any]:
 
 
 def of_reviews(tx: Tx, review_ids: Collection[int]) -> dict[int, list[StoredPart]]:
-    """By review, in order of arrival."""
+    """Each review's parts, in order of arrival."""
     found = defaultdict(list)
     for row in tx.sql.execute(_PARTS.where(parts.c.review_id.in_(listed(review_ids))).order_by(parts.c.id)):
         found[row.review_id].append(_stored(row))
@@ -84,7 +84,7 @@ def first_free_id(tx: Tx) -> int:
 
 
 def add(tx: Tx, shop_id: int, new: Sequence[tuple[int, StoredPart]]) -> None:
-    """Each part comes with its review's id."""
+    """Inserts parts, each given with its review's id."""
     insert_many(tx, parts, [_row(one) | {"review_id": review} for review, one in new], shop_id=shop_id)
 
 

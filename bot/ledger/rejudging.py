@@ -9,8 +9,8 @@ from bot.ledger.database import Tx, Work
 from bot.ledger.schema import reanalyses, reviews, shops, term_changes
 from lexicons.normalise import fold
 
-_MOST_READ, _MOST_JUDGED = 5_000, 300  # in one transaction, which every other chat waits for
-_MOST_QUEUED = 40  # a file that comes meanwhile waits for these
+_MAX_READ, _MAX_JUDGED = 5_000, 300  # in one transaction, which every other chat waits for
+_MAX_QUEUED = 40  # a file that comes meanwhile waits for these
 _ABOVE_ALL = 2**62
 
 
@@ -31,22 +31,22 @@ def apply_term_change(tx: Tx, change: TermChange) -> tuple[list[int], bool]:
     """Takes one step. Returns the numbers of the reviews that held the word, and whether that was the last step."""
     older = (reviews.c.shop_id == change.shop_id, reviews.c.number < change.below)
     newest = select(reviews.c.id, reviews.c.number, reviews.c.text).where(*older).order_by(reviews.c.number.desc())
-    rows, word = tx.sql.execute(newest.limit(_MOST_READ)).all(), fold(change.word)
-    holding = [row for row in rows if word in fold(row.text)][:_MOST_JUDGED]
+    rows, word = tx.sql.execute(newest.limit(_MAX_READ)).all(), fold(change.word)
+    holding = [row for row in rows if word in fold(row.text)][:_MAX_JUDGED]
     standing.judge(tx, [row.id for row in holding])
 
     this = (term_changes.c.shop_id == change.shop_id, term_changes.c.word == change.word)
     tx.sql.execute(delete(term_changes).where(*this))
-    is_finished = len(rows) < _MOST_READ and len(holding) < _MOST_JUDGED
+    is_finished = len(rows) < _MAX_READ and len(holding) < _MAX_JUDGED
     if not is_finished:
-        reached = (holding if len(holding) == _MOST_JUDGED else rows)[-1].number
+        reached = (holding if len(holding) == _MAX_JUDGED else rows)[-1].number
         tx.sql.execute(insert(term_changes).values(shop_id=change.shop_id, word=change.word, below=reached))
         tx.left.add(Work.TERM_CHANGES)
     return [row.number for row in holding], is_finished
 
 
 def shops_to_reanalyse(tx: Tx, model: str) -> list[int]:
-    """Those that may hold another model's answers."""
+    """The shops that may hold another model's answers."""
     finished = select(reanalyses.c.shop_id).where(reanalyses.c.model == model, reanalyses.c.below.is_(None))
     return list(tx.sql.scalars(select(shops.c.id).where(shops.c.id.not_in(finished))))
 
@@ -58,7 +58,7 @@ def queue_reanalysis(tx: Tx, shop_id: int, model: str) -> int | None:
     below, queued = (progress.below or 0, progress.queued) if progress else (_ABOVE_ALL, 0)
     older = (reviews.c.shop_id == shop_id, reviews.c.number < below, reviews.c.model != model)
     newest = select(reviews.c.id, reviews.c.number).where(*older).order_by(reviews.c.number.desc())
-    rows = tx.sql.execute(newest.limit(_MOST_QUEUED)).all()
+    rows = tx.sql.execute(newest.limit(_MAX_QUEUED)).all()
     jobs.queue_reviews(tx, shop_id, [row.id for row in rows], live=False)
     reached = {"below": rows[-1].number if rows else None, "queued": queued + len(rows)}
     tx.sql.execute(insert(reanalyses).prefix_with("OR REPLACE").values(shop_id=shop_id, model=model, **reached))

@@ -8,7 +8,7 @@ from bot.ledger.schema import reply_texts
 
 
 def of_shop(tx: Tx, shop_id: int, kind: TextKind) -> dict[str, str]:
-    """By topic."""
+    """The shop's texts of one kind, by topic."""
     ours = (reply_texts.c.shop_id == shop_id, reply_texts.c.kind == kind)
     return dict(tx.sql.execute(select(reply_texts.c.topic, reply_texts.c.text).where(*ours)).all())
 

@@ -90,7 +90,7 @@ def by_ids(tx: Tx, ids: Collection[int]) -> list[Review]:
 
 
 def one(tx: Tx, selection: Selection, number: int) -> Review | None:
-    """A number names a competitor's review too."""
+    """The selected review with that number, even if it is a competitor's."""
     return next(iter(list(in_order(tx, replace(selection, numbers=frozenset([number]), with_competitors=True)))), None)
 
 
@@ -118,7 +118,7 @@ def ordered(
 
 
 def texts(tx: Tx, selection: Selection) -> dict[int, str]:
-    """By number, in order."""
+    """The selected reviews' texts, by number and in order."""
     query = select(reviews.c.number, reviews.c.text).where(matching(tx, selection)).order_by(reviews.c.number)
     return dict(tx.sql.execute(query).all())
 

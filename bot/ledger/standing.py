@@ -28,7 +28,7 @@ from bot.ledger.vocabulary import terms_of
 from lexicons.labels import Attribute, Polarity
 from models.results import Analysis
 
-_AT_ONCE = 2_000
+_CHUNK_SIZE = 2_000
 _UPDATE = update(reviews).where(reviews.c.id == bindparam("review_id"))
 _NO_VERDICT = {
     **dict.fromkeys(("model", "sentiment", "opinions")),
@@ -48,8 +48,8 @@ def create(tx: Tx, shop_id: int, sender_id: int, new: Mapping[int, tuple[int, Co
 def refresh(tx: Tx, shop_id: int, review_ids: Collection[int], *, live: bool = True) -> None:
     """Derives reviews again after a change to their facts. A text that no model has seen is queued."""
     ordered = sorted(review_ids)
-    for start in range(0, len(ordered), _AT_ONCE):
-        some = ordered[start : start + _AT_ONCE]
+    for start in range(0, len(ordered), _CHUNK_SIZE):
+        some = ordered[start : start + _CHUNK_SIZE]
         contents = {key: parts.content_of(found) for key, found in parts.of_reviews(tx, some).items()}
         handlings = {key: standing_acts(done, contents[key].text) for key, done in acts.of_reviews(tx, some).items()}
         before = dict(tx.sql.execute(select(reviews.c.id, reviews.c.checksum).where(_among(some))).all())

@@ -31,7 +31,10 @@ def aliases_of(tx: Tx, shop_id: int) -> dict[str, str]:
 
 
 def add_alias(tx: Tx, shop_id: int, alias: str, product: str) -> None:
-    """`product` stops being an alias itself, and the alias's own aliases follow it, so there are no chains."""
+    """Makes a word another name for a product.
+
+    `product` stops being an alias itself, and the alias's own aliases follow it, so there are no chains.
+    """
     remove_alias(tx, shop_id, product)
     ours = aliases.c.shop_id == shop_id
     tx.sql.execute(update(aliases).where(ours, aliases.c.product == alias).values(product=product))

@@ -47,7 +47,7 @@ def test_a_column_is_left_out_and_then_reset(shop):
 
 
 def test_a_table_too_large_to_correct_is_owned_up_to(shop, monkeypatch):
-    monkeypatch.setattr(columns, "MOST_CORRECTED", 1)
+    monkeypatch.setattr(columns, "MAX_CORRECTED", 1)
     shop.upload("alice", TABLE)
     assert "还有 2 条已导入的没有改" in shop.say("alice", "/column 仓库 供应商")
     assert values(shop, "warehouse") == ["绿源合作社", "老周果园"]

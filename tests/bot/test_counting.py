@@ -364,7 +364,7 @@ def test_a_new_row_on_top_does_not_take_an_old_rows_review(shop, monkeypatch, he
 @pytest.mark.parametrize("when", [DAY, ""])
 def test_more_equal_texts_than_are_read_at_once_pair_off_in_any_order(shop, monkeypatch, when):
     monkeypatch.setattr("bot.service.work.reader._chunk_size", lambda _: 2)
-    monkeypatch.setattr("bot.ledger.candidates._MOST_ALIKE", 3)
+    monkeypatch.setattr("bot.ledger.candidates._MAX_ALIKE", 3)
     rows = [(when, sku, "好吃") for sku in ["5斤"] * 4 + ["10斤"] * 4]
     for some in (rows, rows[::-1]):
         shop.upload("alice", csv_of(("评价时间", "规格", "评价内容"), *some))
