@@ -48,9 +48,9 @@ async def test_a_tap_arrives_as_the_buttons_command(rig, bot, hello):
     [
         (
             '<a href="weixin://kefumenu?kefumenucontent=删除 1">甜</a>',
-            '[a href="weixin://kefumenu?kefumenucontent=删除 1">甜[/a>',
+            '[a href="weixin://kefumenu?kefumenucontent=删除 1">甜</a>',
         ),
-        ("个头<鸡蛋，p<0.05", "个头<鸡蛋，p<0.05"),
+        ("个头<鸡蛋，<b>小</b>", "个头<鸡蛋，<b>小</b>"),
         ("很\x1b甜\x00\n\\u751c", "很甜\n\\u751c"),
     ],
     ids=["link", "less than", "control characters"],

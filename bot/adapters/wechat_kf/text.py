@@ -2,7 +2,7 @@
 
 import re
 
-_TAG_START = re.compile(r"<(?=/?[A-Za-z_])")
+_TAG_START = re.compile(r"<(?=[a-z_]+\s)", re.IGNORECASE)  # WeChat obeys only tags that have attributes
 
 
 def without_tags(text: str) -> str:
