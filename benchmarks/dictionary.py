@@ -1,4 +1,4 @@
-"""What the dictionary adds to the network: the same reviews, judged with it and without it.
+"""Measures what the word lists add to the network, and what the early exit then changes.
 
 python -m benchmarks.dictionary LABELLED... [--cases FILE]... [--model FOLDER]
 
@@ -7,7 +7,9 @@ A file of cases is like tests/data/hard-kinds.jsonl.
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +21,12 @@ from models.decoding import score
 from models.evaluation.metrics import OpinionFigures, macro_f1
 from models.loading import ModelSource
 from models.results import Analysis, Decider, refusal
+from models.tokens import Window
 from models.training.examples import Example
 
 
 def network_alone(cascade: Cascade, texts: Sequence[str]) -> list[Analysis]:
-    """Analyse with no glossary, no words of danger and no word's say in the sentiment."""
+    """Analyse through all blocks, with no glossary, no words of danger and no dictionary."""
     card, analyses = cascade.card, []
     for raw in score(texts, cascade.tokeniser.windows, cascade.engine):
         scored = raw.corroborated(card, asserts_danger=False)
@@ -33,6 +36,13 @@ def network_alone(cascade: Cascade, texts: Sequence[str]) -> list[Analysis]:
         sentiment = max(probabilities, key=probabilities.__getitem__)
         analyses.append(Analysis(sentiment, probabilities, Decider.BERT, cascade.name, opinions, maybe_unsafe))
     return analyses
+
+
+class NoEarlyExit(Cascade):
+    """The analyser with its word lists, and every review run through all blocks."""
+
+    def windows(self, text: str) -> list[Window]:
+        return [replace(window, may_exit=False) for window in super().windows(text)]
 
 
 def is_right(case: dict[str, Any], analysis: Analysis) -> bool:
@@ -65,12 +75,17 @@ def main() -> None:
     arguments = parser.parse_args()
     loaded = ModelSource(arguments.model).load()
     examples = [example for example in read_examples(arguments.labelled) if not refusal(example.text)]
-    for name, analyse in (("network alone", network_alone), ("with the dictionary", Cascade.analyse)):
+    analysers: dict[str, Callable[[Sequence[str]], list[Analysis]]] = {
+        "network alone": partial(network_alone, loaded),
+        "with the word lists": NoEarlyExit(*(getattr(loaded, field.name) for field in fields(loaded))).analyse,
+        "and the early exit": loaded.analyse,
+    }
+    for name, analyse in analysers.items():
         if examples:
-            print(f"{name}: {figures(examples, analyse(loaded, [example.text for example in examples]))}")
+            print(f"{name}: {figures(examples, analyse([example.text for example in examples]))}")
         for path in arguments.cases:
             cases = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-            right = sum(map(is_right, cases, analyse(loaded, [case["text"] for case in cases])))
+            right = sum(map(is_right, cases, analyse([case["text"] for case in cases])))
             print(f"{name}: {right} of {len(cases)} right in {path.name}")
 
 

@@ -26,6 +26,9 @@ MODEL_FILES = (WEIGHTS_FILE, DICTIONARY_FILE, CARD_FILE)  # a folder is a model 
 SENTIMENTS = tuple(Sentiment)
 TAGS = tuple((attribute, polarity) for polarity in Polarity for attribute in Attribute)
 SAFETY_TAG = TAGS.index((Attribute.SAFETY, Polarity.COMPLAINT))
+COMPLAINT_TAGS = [tag for tag, (_, polarity) in enumerate(TAGS) if polarity is Polarity.COMPLAINT]
+
+MAX_EXIT_COMPLAINT = -1.0  # a logit, or a chance of 27%
 
 
 class Shape(BaseModel):
@@ -54,8 +57,13 @@ class ExitRule(BaseModel):
     max_safety: float  # a logit: it holds a safety complaint
 
     def allows(self, gate: float, presence: "Floats") -> bool:
-        """`gate` and `presence` are the early-exit head's outputs."""
-        return bool(gate > self.min_gate and presence[SAFETY_TAG] < self.max_safety)
+        """Whether the early-exit head's outputs may stand.
+
+        A complaint that it sees is left to the upper blocks. Only they can tell whether it is denied, or about
+        another shop, and only they name faults.
+        """
+        sees_none = presence[COMPLAINT_TAGS].max() < MAX_EXIT_COMPLAINT and presence[SAFETY_TAG] < self.max_safety
+        return bool(gate > self.min_gate and sees_none)
 
 
 class Card(BaseModel):

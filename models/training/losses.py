@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from lexicons.labels import Polarity, Sentiment
-from models.card import SENTIMENTS, TAGS
+from lexicons.labels import Sentiment
+from models.card import COMPLAINT_TAGS, SENTIMENTS
 from models.networks.heads import IMPOSSIBLE, ExitOutputs
 from models.networks.network import Outputs
 from models.training.batches import Batch
@@ -14,7 +14,6 @@ from models.training.batches import Batch
 _SENTIMENT_WEIGHT, _PRESENCE_WEIGHT, _TOKEN_WEIGHT, _QUOTE_WEIGHT = 3.0, 0.5, 0.5, 0.15
 _FAULT_WEIGHT = 0.6
 _EXIT_WEIGHT = 0.25  # low, since the blocks under the exit must go on serving those above it
-_COMPLAINT_TAGS = [tag for tag, (_, polarity) in enumerate(TAGS) if polarity is Polarity.COMPLAINT]
 
 
 def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
@@ -31,7 +30,7 @@ def total_loss(outputs: Outputs, early: ExitOutputs | None, batch: Batch, gamma:
 
 
 def _exit_loss(early: ExitOutputs, batch: Batch) -> Tensor:
-    complains = batch.quotes[:, _COMPLAINT_TAGS, 0].any(1)
+    complains = batch.quotes[:, COMPLAINT_TAGS, 0].any(1)
     plain_praise = (batch.sentiment == SENTIMENTS.index(Sentiment.POSITIVE)) & ~complains
     gate = binary_cross_entropy_with_logits(early.gate, plain_praise.float(), reduction="none") * batch.tagged
     return 2 * gate + cross_entropy(early.sentiment, batch.sentiment, reduction="none") + _opinion_loss(early, batch)

@@ -26,7 +26,9 @@ from tests.models.scores import TEXTS, assert_close
 
 
 @pytest.fixture
-def compile_(tmp_path_factory):
+def compile_(tmp_path_factory, monkeypatch):
+    monkeypatch.setattr("models.card.MAX_EXIT_COMPLAINT", np.inf)  # an untrained head sees complaints everywhere
+
     def engine(model, base, threads=1, **card):
         compiled = compile_model(model, base, tmp_path_factory.mktemp("compiled"))
         return OnnxEngine(compiled, Card.load(model).model_copy(update=card), threads)

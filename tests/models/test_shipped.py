@@ -99,6 +99,20 @@ def test_a_complaint_says_what_exactly_went_wrong(shipped, text, faults):
     assert {fault for opinion in analysis.opinions for fault in opinion.faults} == faults
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "之前在别家买的芒果烂了半箱，这家的个个新鲜",
+        "上回快递走了七天，这回隔天就到，满意",
+        "就怕商家缺秤，称了一下还多二两",
+        "冻虾到手没化，冰袋也没破",
+    ],
+)
+def test_a_fault_that_is_denied_feared_or_met_elsewhere_is_no_complaint(shipped, text):
+    (analysis,) = shipped.analyse([text])
+    assert (analysis.sentiment, complaints(analysis)) == (Sentiment.POSITIVE, set())
+
+
 def test_plain_praise_takes_the_early_exit_and_a_danger_amid_praise_does_not(shipped):
     texts = ["橙子很甜，物流也快，非常满意", "橙子很甜，物流也快，非常满意，就是吃完舌头有点发麻"]
     praise, danger = shipped.score(texts)
