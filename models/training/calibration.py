@@ -23,6 +23,7 @@ _LOWEST_RATIO, _HIGHEST_RATIO = 1.2, 3.0
 _CHANCE_GAIN = 0.01  # in macro F1; a higher ratio that gains less on dev is as likely to lose on other reviews
 _SAFETY_PRECISION, _SAFETY_RECALL = 0.85, 0.75
 _MAYBE_UNSAFE_SHARE = 0.015  # the dictionary's words of danger add about half a percent more
+_FEWEST_FOR_MAYBE_UNSAFE = 500  # reviews; with fewer, one or two doubtful ones would set the threshold far too high
 _LOWEST_SUSPICION = 0.01
 _THRESHOLDS = [percent / 100 for percent in range(10, 91, 2)]
 _HALF_TRUSTED = 400  # with this many labelled complaints, a threshold moves halfway to the one that suits them best
@@ -47,6 +48,8 @@ def calibrate(cascade: Cascade, dev: Sequence[Example]) -> Card:
     if not card.tags_opinions:
         return card
     card = _with_fault_threshold(_with_complaint_thresholds(card, dev, scored), dev, scored)
+    if card.maybe_unsafe_threshold is not None and len(dev) < _FEWEST_FOR_MAYBE_UNSAFE:
+        return card
     chances = np.array([review.safety_chance() for review in scored])
     threshold = fit_maybe_unsafe(chances, card.threshold(Attribute.SAFETY, Polarity.COMPLAINT))
     return card.model_copy(update={"maybe_unsafe_threshold": threshold})

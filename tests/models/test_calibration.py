@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from lexicons.labels import Attribute, Sentiment
-from models.card import SENTIMENTS, TAGS, Card, Shape
+from lexicons.labels import Attribute, Polarity, Sentiment
+from models.card import SENTIMENTS, TAGS, Card, ExitRule, Shape
 from models.evaluation.metrics import calibration_error, macro_f1
 from models.training.calibration import calibrate, fit_maybe_unsafe, fit_probabilities, fit_thresholds
 from models.training.early_exit import choose_rule
@@ -87,6 +87,14 @@ def test_the_exit_rule_lets_out_few_changed_answers_and_nothing_unsafe():
     assert allowed == [True, False, True, True, False, False]
 
 
+def test_no_review_exits_early_with_a_complaint():
+    rule, presence = ExitRule(min_gate=2, max_safety=-4), np.full(len(TAGS), -9.0)
+    presence[TAGS.index((Attribute.TASTE, Polarity.PRAISE))] = 9
+    assert rule.allows(9, presence)
+    presence[TAGS.index((Attribute.PRICE, Polarity.COMPLAINT))] = 0
+    assert not rule.allows(9, presence)
+
+
 def test_calibration_runs_the_network_once_and_sharpens_a_model_that_is_always_right(cascade):
     runs = []
 
@@ -99,6 +107,11 @@ def test_calibration_runs_the_network_once_and_sharpens_a_model_that_is_always_r
     assert runs == [60]
     assert 0.1 < card.temperature < 1
     assert (card.ratio_threshold, set(card.complaint_thresholds)) == (1.2, set(Attribute))
+
+
+def test_a_small_dev_set_leaves_the_starting_models_second_safety_tier_alone(cascade):
+    started = replace(cascade, card=cascade.card.model_copy(update={"maybe_unsafe_threshold": 0.0042}))
+    assert calibrate(started, tiny.make_examples(60, seed=3)).maybe_unsafe_threshold == 0.0042
 
 
 def test_a_handful_of_reviews_changes_nothing(cascade):
