@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lexicons.cues import Role, cues_of, grammar
+from lexicons.dangers import names_danger
 from lexicons.labels import SERIOUS, Attribute, Fault, Opinion, Polarity, Sentiment
 from lexicons.modifiers import is_opinion_word, leaning, this_purchase, with_modifiers
 from lexicons.normalise import fold
 from lexicons.shipped import shipped_words
-from lexicons.tagging import Clause, clauses
+from lexicons.tagging import Clause, Word, clauses
 
 _SENTIMENT = {Polarity.PRAISE: Sentiment.POSITIVE, Polarity.COMPLAINT: Sentiment.NEGATIVE}
 _OPPOSITE = {Polarity.PRAISE: Polarity.COMPLAINT, Polarity.COMPLAINT: Polarity.PRAISE}
@@ -100,14 +101,27 @@ def _overlaps(start: int, end: int, opinions: Iterable[Opinion]) -> bool:
 
 
 def _rests_on(opinion: Opinion, taught: list[Opinion], rest: list[Clause]) -> bool:
-    """糖心苹果烂了 holds the term, but rests on 烂."""
-    others = (word for clause in rest for word in clause if _overlaps(word.start, word.end, [opinion]))
-    judges = any(
-        cues_of(word.text, Role.PRAISE, Role.COMPLAINT)
-        or (is_opinion_word(word) and word.text not in grammar()["bridge"])
-        for word in others
-    )
-    return _overlaps(opinion.start, opinion.end, taught) and not judges
+    """Whether a term is all that the model's opinion has behind it.
+
+    It is not if the quote judges by another word (烂了的糖心苹果), names a danger, or goes on to say something of
+    the term (糖心都变褐了).
+    """
+    terms = [term for term in taught if _overlaps(term.start, term.end, [opinion])]
+    others = [word for clause in rest for word in clause if _overlaps(word.start, word.end, [opinion])]
+    if not terms or names_danger("".join(word.text for word in others)):
+        return False
+    return not any(_judges(word) or (word.start >= terms[0].end and _is_content_word(word)) for word in others)
+
+
+def _judges(word: Word) -> bool:
+    is_cue = bool(cues_of(word.text, Role.PRAISE, Role.COMPLAINT))
+    return is_cue or (is_opinion_word(word) and word.text not in grammar()["bridge"])
+
+
+def _is_content_word(word: Word) -> bool:
+    """Whether it is more than an adverb, a particle, a pronoun, a linking word or a name of goods."""
+    is_light = word.text in shipped_words("produce") or word.text in grammar()["bridge"]
+    return word.tag[0] not in "cdefpruxy" and not is_light
 
 
 def _verdict(

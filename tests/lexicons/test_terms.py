@@ -65,12 +65,22 @@ def test_a_misread_term_is_put_right_with_any_verdict_that_rested_on_it(text, se
 
 
 @pytest.mark.parametrize("sentiment", [NEUTRAL, NEGATIVE])
-def test_a_term_never_hides_a_serious_complaint(sentiment):
-    text = "糖心苹果烂了"
-    rot = opinion(text, text, Attribute.FRESHNESS, COMPLAINT)
-    verdict, opinions = apply_terms(text, sentiment, [rot], TERMS)
+@pytest.mark.parametrize(
+    ("text", "attribute"),
+    [
+        ("糖心苹果烂了", Attribute.FRESHNESS),
+        ("糖心都变褐了", Attribute.FRESHNESS),
+        ("糖心里有根铁丝", Attribute.SAFETY),
+        ("有根铁丝扎在糖心里", Attribute.SAFETY),
+        ("糖心的只给了四斤", Attribute.WEIGHT),
+        ("糖心苹果等了九天", Attribute.DELIVERY),
+    ],
+)
+def test_a_term_never_hides_a_complaint_that_only_mentions_it(sentiment, text, attribute):
+    complaint = opinion(text, text, attribute, COMPLAINT)
+    verdict, opinions = apply_terms(text, sentiment, [complaint], TERMS)
     assert verdict == sentiment
-    assert rot in opinions
+    assert complaint in opinions
 
 
 def test_a_denied_term_does_not_overturn_a_buyer_who_is_content():
