@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.intake.labelled.files import read_examples
-from lexicons.labels import Attribute, Opinion, Polarity
+from lexicons.labels import Attribute, Polarity, complaints_in
 from models.card import SHIPPED
 from models.cascade import Cascade
 from models.decoding import score
@@ -32,7 +32,7 @@ def network_alone(cascade: Cascade, texts: Sequence[str]) -> list[Analysis]:
         scored = raw.corroborated(card, asserts_danger=False)
         probabilities, opinions = scored.probabilities(card), scored.opinions(card)
         suspect = scored.safety_chance() > (card.maybe_unsafe_threshold or 1.0)
-        maybe_unsafe = suspect and Attribute.SAFETY not in _complaints(opinions)
+        maybe_unsafe = suspect and Attribute.SAFETY not in complaints_in(opinions)
         sentiment = max(probabilities, key=probabilities.__getitem__)
         analyses.append(Analysis(sentiment, probabilities, Decider.BERT, cascade.name, opinions, maybe_unsafe))
     return analyses
@@ -47,24 +47,20 @@ class NoEarlyExit(Cascade):
 
 def is_right(case: dict[str, Any], analysis: Analysis) -> bool:
     """Whether the sentiment is acceptable, and the complaints are those that the case must and may have."""
-    found = _complaints(analysis.opinions)
+    found = set(complaints_in(analysis.opinions))
     return analysis.sentiment in case["sentiments"] and set(case["must"]) <= found <= {*case["must"], *case["may"]}
 
 
 def figures(examples: Sequence[Example], analyses: Sequence[Analysis]) -> str:
     labelled = [example.opinions or () for example in examples]
     complaints = OpinionFigures.of(labelled, [analysis.opinions for analysis in analyses], Polarity.COMPLAINT)
-    unsafe = [one for one, gold in zip(analyses, labelled, strict=True) if Attribute.SAFETY in _complaints(gold)]
-    alerts = sum(Attribute.SAFETY in _complaints(one.opinions) for one in unsafe)
+    unsafe = [one for one, gold in zip(analyses, labelled, strict=True) if Attribute.SAFETY in complaints_in(gold)]
+    alerts = sum(Attribute.SAFETY in complaints_in(one.opinions) for one in unsafe)
     macro = macro_f1([example.sentiment for example in examples], [analysis.sentiment for analysis in analyses])
     return (
         f"macro F1 {macro:.3f}, complaint F1 {complaints.overall.f1:.3f}; of {len(unsafe)} safety complaints, "
         f"{alerts} alert and {sum(one.maybe_unsafe for one in unsafe)} more are maybe_unsafe"
     )
-
-
-def _complaints(opinions: Sequence[Opinion]) -> set[Attribute]:
-    return {opinion.attribute for opinion in opinions if opinion.polarity is Polarity.COMPLAINT}
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""What the rules know about words: lexicons/words/cues.txt, phrases.txt and grammar.txt, as objects."""
+"""Loads what the rules know about words: cues.txt, phrases.txt and grammar.txt in lexicons/words."""
 
 import re
 from collections import defaultdict
@@ -17,7 +17,7 @@ _SHORTHAND = {
 
 
 class Role(StrEnum):
-    """The head of cues.txt says what each means."""
+    """The part that a word plays in an opinion. The head of cues.txt explains each."""
 
     NAME = "name"
     THING = "thing"

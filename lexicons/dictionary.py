@@ -10,9 +10,9 @@ from pathlib import Path
 from lexicons.errors import LexiconError
 from lexicons.files import write_whole
 from lexicons.labels import Sentiment
+from lexicons.mentions import MentionFinder
 from lexicons.mining import mine_sides
 from lexicons.segmenting import SegmenterName, load_segmenter
-from lexicons.windows import Reader
 from lexicons.wordlists import WordLists
 
 FORMAT = 1
@@ -22,7 +22,9 @@ _TIE = 1e-6
 
 @dataclass(frozen=True, slots=True)
 class Dictionary:
-    weights: Mapping[str, float]  # above zero for praise, below for blame
+    """The contents of dictionary.json."""
+
+    weights: Mapping[str, float]  # above zero for praise, below for a complaint
     negators: frozenset[str]
     degree: frozenset[str]
     produce: frozenset[str]
@@ -37,21 +39,24 @@ class Dictionary:
         *,
         mine: bool = True,
     ) -> "Dictionary":
-        """A word weighs sigmoid(its count in the reviews). `mine` adds the words that take a side in them."""
+        """Build a dictionary in which a word weighs sigmoid(its count in the reviews).
+
+        `mine` adds the words that the reviews show to be positive or negative.
+        """
         sides = dict.fromkeys(lists.positive - lists.negative, 1) | dict.fromkeys(lists.negative - lists.positive, -1)
         sides = {word: side for word, side in sides.items() if word not in lists.negators and word not in lists.degree}
-        reader = cls(sides, lists.negators, lists.degree, lists.produce).reader(segmenter_name, pkuseg_model)
-        reviews = [(list(reader.mentions(text)), sentiment) for text, sentiment in labelled]
+        finder = cls(sides, lists.negators, lists.degree, lists.produce).mention_finder(segmenter_name, pkuseg_model)
+        reviews = [(list(finder.mentions(text)), sentiment) for text, sentiment in labelled]
         if mine:
             sides |= {word: side for word, side in mine_sides(reviews).items() if word not in lists.produce}
         counts = Counter(mention.word for mentions, _ in reviews for mention in mentions)
         weights = {word: round(side / (1 + math.exp(-counts[word])), 3) for word, side in sorted(sides.items())}
         return cls(weights, lists.negators, lists.degree, lists.produce)
 
-    def reader(self, segmenter_name: SegmenterName, pkuseg_model: Path | None) -> Reader:
+    def mention_finder(self, segmenter_name: SegmenterName, pkuseg_model: Path | None) -> MentionFinder:
         words = [*self.weights, *self.negators, *self.degree, *self.produce]
         segmenter = load_segmenter(segmenter_name, words, pkuseg_model)
-        return Reader(segmenter, self.weights.keys(), self.negators, self.degree)
+        return MentionFinder(segmenter, self.weights.keys(), self.negators, self.degree)
 
     def save(self, path: Path) -> None:
         content = {
@@ -83,6 +88,8 @@ class Dictionary:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A dictionary word in a text, with the factors of its score."""
+
     word: str
     weight: float
     degree: int
@@ -94,15 +101,17 @@ class Hit:
 
 
 class Scorer:
+    """Scores texts by a dictionary."""
+
     def __init__(self, dictionary: Dictionary, segmenter_name: SegmenterName, pkuseg_model: Path | None = None) -> None:
         self._weights = dictionary.weights
-        self._reader = dictionary.reader(segmenter_name, pkuseg_model)
-        self.segmenter = self._reader.segmenter
+        self._finder = dictionary.mention_finder(segmenter_name, pkuseg_model)
+        self.segmenter = self._finder.segmenter
 
     def explain(self, text: str) -> list[Hit]:
         return [
             Hit(mention.word, self._weights[mention.word], mention.degree, mention.negation)
-            for mention in self._reader.mentions(text)
+            for mention in self._finder.mentions(text)
             if mention.word in self._weights
         ]
 
@@ -111,7 +120,7 @@ class Scorer:
 
 
 def choose(score: float, first: Sentiment, second: Sentiment) -> Sentiment | None:
-    """Which of the network's two likeliest classes the score favours. None on a tie."""
+    """Return the one of the network's two likeliest classes that the score favours, or None on a tie."""
     if abs(score) < _TIE:
         return None
     side = Sentiment.POSITIVE if score > 0 else Sentiment.NEGATIVE

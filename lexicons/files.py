@@ -1,11 +1,11 @@
-"""Writing a file whole. It lies in the lowest layer so that every other can use it."""
+"""Atomic file writes. This lies in the lowest layer so that every other can use it."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 
 def write_whole(path: Path, write: Callable[[Path], object]) -> None:
-    """A full disk or a killed process leaves the file as it was, and never half written."""
+    """Write a file atomically, so that a full disk or a killed process leaves it as it was."""
     draft = path.parent / f"{path.name}.part"
     try:
         write(draft)

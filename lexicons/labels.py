@@ -1,5 +1,6 @@
 """The labels that a review can be given, shared by every layer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -126,3 +127,8 @@ class Opinion:
 
     def quote(self, text: str) -> str:
         return text[self.start : self.end]
+
+
+def complaints_in(opinions: Iterable[Opinion] | None) -> dict[Attribute, tuple[Fault, ...]]:
+    """Return each attribute that is complained of, with its faults."""
+    return {one.attribute: one.faults for one in opinions or () if one.polarity is Polarity.COMPLAINT}

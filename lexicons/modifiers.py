@@ -9,7 +9,7 @@ from lexicons.shipped import shipped_words
 from lexicons.tagging import Clause, Word
 
 _ABSENT = re.compile("没|没有|木有|无|未|不见|未见|没什么|没啥|[看找吃尝闻见感觉]+不[到见出来]+")
-_FARTHEST_COMPARISON = 5  # words between 不如 and the adjective
+_MAX_COMPARISON_DISTANCE = 5  # words between 不如 and the adjective
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Modified:
 
 
 def with_modifiers(clause: Clause, start: int, end: int) -> Modified:
-    """Widens clause[start:end]. Two negators cancel."""
+    """Widen clause[start:end] to its negators and adverbs. Two negators cancel."""
     first, before = _look_back(clause, start)
     last, after = _look_ahead(clause, end)
     if after and first == start and start and clause[start - 1].text.startswith(("一", "半", "连")):
@@ -31,7 +31,7 @@ def with_modifiers(clause: Clause, start: int, end: int) -> Modified:
 
 
 def this_purchase(clause: Clause) -> Clause:
-    """Leaves out fears and earlier orders, unless they are only the yardstick (比上次小)."""
+    """Return the clause without fears and earlier orders, unless they are only the yardstick (比上次小)."""
     for at, word in enumerate(clause):
         compared = any(earlier.text in grammar()["likeness"] | grammar()["comparison"] for earlier in clause[:at])
         if word.text in grammar()["unreal"] or (word.text in grammar()["earlier"] and not compared):
@@ -45,8 +45,8 @@ def is_opinion_word(word: Word) -> bool:
     return listed or bool(cues_of(word.text, *STANDING_ALONE, *BESIDE_A_NOUN))
 
 
-def leaning(review: Iterable[Clause]) -> int:
-    """Words of praise less words of blame, each turned round by its negation."""
+def polarity_score(review: Iterable[Clause]) -> int:
+    """Count the positive words less the negative ones. A negated word counts for the other side."""
     total = 0
     for clause in review:
         for at, word in enumerate(clause):
@@ -83,16 +83,16 @@ def _look_back(clause: Clause, start: int) -> tuple[int, int]:
 
 
 def _is_alternative(clause: Clause, at: int, start: int) -> bool:
-    """The 烂的或 of 没有烂的或坏的."""
+    """Whether the word is an earlier item of a negated list, like the 烂的或 of 没有烂的或坏的."""
     listing = any(word.text in grammar()["either"] for word in clause[at:start])
     return listing and (clause[at].text in grammar()["either"] or is_opinion_word(clause[at]))
 
 
 def _comparison(clause: Clause, start: int) -> int | None:
-    """没有上次的甜 denies 甜; 没有坏果很甜 and 没有核很甜 do not."""
+    """Find a comparison that denies the word: 没有上次的甜 denies 甜, and 没有坏果很甜 does not."""
     if start and (clause[start - 1].tag == "d" and clause[start - 1].text not in ("那么", "这么")):
         return None
-    for at in reversed(range(max(start - _FARTHEST_COMPARISON - 1, 0), start)):
+    for at in reversed(range(max(start - _MAX_COMPARISON_DISTANCE - 1, 0), start)):
         if clause[at].text in grammar()["comparison"]:
             return at
         if is_opinion_word(clause[at]) or clause[at].text in ("就", "了", "有", "是", "都", "也", "还"):
@@ -101,7 +101,10 @@ def _comparison(clause: Clause, start: int) -> int | None:
 
 
 def _look_ahead(clause: Clause, end: int) -> tuple[int, int]:
-    """A denial after the word must close the clause: 糖心都没有 is one, 糖心没有让我失望 is not."""
+    """Return the end of a denial after the word, and its number of negators.
+
+    Such a denial must close the clause: 糖心都没有 is one, and 糖心没有让我失望 is not.
+    """
     last, negators, denied = end, 0, False
     for at in range(end, len(clause)):
         word = clause[at]

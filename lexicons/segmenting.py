@@ -24,14 +24,14 @@ class Segmenter:
     _cut_stretch: Callable[[str], list[str]]
 
     def cut(self, text: str) -> list[str]:
-        """The words, punctuation and spaces of the text. Joined, they are the text."""
+        """Return the words, punctuation and spaces of the text. Joined, they are the text."""
         return _cut_between(_UNCUT, self._cut_stretch, text)
 
 
 def load_segmenter(name: SegmenterName, words: Iterable[str], pkuseg_model: Path | None = None) -> Segmenter:
     if name == SegmenterName.RJIEBA:
         # Its guesses at unknown words glue an adverb to what follows (太厚, 都化).
-        return Segmenter(partial(primed_jieba(words).cut, hmm=False))
+        return Segmenter(partial(jieba_with_words(words).cut, hmm=False))
     # pkuseg's own user_dict, given 质量 and 质量问题, cuts 质量问 out of 质量问了, so we find the listed words for it.
     listed = re.compile(f"({'|'.join(map(re.escape, _longest_first(words))) or '(?!)'})")
     return Segmenter(partial(_cut_between, listed, _pkuseg(pkuseg_model)))
@@ -42,7 +42,8 @@ def _cut_between(whole: re.Pattern[str], cut: Callable[[str], list[str]], text: 
     return [word for index, piece in pieces if piece for word in ([piece] if index % 2 else cut(piece))]
 
 
-def primed_jieba(words: Iterable[str]) -> Any:
+def jieba_with_words(words: Iterable[str]) -> Any:
+    """Return a segmenter that keeps these words whole."""
     from rjieba import Jieba
 
     jieba = Jieba()

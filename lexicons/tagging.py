@@ -1,4 +1,4 @@
-"""A review as clauses of words, each with its part of speech and its place in the buyer's own text."""
+"""Cuts a review into clauses of words, each with its part of speech and its place in the buyer's own text."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from functools import cache
 
 from lexicons.cues import BESIDE_A_NOUN, NOUNS, STANDING_ALONE, cues, cues_of, grammar
 from lexicons.normalise import normalise
-from lexicons.segmenting import primed_jieba
+from lexicons.segmenting import jieba_with_words
 from lexicons.wordlists import WordLists
 
 # A colon binds a label to its value (味道：很好), and a point its digits. An emoji's code is a break.
@@ -69,7 +69,7 @@ def _words(text: str, origins: tuple[tuple[int, int], ...]) -> Iterator[Word]:
 
 
 def _known_parts(token: str) -> list[str]:
-    """rjieba takes 很甜, 坏了 and 价格便宜 for single words. Empty unless we know every part."""
+    """Split a token into listed words, or return nothing. rjieba takes 很甜 and 价格便宜 for single words."""
     if token in _known():
         return [token]
     if len(token) <= 6:
@@ -81,7 +81,7 @@ def _known_parts(token: str) -> list[str]:
 
 @cache
 def _known() -> dict[str, str]:
-    """Our words, tagged where rjieba would mislead (新鲜 is a place name to it). An empty tag keeps rjieba's."""
+    """Return our words, tagged where rjieba errs (新鲜 is a place name to it). An empty tag keeps rjieba's."""
     lists = WordLists.shipped()
     return (
         dict.fromkeys(frozenset().union(*grammar().values(), cues(), lists.positive, lists.negative), "")
@@ -95,5 +95,5 @@ def _known() -> dict[str, str]:
 
 @cache
 def _tagger() -> Callable[[str], list[tuple[str, str]]]:
-    jieba = primed_jieba(_known())
+    jieba = jieba_with_words(_known())
     return lambda text: jieba.tag(text, hmm=False)

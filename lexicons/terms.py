@@ -1,4 +1,4 @@
-"""A shop's own words, laid over the model's result."""
+"""Applies the terms that a shop has taught to the model's result."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from lexicons.cues import Role, cues_of, grammar
 from lexicons.dangers import names_danger
 from lexicons.labels import SERIOUS, Attribute, Fault, Opinion, Polarity, Sentiment
-from lexicons.modifiers import is_opinion_word, leaning, this_purchase, with_modifiers
+from lexicons.modifiers import is_opinion_word, polarity_score, this_purchase, with_modifiers
 from lexicons.normalise import fold
 from lexicons.shipped import shipped_words
 from lexicons.tagging import Clause, Word, clauses
@@ -26,7 +26,10 @@ class Term:
 def apply_terms(
     text: str, sentiment: Sentiment, opinions: Sequence[Opinion], terms: Iterable[Term]
 ) -> tuple[Sentiment, tuple[Opinion, ...]]:
-    """A term gives its opinion, or the opposite where denied. It turns the verdict only where that rested on it."""
+    """Return the sentiment and opinions once the terms are applied.
+
+    A term gives its opinion, or the opposite where it is denied. It changes only a sentiment that rested on it.
+    """
     folded = fold(text)
     present = {word: term for term in terms if (word := fold(term.word).strip()) and word in folded}
     review = clauses(text) if present else []
@@ -62,7 +65,7 @@ def _taught(clause: Clause, terms: dict[str, Term]) -> Iterator[Opinion]:
 
 
 def _opinion(clause: Clause, start: int, end: int, term: Term) -> Opinion | None:
-    """What the term says where it stands, at these characters of the clause."""
+    """Return the opinion that the term gives at these characters of the clause, if any."""
     before, own, after = _split(clause, start, end)
     wished_for = any(word.text in grammar()["wish"] and word.text != "再" for word in before)
     if not own or wished_for:
@@ -78,7 +81,7 @@ def _opinion(clause: Clause, start: int, end: int, term: Term) -> Opinion | None
 
 
 def _split(clause: Clause, start: int, end: int) -> tuple[Clause, Clause, Clause]:
-    """The words before, of and after a term. It has none of its own where it only happens to occur."""
+    """Return the words before, of and after a term. All are empty if it is only part of another word."""
     before, own, after = [], [], []
     at = 0
     for word in clause:
@@ -140,7 +143,7 @@ def _verdict(
     rested_on_it = any(_SENTIMENT[opinion.polarity] == sentiment for opinion in replaced)
     # Words of the buyer's own beyond any opinion (差评, 很满意) stand.
     unquoted = [tuple(word for word in clause if not _overlaps(word.start, word.end, kept)) for clause in rest]
-    outspoken = leaning(unquoted) * (1 if sentiment == Sentiment.POSITIVE else -1) > 0
+    outspoken = polarity_score(unquoted) * (1 if sentiment == Sentiment.POSITIVE else -1) > 0
     if side == sentiment or outspoken or not rested_on_it:
         return sentiment
     return Sentiment.NEUTRAL if upholding else side

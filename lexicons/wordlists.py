@@ -13,7 +13,7 @@ from lexicons.normalise import HAN, normalise
 from lexicons.shipped import shipped_words
 
 _ENCODINGS = ["utf_8", "gb18030", "utf_16"]
-_LARGEST_FILE = 5_000_000  # bytes; all of HowNet is under 100 KB
+_MAX_FILE_BYTES = 5_000_000  # bytes; all of HowNet is under 100 KB
 _HOWNET_TITLE = re.compile(r"[中英]文\S+词语\s+\d+")
 _HOWNET_SECTION = re.compile(r"\d+\.\s*[“{]")
 _GAP = re.compile(r"\w\s*(\.\.\.|…+)\s*\w")  # 对 ... 满意 is a pattern, and its 对 no word of praise
@@ -44,9 +44,9 @@ class WordLists:
         return cls(*map(shipped_words, ("positive", "negative", "negators", "degree", "produce")))
 
     def merged(self, other: "WordLists") -> "WordLists":
-        """Where the two put a word on opposite sides, `other` wins; but it cannot make a word another kind of word.
+        """Add another set of lists, which can change a word's side but not its kind.
 
-        HowNet lists 好 and 坏 as adverbs of degree, and 真 as praise.
+        The kind stays because HowNet lists 好 and 坏 as adverbs of degree, and 真 as praise.
         """
         sideless = self.negators | self.degree | self.produce
         taken = sideless | self.positive | self.negative
@@ -60,7 +60,7 @@ class WordLists:
 
 
 def read_lists(paths: Iterable[Path]) -> WordLists:
-    """Reads files, and the .txt files of folders. A word that they put on both sides is on neither."""
+    """Read files, and the .txt files of folders. A word that they put on both sides is on neither."""
     words: dict[_Kind, frozenset[str]] = dict.fromkeys(_Kind, frozenset())
     for path in paths:
         for file in _files(path):
@@ -78,21 +78,21 @@ def read_lists(paths: Iterable[Path]) -> WordLists:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    lists = sorted(file for file in path.rglob("[!.]*.[tT][xX][tT]") if not _is_beside_the_lists(file))
+    lists = sorted(file for file in path.rglob("[!.]*.[tT][xX][tT]") if not _is_skipped(file))
     if not lists:
         raise LexiconError(f"{path} holds no .txt file of Chinese words.")
     return lists
 
 
-def _is_beside_the_lists(file: Path) -> bool:
-    """HowNet comes with English twins of its lists, and most downloads with a read-me."""
+def _is_skipped(file: Path) -> bool:
+    """Whether the file is a read-me, a licence or one of HowNet's English lists."""
     return re.search("英文|readme|licen[cs]e|说明", file.stem.lower()) is not None
 
 
 def _lines(file: Path) -> list[str]:
     try:
-        if file.stat().st_size > _LARGEST_FILE:
-            raise LexiconError(f"{file} is over {_LARGEST_FILE // 1_000_000} MB, too large for a word list.")
+        if file.stat().st_size > _MAX_FILE_BYTES:
+            raise LexiconError(f"{file} is over {_MAX_FILE_BYTES // 1_000_000} MB, too large for a word list.")
         # A list of rare words looks like noise to the detector, hence the threshold.
         decoded = from_bytes(file.read_bytes(), cp_isolation=_ENCODINGS, threshold=1.0).best()
     except OSError as error:

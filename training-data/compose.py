@@ -42,14 +42,14 @@ def compose(reviews: list[Review], count: int) -> list[Review]:
         if one["sentiment"] == "negative" and len(one["text"]) <= LONGEST_COMPLAINT
         if attributes(one, "complaint") & GOODS and not attributes(one, "praise")
     ]
-    chance = random.Random(count)
+    rng = random.Random(count)
     composed: list[Review] = []
     while len(composed) < count:
-        first = chance.choice(praise)
+        first = rng.choice(praise)
         if len(composed) % 4 == 3:
-            composed.append(joined(first, "\n", chance.choice(verdicts)))
-        elif not attributes(second := chance.choice(complaints), "complaint") & attributes(first, "praise") & {"taste"}:
-            composed.append(joined(first, chance.choice(JOINTS), second))
+            composed.append(joined(first, "\n", rng.choice(verdicts)))
+        elif not attributes(second := rng.choice(complaints), "complaint") & attributes(first, "praise") & {"taste"}:
+            composed.append(joined(first, rng.choice(JOINTS), second))
     return composed
 
 

@@ -76,7 +76,7 @@ def _errors(report: Report) -> bytes:
             sheet.write_string(0, column, title, workbook.add_format({"bold": True}))
         for row, mistake in enumerate(report.mistakes, 1):
             sheet.write_string(row, 0, mistake.text)  # `write` would take "=..." for a formula
-            verdict = [mistake.label.value, mistake.said.value, mistake.belief, mistake.decided_by.value]
+            verdict = [mistake.label.value, mistake.said.value, mistake.label_probability, mistake.decided_by.value]
             sheet.write_row(row, 1, [*verdict, ", ".join(mistake.missed), ", ".join(mistake.invented)])
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(report.mistakes), len(_ERROR_COLUMNS) - 1)

@@ -16,6 +16,8 @@ COMMON_FAULT = 10  # labelled cases; the F1 of a rarer fault is mostly chance
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """The counts behind precision, recall and F1."""
+
     labelled: int
     found: int
     right: int
@@ -55,7 +57,7 @@ def accuracy(labels: Sequence[Sentiment], said: Sequence[Sentiment | None]) -> f
 
 
 def within(classes: Collection[Sentiment], said: Sentiment, probabilities: Probabilities) -> Sentiment:
-    """Labels of two classes never say neutral, so there the likelier side answers for it."""
+    """Map an answer to the labelled classes. Where no label is neutral, the likelier side stands for neutral."""
     if said is Sentiment.NEUTRAL and said not in classes:
         return max((Sentiment.POSITIVE, Sentiment.NEGATIVE), key=probabilities.__getitem__)
     return said
@@ -74,7 +76,7 @@ def calibration_error(labels: Sequence[Sentiment], probabilities: Sequence[Proba
 
 @dataclass(frozen=True, slots=True)
 class OpinionFigures:
-    """An opinion is right when its review, attribute and polarity are."""
+    """Figures for opinions. One is right when its review, attribute and polarity are."""
 
     overall: Tally
     by_attribute: dict[Attribute, Tally]
@@ -96,7 +98,7 @@ class OpinionFigures:
 
 @dataclass(frozen=True, slots=True)
 class FaultFigures:
-    """A fault is right when the review has it."""
+    """Figures for faults. One is right when the review has it."""
 
     overall: Tally
     by_fault: dict[Fault, Tally]

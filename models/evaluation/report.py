@@ -1,11 +1,11 @@
 """Everything that `tingke evaluate` finds out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from lexicons.labels import Attribute, Opinion, Polarity, Sentiment
+from lexicons.labels import Attribute, Polarity, Sentiment, complaints_in
 from lexicons.rules import find_opinions
 from models.cascade import Cascade
 from models.errors import ModelError
@@ -31,7 +31,7 @@ class Mistake:
     text: str
     label: Sentiment
     said: Sentiment
-    belief: float  # the network's, in the label
+    label_probability: float  # the network's, in the label
     decided_by: Decider
     missed: tuple[Attribute, ...]  # complaints
     invented: tuple[Attribute, ...]
@@ -101,7 +101,7 @@ def _fault_figures(tagged: Sequence[Example], found: Opinions) -> FaultFigures |
     pairs = [
         (example.opinions or (), opinions)
         for example, opinions in zip(tagged, found, strict=True)
-        if example.faults_labelled or not _complaints(example.opinions or ())
+        if example.faults_labelled or not complaints_in(example.opinions)
     ]
     figures = FaultFigures.of([labelled for labelled, _ in pairs], [opinions for _, opinions in pairs])
     return figures if figures.overall.labelled else None
@@ -109,9 +109,9 @@ def _fault_figures(tagged: Sequence[Example], found: Opinions) -> FaultFigures |
 
 def _safety_figures(examples: Sequence[Example], analyses: Sequence[Analysis]) -> SafetyFigures | None:
     seen = [
-        analysis.maybe_unsafe or Attribute.SAFETY in _complaints(analysis.opinions)
+        analysis.maybe_unsafe or Attribute.SAFETY in complaints_in(analysis.opinions)
         for example, analysis in zip(examples, analyses, strict=True)
-        if Attribute.SAFETY in _complaints(example.opinions or ())
+        if Attribute.SAFETY in complaints_in(example.opinions)
     ]
     return SafetyFigures(len(seen), sum(seen), fmean(one.maybe_unsafe for one in analyses)) if seen else None
 
@@ -120,8 +120,8 @@ def _mistakes(examples: Sequence[Example], analyses: Sequence[Analysis], classes
     """List wrong sentiments, the surest first; then right ones, by how many complaints are wrong."""
     sentiments, complaints = [], []
     for example, analysis in zip(examples, analyses, strict=True):
-        found = _complaints(analysis.opinions)
-        wanted = found if example.opinions is None else _complaints(example.opinions)
+        found = complaints_in(analysis.opinions).keys()
+        wanted = found if example.opinions is None else complaints_in(example.opinions).keys()
         mistake = Mistake(
             example.text,
             example.sentiment,
@@ -135,9 +135,5 @@ def _mistakes(examples: Sequence[Example], analyses: Sequence[Analysis], classes
             sentiments.append(mistake)
         elif wanted != found:
             complaints.append(mistake)
-    sentiments.sort(key=lambda mistake: mistake.belief)
+    sentiments.sort(key=lambda mistake: mistake.label_probability)
     return sentiments + sorted(complaints, key=lambda mistake: -len(mistake.missed + mistake.invented))
-
-
-def _complaints(opinions: Iterable[Opinion]) -> set[Attribute]:
-    return {opinion.attribute for opinion in opinions if opinion.polarity is Polarity.COMPLAINT}

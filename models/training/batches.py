@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from lexicons.labels import Fault, Opinion, Polarity
+from lexicons.labels import Fault, Opinion, complaints_in
 from models.card import SENTIMENTS, TAGS
 from models.tokens import Tokeniser, Window
 from models.training.examples import Example
@@ -57,7 +57,7 @@ def encode(example: Example, tokeniser: Tokeniser, max_tokens: int, faults: Sequ
 
 
 def _fault_targets(example: Example, faults: Sequence[Fault]) -> tuple[tuple[bool, ...], tuple[float, ...]]:
-    complaints = {one.attribute: one.faults for one in example.opinions or () if one.polarity is Polarity.COMPLAINT}
+    complaints = complaints_in(example.opinions)
     elsewhere = 0.0 if example.opinions is None else _OTHER_FAULTS_WEIGHT
     return (
         tuple(fault in complaints.get(fault.attribute, ()) for fault in faults),
@@ -74,14 +74,14 @@ def _quotes(opinions: Sequence[Opinion], window: Window) -> dict[int, tuple[int,
     return quotes
 
 
-def shuffled_batches(encoded: Sequence[Encoded], size: int, chance: random.Random) -> list[list[Encoded]]:
-    shuffled = chance.sample(encoded, len(encoded))
+def shuffled_batches(encoded: Sequence[Encoded], size: int, rng: random.Random) -> list[list[Encoded]]:
+    shuffled = rng.sample(encoded, len(encoded))
     batches = [
         batch
         for pool in _chunks(shuffled, size * _BATCHES_SORTED_TOGETHER)
         for batch in _chunks(sorted(pool, key=lambda review: len(review.ids)), size)
     ]
-    chance.shuffle(batches)
+    rng.shuffle(batches)
     return batches
 
 

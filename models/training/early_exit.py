@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from lexicons.labels import Attribute, Polarity, Sentiment
+from lexicons.labels import Attribute, Sentiment, complaints_in
 from models.card import SAFETY_TAG, ExitRule, Shape
 from models.cascade import Cascade
 from models.engines.engine import Floats
@@ -27,10 +27,8 @@ def fit_exit_rule(cascade: Cascade, folder: Path, base: Path, texts: Sequence[st
         return None
     gates, safety = exit_logits(cascade.card.shape, folder, base, [window for _, window in candidates])
     analyses = cascade.analyse([text for text, _ in candidates])
-    complaints = [{one.attribute for one in each.opinions if one.polarity is Polarity.COMPLAINT} for each in analyses]
-    pairs = list(zip(analyses, complaints, strict=True))
-    unsafe = [analysis.maybe_unsafe or Attribute.SAFETY in found for analysis, found in pairs]
-    changed = [analysis.sentiment is not Sentiment.POSITIVE or bool(found) for analysis, found in pairs]
+    unsafe = [one.maybe_unsafe or Attribute.SAFETY in complaints_in(one.opinions) for one in analyses]
+    changed = [one.sentiment is not Sentiment.POSITIVE or bool(complaints_in(one.opinions)) for one in analyses]
     budget = int(_CHANGED_SHARE * len(texts))
     return choose_rule(gates, safety, np.array(changed), np.array(unsafe), budget)
 

@@ -1,4 +1,4 @@
-"""What a user asks of `tingke train`, and how the run answers."""
+"""The inputs of one `tingke train` run, and the interface for its progress."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Job:
     overwrite: bool = False
 
 
-class Watcher(Protocol):
+class ProgressReporter(Protocol):
     def note(self, line: str) -> None: ...
 
     def advance(self, stage: str, done: int, total: int, loss: float | None = None) -> None: ...

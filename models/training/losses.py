@@ -18,8 +18,8 @@ _EXIT_WEIGHT = 0.25  # low, since the blocks under the exit must go on serving t
 
 def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
     """-(1 - p)^gamma * log p of the true class; the paper's (21) and (22) misprint the signs."""
-    surprise = cross_entropy(logits, labels, reduction="none")
-    return (1 - torch.exp(-surprise)).pow(gamma) * surprise
+    negative_log_p = cross_entropy(logits, labels, reduction="none")
+    return (1 - torch.exp(-negative_log_p)).pow(gamma) * negative_log_p
 
 
 def total_loss(outputs: Outputs, early: ExitOutputs | None, batch: Batch, gamma: float) -> Tensor:
@@ -45,11 +45,11 @@ def _opinion_loss(outputs: Outputs | ExitOutputs, batch: Batch) -> Tensor:
     presence = binary_cross_entropy_with_logits(outputs.presence, present.squeeze(1).float(), reduction="none").sum(1)
     by_token = binary_cross_entropy_with_logits(outputs.inside, inside.float(), reduction="none").sum(2)
     tokens = (by_token * batch.mask).sum(1) / batch.mask.sum(1)
-    quotes = (_quote_surprise(outputs, batch.mask, first, last) * present).sum((1, 2))
+    quotes = (_quote_loss(outputs, batch.mask, first, last) * present).sum((1, 2))
     return (_PRESENCE_WEIGHT * presence + _TOKEN_WEIGHT * tokens + _QUOTE_WEIGHT * quotes) * batch.tagged
 
 
-def _quote_surprise(outputs: Outputs | ExitOutputs, mask: Tensor, first: Tensor, last: Tensor) -> Tensor:
+def _quote_loss(outputs: Outputs | ExitOutputs, mask: Tensor, first: Tensor, last: Tensor) -> Tensor:
     """-log p of the labelled quote among all stretches, each scored by its two edges and the tokens inside."""
     running = outputs.inside.cumsum(1)
     opening = outputs.edges[..., :1] - (running - outputs.inside)

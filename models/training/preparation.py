@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from lexicons.normalise import fold
 from models.training.examples import Example
 
-_DEV_SHARE, _LARGEST_DEV = 0.1, 2_000
+_DEV_SHARE, _MAX_DEV_REVIEWS = 0.1, 2_000
 # Three times or more, since twice is often a word (谢谢, 一个一个). Digits are left alone: 1000 is not 100.
 _REPEAT = re.compile(r"(\D{1,20}?)\1{2,}")
 
@@ -26,27 +26,28 @@ class Preparation:
 
 def held_out(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
     """Split into training and dev by each text's hash, so that copies stay together and stay put as a file grows."""
-    share = min(_DEV_SHARE, _LARGEST_DEV / max(len(examples), 1))
+    share = min(_DEV_SHARE, _MAX_DEV_REVIEWS / max(len(examples), 1))
     training: list[Example] = []
     dev: list[Example] = []
     for example in examples:
-        place = int.from_bytes(hashlib.sha256(_gist(example.text).encode()).digest()[:4]) / 2**32
+        place = int.from_bytes(hashlib.sha256(_text_key(example.text).encode()).digest()[:4]) / 2**32
         (dev if place < share else training).append(example)
     return training, dev
 
 
 def unseen(dev: Sequence[Example], training: Sequence[Example]) -> list[Example]:
-    seen = {_gist(example.text) for example in training}
-    return [example for example in dev if _gist(example.text) not in seen]
+    """Return the dev reviews whose text is not in training."""
+    seen = {_text_key(example.text) for example in training}
+    return [example for example in dev if _text_key(example.text) not in seen]
 
 
-def _gist(text: str) -> str:
+def _text_key(text: str) -> str:
     """Return a key that is equal for texts that differ only in script, punctuation or mechanical repeats."""
     return _REPEAT.sub(r"\1\1", "".join(filter(str.isalnum, fold(text))))
 
 
 def compressed(example: Example) -> Example:
-    """好吃好吃好吃好吃 becomes 好吃好吃. A quote within the part that goes moves to the copy that stays."""
+    """Cut repeats down to two (好吃好吃好吃 becomes 好吃好吃). A quote in the part that goes moves to what stays."""
     text, opinions = example.text, example.opinions
     for repeat in reversed(list(_REPEAT.finditer(text))):
         unit, cut, end = len(repeat[1]), repeat.start() + 2 * len(repeat[1]), repeat.end()
@@ -71,9 +72,9 @@ def deduplicated(examples: Sequence[Example]) -> list[Example]:
 def shortfall(examples: Sequence[Example], seed: int) -> list[Example]:
     """Return the repeats that would make each class as large as the largest, spread evenly over its reviews."""
     counts = Counter(example.sentiment for example in examples)
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     repeats = []
     for sentiment, count in counts.items():
-        members = chance.sample([example for example in examples if example.sentiment is sentiment], count)
+        members = rng.sample([example for example in examples if example.sentiment is sentiment], count)
         repeats += [members[at % count] for at in range(max(counts.values()) - count)]
     return repeats

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicons.labels import Attribute, Fault, Opinion, Polarity
+from lexicons.labels import Opinion, Polarity, complaints_in
 from models.cascade import Cascade
 from models.results import refusal
 from models.training.examples import Example
@@ -24,7 +24,7 @@ def with_opinions(examples: Sequence[Example], teacher: Cascade) -> list[Example
     knows_faults = bool(teacher.card.shape.faults)
 
     def is_incomplete(example: Example) -> bool:
-        lacks_faults = not example.faults_labelled and bool(_complaints(example.opinions or ()))
+        lacks_faults = not example.faults_labelled and bool(complaints_in(example.opinions))
         return example.opinions is None or (knows_faults and lacks_faults)
 
     texts = list(dict.fromkeys(example.text for example in examples if is_incomplete(example)))
@@ -35,18 +35,14 @@ def with_opinions(examples: Sequence[Example], teacher: Cascade) -> list[Example
 def _completed(example: Example, taught: tuple[Opinion, ...], knows_faults: bool) -> Example:
     if example.opinions is None:
         return replace(example, opinions=taught, faults_labelled=knows_faults)
-    faults = _complaints(taught)
-    if not _complaints(example.opinions).keys() <= faults.keys():  # it cannot name the faults of what it missed
+    faults = complaints_in(taught)
+    if not complaints_in(example.opinions).keys() <= faults.keys():  # it cannot name the faults of what it missed
         return example
     opinions = tuple(
         replace(one, faults=one.faults or faults[one.attribute]) if one.polarity is Polarity.COMPLAINT else one
         for one in example.opinions
     )
     return replace(example, opinions=opinions, faults_labelled=True)
-
-
-def _complaints(opinions: Sequence[Opinion]) -> dict[Attribute, tuple[Fault, ...]]:
-    return {opinion.attribute: opinion.faults for opinion in opinions if opinion.polarity is Polarity.COMPLAINT}
 
 
 def missing_classes(examples: Sequence[Example], teacher: Cascade, seed: int) -> list[Example]:

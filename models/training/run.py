@@ -14,23 +14,23 @@ from models.card import DICTIONARY_FILE, FORMAT, SENTIMENTS, Card, Shape
 from models.errors import ModelError
 from models.loading import ModelSource
 from models.tokens import Tokeniser
-from models.training.calibration import FEWEST_REVIEWS, calibrate
-from models.training.corpus import enlarged, prepare_corpus
+from models.training.calibration import MIN_DEV_REVIEWS, calibrate
+from models.training.corpus import augmented, prepare_corpus
 from models.training.examples import Example
-from models.training.job import Job, Watcher
+from models.training.job import Job, ProgressReporter
 from models.training.preparation import unseen
 from models.training.workspace import check_free, workspace
 
 CHECKPOINT_FILE = "checkpoint.pt"
 
 
-def run(job: Job, source: ModelSource, watcher: Watcher) -> Card:
+def run(job: Job, source: ModelSource, reporter: ProgressReporter) -> Card:
     """Train, calibrate and save a model. `source` says how it will be served: its base's folder and its segmenter."""
     if isinstance(job.start, Path) and job.start.resolve() == job.folder.resolve():
         raise ModelError("--from and -o name the same folder. Train into a new one, so that the old model is safe.")
     if not job.overwrite:
         check_free(job.folder)
-    corpus = prepare_corpus(job, watcher)
+    corpus = prepare_corpus(job, reporter)
     card = (
         Card(shape=job.start, sentiments=(), tags_opinions=False)
         if isinstance(job.start, Shape)
@@ -40,20 +40,20 @@ def run(job: Job, source: ModelSource, watcher: Watcher) -> Card:
     with workspace(job.folder) as work:
         build_dictionary(corpus.training, source, job.start).save(work / DICTIONARY_FILE)
         teacher = replace(source, folder=job.start).load() if isinstance(job.start, Path) else None
-        training = enlarged(corpus.training, job, teacher, work, watcher)
+        training = augmented(corpus.training, job, teacher, work, reporter)
         del teacher  # training needs its memory
         dev = unseen(corpus.dev, training)
         if len(dev) < len(corpus.dev):
-            watcher.note(f"Left {len(corpus.dev) - len(dev):,} reviews out of dev, since training has their text.")
-        if len(dev) < FEWEST_REVIEWS:
-            watcher.note(f"Dev has {len(dev)} reviews, under the {FEWEST_REVIEWS} that calibration needs.")
+            reporter.note(f"Left {len(corpus.dev) - len(dev):,} reviews out of dev, since training has their text.")
+        if len(dev) < MIN_DEV_REVIEWS:
+            reporter.note(f"Dev has {len(dev)} reviews, under the {MIN_DEV_REVIEWS} that calibration needs.")
 
-        card = _having_learned(card, training, base)
+        card = _with_classes_and_heads(card, training, base)
         _check_shape(card.shape, work)
         card.save(work)
-        _fit(job, card.shape, base, training, work, watcher)
-        if len(dev) >= FEWEST_REVIEWS:
-            watcher.note(f"Calibrating on {len(dev):,} reviews.")
+        _fit(job, card.shape, base, training, work, reporter)
+        if len(dev) >= MIN_DEV_REVIEWS:
+            reporter.note(f"Calibrating on {len(dev):,} reviews.")
             card = _calibrated(replace(source, folder=work), base, dev)
             card.save(work)
     return card
@@ -71,7 +71,7 @@ def build_dictionary(training: Sequence[Example], source: ModelSource, start: Sh
     return Dictionary({**old.weights, **weights}, *lists)
 
 
-def _having_learned(card: Card, training: Sequence[Example], base: Path) -> Card:
+def _with_classes_and_heads(card: Card, training: Sequence[Example], base: Path) -> Card:
     """Return the card with the classes and the heads that these reviews can teach."""
     known = {*card.sentiments, *(example.sentiment for example in training)}
     opinions = [opinion for example in training for opinion in example.opinions or ()]
@@ -105,7 +105,9 @@ def _check_shape(shape: Shape, work: Path) -> None:
         raise ModelError(f"{work} holds a run with another base or shape. Repeat its command, or delete that folder.")
 
 
-def _fit(job: Job, shape: Shape, base: Path, training: Sequence[Example], work: Path, watcher: Watcher) -> None:
+def _fit(
+    job: Job, shape: Shape, base: Path, training: Sequence[Example], work: Path, reporter: ProgressReporter
+) -> None:
     import torch  # not before a fault in the files has had its chance to be reported
 
     from models.networks.hardware import keep_freed_memory
@@ -117,7 +119,7 @@ def _fit(job: Job, shape: Shape, base: Path, training: Sequence[Example], work: 
         if not math.isfinite(loss):
             (work / CHECKPOINT_FILE).unlink(missing_ok=True)
             raise ModelError("Training diverged. Try a lower --learning-rate.")
-        watcher.advance("Training", done, total, loss)
+        reporter.advance("Training", done, total, loss)
 
     keep_freed_memory()
     tokeniser = Tokeniser(base)

@@ -36,21 +36,21 @@ Progress = Callable[[int, int, float], None]  # steps done, steps in all, the la
 def fit(
     network: Network, reviews: Sequence[Encoded], blank: int, recipe: Recipe, checkpoint: Path, progress: Progress
 ) -> None:
-    """`blank` is the token that stands for a hidden one."""
+    """Train the network, from the checkpoint if there is one. `blank` is the token that replaces a hidden one."""
     device = best_device()
     precision = training_precision(device)
     _freeze_in(precision, network.to(device).train())
-    chance = random.Random(recipe.seed)
-    batches = [batch for _ in range(recipe.epochs) for batch in shuffled_batches(reviews, recipe.batch_size, chance)]
+    rng = random.Random(recipe.seed)
+    batches = [batch for _ in range(recipe.epochs) for batch in shuffled_batches(reviews, recipe.batch_size, rng)]
     optimiser = _optimiser(network, recipe.learning_rate)
-    run = _identify(network, reviews, recipe)
+    run = _run_digest(network, reviews, recipe)
 
     saved_at = time.monotonic()
     for step in range(_resume(checkpoint, run, network, optimiser), len(batches)):
         torch.manual_seed(recipe.seed * len(batches) + step)  # so that a resumed run drops out the same units
         for group in optimiser.param_groups:
-            group["lr"] = group["peak"] * _schedule(step, len(batches))
-        dropout = recipe.dropout * _fading(step, len(batches))
+            group["lr"] = group["peak"] * _rate_schedule(step, len(batches))
+        dropout = recipe.dropout * _dropout_schedule(step, len(batches))
         network.drop_out(dropout)
         batch = collate(batches[step], device)
         with torch.autocast(device.type, precision, enabled=precision != torch.float32):
@@ -67,7 +67,7 @@ def fit(
 
 
 def _freeze_in(precision: torch.dtype, network: Network) -> None:
-    """Autocast would convert the frozen matrices anew at every step."""
+    """Convert the frozen matrices once, since autocast would convert them anew at every step."""
     for module in network.encoder.modules():
         if isinstance(module, nn.Linear) and not module.weight.requires_grad:
             module.to(precision)
@@ -87,16 +87,16 @@ def _optimiser(network: Network, rate: float) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
 
-def _schedule(step: int, steps: int) -> float:
+def _rate_schedule(step: int, steps: int) -> float:
     return min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1.0)
 
 
-def _fading(step: int, steps: int) -> float:
-    """The share of the dropout that a step keeps. A run ends on whole text, which is what the model will be given."""
+def _dropout_schedule(step: int, steps: int) -> float:
+    """Return the share of the dropout that a step keeps. A run ends on whole text, as the model will be given."""
     return min(1.0, (steps - step) / (_FADE_OUT * steps))
 
 
-def _identify(network: Network, reviews: Sequence[Encoded], recipe: Recipe) -> str:
+def _run_digest(network: Network, reviews: Sequence[Encoded], recipe: Recipe) -> str:
     digest = hashlib.sha256(repr((recipe, reviews)).encode())
     for weight in network.trained().values():
         digest.update(weight.detach().cpu().numpy().tobytes())

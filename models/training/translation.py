@@ -42,7 +42,7 @@ class _Translator:
 def back_translated(
     examples: Sequence[Example], names: tuple[str, str], store: Path, progress: Callable[[int, int], None]
 ) -> list[Example]:
-    """The paraphrases that are new, without opinions, whose quotes do not survive. `store` keeps finished batches."""
+    """Return the new paraphrases, without opinions since quotes do not survive. `store` keeps finished batches."""
     out, back = map(_Translator, names)
     waiting = sorted(
         (one for one in dict.fromkeys(examples) if len(one.text) <= _LONGEST), key=lambda one: len(one.text)

@@ -21,7 +21,7 @@ def check_free(folder: Path) -> None:
 
 @contextmanager
 def workspace(folder: Path) -> Iterator[Path]:
-    """A folder inside `folder`. The model that is left in it moves up, once the block ends without an error."""
+    """Lock and yield a folder inside `folder`. The model left in it moves up if the block ends without an error."""
     work = folder / WORKSPACE
     try:
         work.mkdir(parents=True, exist_ok=True)

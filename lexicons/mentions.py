@@ -1,4 +1,4 @@
-"""Dict-BERT's reading of a text: each word, with the degree and negation of the words before it."""
+"""Finds each word of a text, with the degree and negation that Dict-BERT takes from the words before it."""
 
 import re
 from collections.abc import Iterator, Set
@@ -20,7 +20,7 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
-class Reader:
+class MentionFinder:
     segmenter: Segmenter
     sentiment_words: Set[str]
     negators: Set[str]
@@ -59,7 +59,7 @@ class Reader:
         return word in self.negators or word in self.adverbs
 
     def _modified(self, text: str) -> list[str]:
-        """The text as a modifier and a sentiment word. Empty if it is not that."""
+        """Split the text into a modifier and a sentiment word, or return nothing if it is not those two."""
         for cut in range(1, len(text)):
             if self._is_modifier(text[:cut]) and text[cut:] in self.sentiment_words:
                 return [text[:cut], text[cut:]]
