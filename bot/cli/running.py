@@ -4,12 +4,15 @@ import asyncio
 import gc
 import importlib
 import logging
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from importlib.metadata import version
+from pathlib import Path
 from typing import Literal
 
 from bot.adapters.contract import Adapter
@@ -28,6 +31,7 @@ def run_bot(settings: Settings, platforms: Sequence[Adapter], role: Literal["ser
     with ExitStack() as stack:
         stack.enter_context(lock.exclusive(settings.home, role))  # first: opening the ledger may migrate it
         ledger = stack.enter_context(closing(lock.open_ledger(settings.home, role)))
+        _use_temporary_folder(settings.home.absolute() / f"{role}.tmp")
         log.info("tingke %s is starting, with the ledger in %s.", version("tingke"), settings.home.absolute())
         voice, is_open = assembly.default_voice(settings), settings.access is Access.OPEN
         service = Service(ledger, assembly.runner(settings), platforms, voice, open_access=is_open)
@@ -39,6 +43,19 @@ def run_bot(settings: Settings, platforms: Sequence[Adapter], role: Literal["ser
         gc.freeze()  # or every full collection would walk all that was imported
         gc.set_threshold(10_000)  # a full collection stops every thread, and by default a large file causes ten
         asyncio.run(_until_signalled(service))
+
+
+def _use_temporary_folder(folder: Path) -> None:
+    """Empties the folder, and sends the process's temporary files there.
+
+    A workbook's rows pass through them. After a kill they would lie in the system's folder, where nothing deletes them.
+    """
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise OperatorError(f"Cannot use TINGKE_HOME ({folder.parent}): {error.strerror}.") from None
+    tempfile.tempdir = str(folder)
 
 
 def _start_monitor(stack: ExitStack, service: Service, settings: Settings) -> None:

@@ -88,6 +88,8 @@ class PlatformInbox:
         return True
 
     def _back_in_touch(self, message: Incoming, tx: Tx) -> None:
+        if message.temporary_ids and return_codes.is_cut_off(tx, message.chat):
+            return  # sent before the login that cut the chat off, so it still needs its return code
         outbox.resume(tx, message.chat)
         if chat := shops.find_chat(tx, message.chat):
             return_codes.mark_in_touch(tx, chat.id)

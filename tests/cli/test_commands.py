@@ -99,6 +99,17 @@ def test_a_piped_chat_is_answered_in_order_and_kept(tingke, tmp_path):
     ]
 
 
+def test_temporary_files_stay_in_the_ledgers_folder_and_outlive_no_restart(tingke, tmp_path):
+    left_by_a_kill, elsewhere = tmp_path / "home" / "chat.tmp" / "rows", tmp_path / "system"
+    left_by_a_kill.parent.mkdir(parents=True)
+    left_by_a_kill.write_text("橘子烂了", encoding="utf-8")
+    elsewhere.mkdir()
+    os.utime(elsewhere, (0, 0))
+    assert ".xlsx" in tingke("chat", typed="橘子烂了一小半\n/export\n", TMPDIR=str(elsewhere)).stdout
+    assert not left_by_a_kill.exists()
+    assert elsewhere.stat().st_mtime == 0  # no file was made there, even for a moment
+
+
 def test_help_loads_no_model(tingke):
     imported = tingke("--help", PYTHONPROFILEIMPORTTIME="1").stderr
     packages = {line.rpartition("|")[2].strip() for line in imported.splitlines()}

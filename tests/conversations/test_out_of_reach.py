@@ -35,6 +35,7 @@ async def test_after_a_web_login_only_the_return_code_restores_a_chat(tmp_path, 
         await log_in(bot, "@me2", alice2="王老板", thief2="王老板", friend2="老同学")
         assert await bot.ask("@friend2", "周末吃饭吗") == ""
         assert "--shop" in caplog.text
+        await bot.ask("@alice1", "帮助")  # the gateway had kept it from before the login
         assert "认不出你" in await bot.ask("@thief2", "汇总")
         assert await bot.ask("@thief2", "导出") == ""
         await on_telegram.ask("bob", WORM)
