@@ -33,8 +33,8 @@ class TerminalRig:
     async def listening(self):
         """A pipe keeps what is typed."""
 
-    async def say(self, person, text, **_):
-        self._typing.write(f"{text}\n".encode())
+    async def say(self, person, text, encoding="utf-8", **_):
+        self._typing.write(f"{text}\n".encode(encoding))
 
     async def send_file(self, person, name, content):
         (self._folder / name).write_bytes(content)

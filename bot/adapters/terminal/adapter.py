@@ -106,10 +106,17 @@ class TerminalAdapter:
         """Yields what is typed. A redirected file is decoded whole, as any other file would be."""
         is_file = self._keyboard.seekable() and not self._keyboard.isatty()
         for chunk in [self._keyboard.read()] if is_file else iter(self._keyboard.readline, b""):
-            if (text := self._texts.decode(chunk)) is None:
+            if (text := self._texts.decode(chunk) if is_file else self._decode_line(chunk)) is None:
                 self._show(self._texts.unknown_encoding())
             else:
                 yield from text.replace("\r", "\n").split("\n") if is_file else [text]
+
+    def _decode_line(self, typed: bytes) -> str | None:
+        """Takes a line for UTF-8 if it can be. One short line is too little to detect an encoding from."""
+        try:
+            return typed.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            return self._texts.decode(typed)
 
     def _message(self, line: str) -> Incoming | None:
         message = partial(Incoming, CHAT, uuid.uuid4().hex, _USER, datetime.now(UTC))
