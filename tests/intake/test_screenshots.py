@@ -240,6 +240,41 @@ def test_a_picture_with_no_review_is_refused(page):
     assert refusal.value.cause is Cause.NO_TEXT
 
 
+NOTICES = {
+    "parcel": [
+        "已签收，感谢使用，期待再次为您服务。",
+        "快件已到达广州转运中心，正发往天河区。",
+        "包裹正在等待揽收",
+    ],
+    "refund": ["退款成功，钱款已原路退回。", "商家已同意退款申请。", "买家发起退款申请，等待商家处理。"],
+    "platform": ["双十二活动报名开始，请尽快参加。", "本月账单已生成，点击查看。", "店铺保证金已到账。"],
+}
+
+
+@pytest.mark.parametrize("notices", NOTICES.values(), ids=NOTICES)
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda screen, text: screen.down(40).text("2025-06-01 08:30", size=22, ink=GREY).text(text),
+        lambda screen, text: screen.down(40).text(text).text("2025-06-01 08:30", size=22, ink=GREY),
+        lambda screen, text: screen.name("消息助手", "2025-06-01").text(text),
+        lambda screen, text: screen.down(60).text(text),
+    ],
+)
+def test_a_page_of_notices_is_refused_and_reviews_set_the_same_way_are_read(write, notices):
+    def page(written):
+        screen = Screen()
+        for text in written:
+            write(screen, text)
+        return screen
+
+    with pytest.raises(Unreadable) as refusal:
+        read(page(notices))
+    assert refusal.value.cause is Cause.NO_TEXT
+    reviews = [OTHER, "给妈妈买的，昨天下午到货。", LONG]
+    assert texts(page(reviews)) == reviews
+
+
 def test_overlapping_shots_give_each_review_once_in_any_order():
     screen, written = Screen(), [LONG, "好吃", OTHER, "好吃", "一般", LONG[5:], "太酸了", "好吃", OTHER[2:], "不甜"]
     for place, text in enumerate(written):

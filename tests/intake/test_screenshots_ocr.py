@@ -56,7 +56,7 @@ def test_a_compressed_page_gives_reviews_and_dates_and_nothing_else(read, layout
     assert list(wrong_details(drawing, pairs)) == []
 
 
-@pytest.mark.parametrize("layout", ["menu", "shop_profile", "inbox"])
+@pytest.mark.parametrize("layout", ["menu", "shop_profile", "inbox", "tracking"])
 def test_another_page_of_an_app_has_no_review(read, layout):
     with pytest.raises(Unreadable) as refusal:
         read(encoded(LAYOUTS[layout](Canvas(pixels=640, height=900), some_reviews(3, 0)).image))

@@ -12,8 +12,9 @@ from bot.intake.screenshots.blocks import TEXTS, Block, find_blocks
 from bot.intake.screenshots.bylines import Layout, find_layout
 from bot.intake.screenshots.column import Column, find_column
 from bot.intake.screenshots.details import facets_in, follow_up_time, order_in
-from bot.intake.screenshots.kinds import Kind, date_in, has_date, is_price, without_fold
+from bot.intake.screenshots.kinds import Kind, date_in, has_date, is_price, kind_of, without_fold
 from bot.intake.screenshots.looks import contrast, em, han, is_boxed, is_punctuated, is_sentence, unwrap
+from bot.intake.speech import is_opinion
 from models.page import Page
 
 # In ems.
@@ -41,6 +42,8 @@ def read_listing(page: Page, zone: ZoneInfo, today: date) -> Reading:
         return Reading()
     entries = [_entry(group, layout, column) for group in _groups(find_blocks(layout, column), layout)]
     reviews = _reviews(entries, page, layout, column)
+    if not _are_by_buyers(reviews):
+        return Reading()
     drafts = tuple(
         _draft(entry, product, zone, today)
         for entry, product in zip(reviews, _products(reviews, entries), strict=True)
@@ -120,6 +123,19 @@ def _reviews(entries: Sequence[_Entry], page: Page, layout: Layout, column: Colu
     if len(written) == 1 and written[0].over_byline and is_sentence(written[0].text):
         return [] if _is_under_heading(written[0], entries, column) else written
     return written if _is_plain_crop(written, page, column) else []
+
+
+def _are_by_buyers(entries: Sequence[_Entry]) -> bool:
+    """Whether half of the entries show a sign of being a review: stars, a follow-up, a default text or an opinion.
+
+    A parcel's progress, a refund's history and a list of notices also have a sentence at each date.
+    """
+
+    def has_sign(entry: _Entry) -> bool:
+        has_stars = any(kind_of(line.text) is Kind.STARS for block in entry.blocks for line in block.beside)
+        return has_stars or bool(entry.follow_up) or not entry.text or is_opinion(entry.text)
+
+    return 2 * sum(map(has_sign, entries)) >= len(entries)
 
 
 def _is_cut_off(entry: _Entry, entries: Sequence[_Entry], column: Column) -> bool:
