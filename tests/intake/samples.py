@@ -55,3 +55,11 @@ def refusal(content, column=None):
 
 def texts(reading):
     return [draft.whole_text for draft in reading.drafts]
+
+
+def html(rows):
+    return "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows) + "</table>"
+
+
+def facts(reading):
+    return [(draft.text, draft.written_at and draft.written_at.day, draft.stars) for draft in reading.drafts]

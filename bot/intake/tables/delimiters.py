@@ -9,8 +9,9 @@ from itertools import pairwise
 from bot.domain.goods import GOODS
 from bot.intake.boilerplate import MASKED_NAME, stars_of
 from bot.intake.sheets.rows import Row, Sheet
+from bot.intake.speech import SELLER, is_speech
 from bot.intake.tables.headers import Role
-from bot.intake.tables.layout import GRADE, SELLER, Column, Layout, find_layout, is_figure, is_header, is_total, speaks
+from bot.intake.tables.layout import GRADE, Column, Layout, find_layout, is_figure, is_header, is_total
 from lexicons.normalise import has_chinese
 
 _FULL_WIDTH = "，；｜"
@@ -74,36 +75,46 @@ def _is_datum(column: Column) -> bool:
 
 def _is_goods(value: str) -> bool:
     name = re.sub(r"\s*[\d.]+\w{1,3}$", "", value[:40])
-    return not speaks(name) and any(name[start:] in GOODS for start in range(len(name)))
+    return not is_speech(name) and any(name[start:] in GOODS for start in range(len(name)))
 
 
 def _is_label(column: Column) -> bool:
     """Whether a column holds data or a few names that repeat, such as products."""
-    repeats = len(column.values) >= _FEW_ROWS and not column.is_varied and column.share(speaks) < 0.2
+    repeats = len(column.values) >= _FEW_ROWS and not column.is_varied and column.share(is_speech) < 0.2
     return repeats or _is_datum(column)
 
 
 def _margins(rows: Sequence[Row], fits: Callable[[Column], bool]) -> tuple[int, int]:
-    """How many columns stand before a row's text, counted from the left, and after it, counted from the right."""
+    """How many columns stand before a row's text, counted from the left, and after it, counted from the right.
+
+    Such a column holds buyers' nicknames, or whatever `fits` accepts.
+    """
     width = sorted(len(row.cells) for row in rows)[len(rows) // 5]
-    rows = [row for row in rows if len(row.cells) >= width]
+    wide_rows = [row for row in rows if len(row.cells) >= width]
 
-    def column(index: int) -> Column:
-        return Column(index, "", tuple(cell for row in rows if (cell := row.cells[index].strip()[:200])))
+    def column(index: int, among: Sequence[Row] = wide_rows) -> Column:
+        return Column(index, "", tuple(cell for row in among if (cell := row.cells[index].strip()[:200])))
 
-    def is_text(found: Column) -> bool:
-        return len(found.values) * 2 > len(rows) and not fits(found) and found.share(SELLER.search) < 0.5
+    def holds_nicknames(index: int, margin: int = 1) -> bool:
+        # Every row has a review beside its nickname, but only some reviews have a second clause.
+        with_more = [row for row in rows if len(row.cells) > (index + 1 if index >= 0 else -index)]
+        return len(with_more) >= 0.9 * len(rows) and column(index, with_more).holds_nicknames(margin)
 
-    after = next((count for count in range(width) if is_text(column(-1 - count))), 0)
-    left = [column(index) for index in range(width - after)]
-    texts = [found.index for found in left if is_text(found)]
+    def is_text(index: int) -> bool:
+        found = column(index)
+        is_filled = len(found.values) * 2 > len(wide_rows)
+        return is_filled and not fits(found) and found.share(SELLER.search) < 0.5 and not holds_nicknames(index)
+
+    after = next((count for count in range(width) if is_text(-1 - count)), 0)
+    texts = list(filter(is_text, range(width - after)))
     if not texts:
         return 0, 0
-    # A buyer's name is text too, so the review is in the last run of texts, from the first that speaks.
-    run = [index for index in texts if index + sum(later > index for later in texts) == texts[-1]]
-    before = next((index for index in run if left[index].share(speaks) > 0.25), run[0])
-    outside = [*left[:before], *(column(-1 - count) for count in range(after))]
-    return (before, after) if any(found.values and fits(found) for found in outside) else (0, 0)
+    # The review is the last run of neighbouring texts.
+    before = next(index for place, index in enumerate(texts) if texts[-1] - index == len(texts) - 1 - place)
+    # With no data beside them, it takes more nicknames to tell a table from a list of reviews.
+    outside = map(column, range(-after, before))
+    is_table = any((found.values and fits(found)) or holds_nicknames(found.index, margin=2) for found in outside)
+    return (before, after) if is_table else (0, 0)
 
 
 def _between(rows: Iterator[Row], body: Sequence[Row], before: int, after: int, delimiter: str) -> Iterator[Row]:
@@ -161,13 +172,13 @@ class _Aligner:
         for column in self._columns:
             cell = cells[column.index].strip() if column.index < len(cells) else ""
             if column.index in self._figures:
-                fit += 2 * bool(is_figure(cell) or stars_of(cell)) - speaks(cell)
+                fit += 2 * bool(is_figure(cell) or stars_of(cell)) - is_speech(cell)
             elif column.role is Role.REPLY:
                 fit += bool(SELLER.match(cell)) + (not cell and len(cells) == self._width)
             elif column.role in (Role.REVIEW, Role.MAYBE_REVIEW):
                 fit += has_chinese(cell) - 2 * bool(SELLER.search(cell))
             else:
-                fit += (cell in self._seen[column.index]) - (column.role not in _FREE_TEXT and speaks(cell))
+                fit += (cell in self._seen[column.index]) - (column.role not in _FREE_TEXT and is_speech(cell))
         return fit
 
 
@@ -178,7 +189,7 @@ def _row_width(layout: Layout, named: int, body: Sequence[Row]) -> int:
         return named
     if any(column.index == named - 1 and column.role is Role.REVIEW for column in layout.columns):
         return narrowest if sum(not has_chinese(row.cells[-1]) for row in body) > 0.8 * len(body) else named
-    return named + all(not row.cells[-1] and row.cells[-2] and not speaks(row.cells[-2]) for row in body)
+    return named + all(not row.cells[-1] and row.cells[-2] and not is_speech(row.cells[-2]) for row in body)
 
 
 def _is_one_column(layout: Layout, body: Sequence[Row], delimiter: str) -> bool:

@@ -13,8 +13,9 @@ from bot.domain.names import is_name
 from bot.domain.submissions import Columns
 from bot.intake.boilerplate import MASKED_NAME, cell_text, order_number, stars_of
 from bot.intake.dates import read_date
+from bot.intake.speech import is_speech
 from bot.intake.tables.headers import Role, is_facet, may_give, spelling
-from bot.intake.tables.layout import Column, Layout, is_figure, speaks
+from bot.intake.tables.layout import Column, Layout, is_figure
 from bot.intake.tables.ratings import is_rating
 from lexicons.normalise import has_chinese
 
@@ -33,7 +34,7 @@ _FITS: dict[Role, Callable[[str], object]] = {
     Role.PRODUCT: lambda value: not is_figure(value) and value != "comment",
     Role.STORE: lambda value: not is_figure(value),
     Role.SKU: bool,
-    Role.COURIER: lambda value: (name := canonical(Facet.COURIER, value)) and not (is_figure(name) or speaks(name)),
+    Role.COURIER: lambda value: (name := canonical(Facet.COURIER, value)) and not (is_figure(name) or is_speech(name)),
     Role.PROVINCE: lambda value: canonical(Facet.PROVINCE, value),
     Role.ORIGIN: bool,
     Role.BATCH: bool,
@@ -45,7 +46,7 @@ _EVIDENT: dict[Role, Callable[[str], object]] = {
     Role.STARS: lambda value: stars_of(value) and not is_figure(value),
     Role.COURIER: lambda value: len(value) < 8 and value != "京东" and canonical(Facet.COURIER, value) in COURIERS,
     Role.PROVINCE: provinces_in,
-    Role.PRODUCT: lambda value: goods_in(value) and not speaks(value),
+    Role.PRODUCT: lambda value: goods_in(value) and not is_speech(value),
 }
 
 
@@ -132,7 +133,9 @@ def _by_role(columns: Sequence[Column], zone: ZoneInfo, today: date) -> dict[str
 
 def _is_of_titles(column: Column) -> bool:
     """Whether a column called 标题 holds listings' titles, and not the headlines that buyers gave their reviews."""
-    return column.share(speaks) < 0.5 and (column.share(goods_in) > 0.8 or bool(column.values and not column.is_varied))
+    return column.share(is_speech) < 0.5 and (
+        column.share(goods_in) > 0.8 or bool(column.values and not column.is_varied)
+    )
 
 
 def _is_personal(column: Column) -> bool:

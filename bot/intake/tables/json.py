@@ -8,8 +8,9 @@ from itertools import islice
 from bot.domain.unreadable import MAX_COLUMNS, MAX_ROWS, Cause, Unreadable
 from bot.intake.sheets.objects import json_values
 from bot.intake.sheets.rows import Row
+from bot.intake.speech import is_speech
 from bot.intake.tables.headers import Role, heading_of
-from bot.intake.tables.layout import Column, Layout, find_layout, is_figure, layout_below, speaks
+from bot.intake.tables.layout import Column, Layout, find_layout, is_figure, layout_below
 from bot.intake.tables.opening import SAMPLE_ROWS, PackedRows, Table
 from bot.intake.tables.orders import is_of_orders
 from lexicons.normalise import has_chinese
@@ -136,7 +137,7 @@ def _as_list(value: Mapping[str, object]) -> list[object] | None:
         return items if len(first.keys() & second.keys()) * 2 > len(first.keys() | second.keys()) else None
     if kind is list:
         return items if len(lists) == len(items) else None
-    return items if len(items) > 2 and sum(speaks(_scalar(item)) for item in items) > 0.7 * len(items) else None
+    return items if len(items) > 2 and sum(is_speech(_scalar(item)) for item in items) > 0.7 * len(items) else None
 
 
 def _are_rows(lists: Sequence[list[object]]) -> bool:
@@ -146,7 +147,7 @@ def _are_rows(lists: Sequence[list[object]]) -> bool:
     cells = [list(map(_scalar, items[:MAX_COLUMNS])) for items in lists]
     if sum(any(map(is_figure, row)) for row in cells) * 2 >= len(cells):
         return len(lists) > 1 or sum(map(has_chinese, cells[0])) * 2 <= len(cells[0]) < 10
-    places = [sum(speaks(cell) for cell in place) / len(cells) for place in zip(*cells, strict=False)]
+    places = [sum(is_speech(cell) for cell in place) / len(cells) for place in zip(*cells, strict=False)]
     return len(cells) > 1 and len(set(map(len, cells))) == 1 and min(places, default=1) < 0.2
 
 
@@ -199,7 +200,7 @@ def _paths_of_reviews(layouts: Mapping[Path, Layout], wanted: str) -> list[Path]
     orders = [path for path, layout in layouts.items() if is_of_orders(layout)]
     if best is None or best in orders:
         return orders
-    if not scores[best][0] and texts[best].share(speaks) < 0.15 and any(best):
+    if not scores[best][0] and texts[best].share(is_speech) < 0.15 and any(best):
         return []  # some list of names or sizes
 
     def is_like_the_best(path: Path) -> bool:
@@ -207,7 +208,7 @@ def _paths_of_reviews(layouts: Mapping[Path, Layout], wanted: str) -> list[Path]
         ours, theirs = ({column.header for column in layouts[one].columns} for one in (path, best))
         is_nested = path[: len(best)] == best or best[: len(path)] == path
         is_alike = texts[path].header == texts[best].header and len(ours & theirs) * 2 > len(ours | theirs)
-        is_bare = not texts[path].header and texts[path].share(speaks) < 0.3
+        is_bare = not texts[path].header and texts[path].share(is_speech) < 0.3
         return is_alike and not is_nested and not is_bare
 
     return [path for path in texts if path == best or is_like_the_best(path)]

@@ -11,6 +11,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from bot.intake.boilerplate import cell_text, is_default_text, stars_of
 from bot.intake.sheets.rows import Row
+from bot.intake.speech import SELLER, SPEECH, is_nickname, is_speech
 from bot.intake.tables.headers import Heading, Role, heading_of, spelling
 from lexicons.normalise import has_chinese
 
@@ -25,9 +26,7 @@ TOTAL = re.compile(
     r"\s*(?:(?:合计|总计|total)(?:\W|\d|$)|共计? ?\d+ ?条|(?:导出|生成)(?:时间|日期|人)[:：])", re.IGNORECASE
 )
 GRADE = re.compile(r"[好中差]评|(?:非常|很|比较)?不?满意|一般|推荐|[是否有]|[正负中][面向性]|已评价|未评价|.星")
-SPEECH = re.compile("[，。！？!?~～…]|[很太不挺还没真好差了]")
 _DATA = re.compile(r"""https?:|//|\[?\{["']|\[["']""")  # a link, or a crawler's dump of tags
-SELLER = re.compile(r"^(?:亲[亲爱，,~～ ]|尊敬的|您好)|感谢[您亲]|[给为]您|您的(?:支持|反馈|评价|认可|光临)")
 _LONE_HEADER = re.compile(
     r"[a-z_]{3,}\d?|字段\d(?:_文本)?|(?:买家|用户|顾客|客户).{0,2}(?:反馈|留言|意见|心声|说)|反馈|留言|(?:商家|卖家|掌柜)?回复(?:内容)?|"
     r"(?:京东|淘宝|天猫|拼多多|抖音|美团)?评[价论](?:信息|描述|内容)?",
@@ -75,6 +74,10 @@ class Column:
         written = [value for value in self.values if not is_default_text(value)]
         return len(set(written)) * 2 > len(written)
 
+    def holds_nicknames(self, margin: int = 1) -> bool:
+        """Whether a third of its cells, and `margin` more, look like nicknames. One clause in twenty does too."""
+        return sum(map(is_nickname, self.values)) >= len(self.values) / 3 + margin
+
     def share(self, test: Callable[[str], object]) -> float:
         return sum(bool(test(value)) for value in self.values) / max(len(self.values), 1)
 
@@ -114,6 +117,7 @@ class Layout:
             and column.share(_PERSONAL.search) < 0.5
             and (len(self.columns) == 1 or column.share(SELLER.search) < 0.5)
         ]
+        chinese = [column for column in chinese if column.role or not column.holds_nicknames()] or chinese
         enough = 0.4 if len(chinese) > 1 else 0.15  # with no rival, terse reviews need less to show for themselves
         spoken = [column for column in chinese if column.share(SPEECH.search) >= enough or column.role]
         varied = [column for column in spoken if column.is_varied]
@@ -203,26 +207,21 @@ def _unknown_header(rows: Sequence[Row]) -> Row | None:
 def _first_below_titles(rows: Sequence[Row]) -> Row:
     """The first row of data. A narrower row above it is a title, unless it speaks where the other rows speak."""
     width = median_high(len(filled(row)) for row in rows)
-    below = Counter(index for row in rows[1:] for index, cell in enumerate(row.cells) if speaks(cell))
+    below = Counter(index for row in rows[1:] for index, cell in enumerate(row.cells) if is_speech(cell))
     figured = sum(any(map(is_figure, filled(row))) for row in rows) * 2 >= len(rows)
     is_table = figured or (below[0] * 4 < below.total() and all(len(row.cells) > 1 for row in rows[_SHORT_TITLE:]))
     for row in rows[:_HEADER_WITHIN]:
         cells = filled(row)
-        is_review = any(speaks(cell) and below[index] * 4 >= below.total() for index, cell in enumerate(row.cells))
+        is_review = any(is_speech(cell) and below[index] * 4 >= below.total() for index, cell in enumerate(row.cells))
         narrow = is_table and len(cells) < width and not is_review and (len(cells) == 1 or not is_figure(cells[0]))
         if not (narrow or is_title(row)):
             return row
     return rows[0]
 
 
-def speaks(cell: str) -> bool:
-    """Whether it has the marks of something that a person says."""
-    return SPEECH.search(re.sub("[好差]评(?=.)", "", cell)) is not None
-
-
 def is_title(row: Row) -> bool:
     cells = filled(row)
-    return len(cells) == 1 and len(cells[0]) < 60 and bool(_TITLE.fullmatch(cells[0])) and not speaks(cells[0])
+    return len(cells) == 1 and len(cells[0]) < 60 and bool(_TITLE.fullmatch(cells[0])) and not is_speech(cells[0])
 
 
 def is_wording(value: str) -> bool:

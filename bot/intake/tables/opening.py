@@ -7,8 +7,9 @@ from itertools import chain, islice
 
 from bot.domain.unreadable import MAX_COLUMNS, Cause, Unreadable
 from bot.intake.sheets.rows import Row, Sheet
+from bot.intake.speech import is_speech
 from bot.intake.tables.delimiters import realigned, with_true_delimiter
-from bot.intake.tables.layout import Layout, filled, find_layout, is_figure, is_header, is_title, speaks
+from bot.intake.tables.layout import Layout, filled, find_layout, is_figure, is_header, is_title
 from lexicons.normalise import has_chinese
 
 SAMPLE_ROWS = 300
@@ -91,7 +92,7 @@ def _sections(rows: Iterable[Row]) -> list[PackedRows]:
 def _is_preamble(section: PackedRows, header: Row) -> bool:
     """Whether the rows above a sheet's first header are titles and notes, and not a table without a header."""
     rows = _sample(islice(section, SAMPLE_ROWS))
-    if sum(any(map(speaks, row.cells)) and any(map(is_figure, row.cells)) for row in rows) * 2 > len(rows):
+    if sum(any(map(is_speech, row.cells)) and any(map(is_figure, row.cells)) for row in rows) * 2 > len(rows):
         return False
     return find_layout([*rows, header]).header == header
 
@@ -102,6 +103,6 @@ def _drop_titles(section: PackedRows) -> None:
         above, row = PackedRows(section.packed[-2:])
         cells = filled(row)
         stands_apart = row.number > above.number + 1 or re.search(r"[月店表]|评[价论]", "".join(cells))
-        if not (is_title(row) or (len(cells) == 1 and stands_apart and not speaks(cells[0] + " "))):
+        if not (is_title(row) or (len(cells) == 1 and stands_apart and not is_speech(cells[0] + " "))):
             return
         section.packed.pop()
