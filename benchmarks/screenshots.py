@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -55,26 +56,27 @@ LARGEST: dict[str, tuple[tuple[int, int], str, str, dict[str, Any]]] = {
 
 
 def measure_limits() -> None:
-    """Reads each of the largest pictures in a process of its own, which has read a phone's screen before."""
+    """Reads each of the largest pictures, tiled with reviews, in a process that has read a phone's screen before."""
     page = LAYOUTS["jd"](Canvas(height=1100), some_reviews(2, 1)).image
-    print("| picture | size | seconds of one core | MB at most |\n|---|---|---|---|")
+    print("| picture | size | lines read | seconds of one core | MB at most |\n|---|---|---|---|---|")
     for name, (size, mode, kind, options) in LARGEST.items():
         picture = Image.new(mode, size, "white" if mode != "CMYK" else 0)
         if not name.startswith("blank"):
-            picture.paste(page)
+            for corner in product(range(0, size[0], page.width), range(0, size[1], page.height)):
+                picture.paste(page, corner)
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            seconds, peak = process.submit(cost_of, encoded(page), encoded(picture, kind, **options)).result()
-        print(f"| {name} | {size[0]} x {size[1]} | {seconds:.1f} | {peak} |")
+            lines, seconds, peak = process.submit(cost_of, encoded(page), encoded(picture, kind, **options)).result()
+        print(f"| {name} | {size[0]} x {size[1]} | {lines} | {seconds:.1f} | {peak} |", flush=True)
 
 
-def cost_of(warm_up: bytes, content: bytes) -> tuple[float, int]:
+def cost_of(warm_up: bytes, content: bytes) -> tuple[int, float, int]:
     ocr = Ocr(threads=1)
     ocr.read(warm_up)
     started = time.process_time()
-    ocr.read(content)
+    lines = len(ocr.read(content).lines)
     # getrusage would also count the parent's peak.
     status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    return time.process_time() - started, int(status["VmHWM"].split()[0]) // 1024
+    return lines, time.process_time() - started, int(status["VmHWM"].split()[0]) // 1024
 
 
 def main() -> None:
