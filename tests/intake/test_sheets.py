@@ -39,7 +39,8 @@ def test_delimited_text(delimiter, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
 @pytest.mark.parametrize("text", ["", "好吃", "~~！！！！好吃", "👍很甜~~", "！！！！烂了三个~~", "一般"])
-def test_short_and_noisy_text_is_decoded(text, encoding):
+def test_a_short_and_noisy_table_is_decoded(text, encoding):
+    text = f"星级,评价内容\n5,{text}"
     assert decode(text.encode(encoding)) == text
 
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 import charset_normalizer
@@ -12,7 +12,7 @@ from bot.domain.unreadable import MAX_FILE_BYTES, MAX_ROWS, Cause, Unreadable
 from bot.intake.sheets.markup import is_markup, read_markup
 from bot.intake.sheets.rows import MAX_FILLED_ROWS, Sheet, check_rows, check_size, filled_rows
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]  # the last two are Taiwan's and Hong Kong's Big5
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]  # the last two are kinds of Big5
 _OTHER_FORMATS = re.compile(rb"%PDF|Rar!|7z\xbc\xaf|\x1f\x8b|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8|RIFF|ID3|....ftyp", re.S)
 _COMMON_CHARACTER = re.compile("[，。！的了很不好是一也还都太没有个到买吃甜果评价内容評價還沒個買]")
 _NEARBY = 20_000  # bytes
@@ -25,33 +25,28 @@ _INSIDE_A_SKU = re.compile(r"([^\W\d]:[^;,\t\n]{1,30});(?=[^\W\d]{1,8}:)")  # �
 
 
 def decode(content: bytes) -> str:
+    """A text file's characters, in whichever of the accepted encodings fits best."""
     check_size(content)
     if _OTHER_FORMATS.match(content):
         raise Unreadable(Cause.UNKNOWN_FORMAT)
     # Reviews are full of "！！！！" and emoji, which the default threshold takes for a wrong decoding.
-    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
-    if not matches:
-        _check_characters(content, _ENCODINGS)
-        raise Unreadable(Cause.UNKNOWN_ENCODING)
-    # Much UTF-8 is also valid GBK, and tidier read that way; noisy GBK can be tidier as Big5. So the order decides,
-    # except that Big5 read as GBK is full of private-use characters, and then the tidier reading is the right one.
-    first = min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
-    if first.encoding != "utf_8":  # damaged UTF-8 can be valid GBK
-        _check_characters(content, ["utf_8"])
-    in_doubt = first.encoding == "gb18030" and "Private Use Area" in first.alphabets
-    return str(min(first, *matches, key=lambda match: match.chaos) if in_doubt else first)
+    best = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100).best()
+    if best is None:
+        raise _why_undecodable(content)
+    return str(best)
 
 
-def _check_characters(content: bytes, encodings: Iterable[str]) -> None:
-    """Refuses text that is plainly Chinese in one of the encodings but for a few bytes, naming their line."""
-    for encoding in encodings:
+def _why_undecodable(content: bytes) -> Unreadable:
+    """The refusal for bytes that fit no encoding. It names the line if one broken character spoils Chinese text."""
+    for encoding in _ENCODINGS:
         try:
             content.decode(encoding)
         except UnicodeDecodeError as error:
             nearby = content[max(0, error.start - _NEARBY) & ~1 : error.start + _NEARBY].decode(encoding, "replace")
             if len(_COMMON_CHARACTER.findall(nearby)) > nearby.count("\ufffd"):
                 line = content[: error.start].decode(encoding, "replace").count("\n") + 1
-                raise Unreadable(Cause.BROKEN_CHARACTER, str(line)) from None
+                return Unreadable(Cause.BROKEN_CHARACTER, str(line))
+    return Unreadable(Cause.UNKNOWN_ENCODING)
 
 
 def read_text_sheets(text: str, name: str) -> Iterator[Sheet]:
