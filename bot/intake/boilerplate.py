@@ -40,8 +40,9 @@ REPLY_LABEL = rf"(?:{_SELLER}|官方|\w{{0,12}}店(?:客服)?|{_SERVICE_DESK})�
 _APPENDED_REPLY = re.compile(
     rf"(?:^{_SELLER}{_ANSWERS} ?[:：]|[\[【]{_SELLER}{_ANSWERS}[\]】])(.*(?:\n(?!.{{0,12}}追[评加]).*)*)", re.MULTILINE
 )
+_ANY_ANSWER = re.compile(_ANSWERS)  # much quicker to rule out
 
-_DASHES = re.compile(r"(?:[-—–－_] ?){4,}+")
+_DASHES = re.compile(r"[-—–－_](?: ?[-—–－_]){3,}+ ?")
 _SPEAKER = r"[^\n:：「」“”\"]{1,40}[:：]"
 _QUOTE = re.compile(
     r"(?:这是一条引用/回复消息[:：]\s*)?"
@@ -82,7 +83,7 @@ def cell_text(cell: str) -> str:
 
 def split_reply(text: str) -> tuple[str, str]:
     """A cell's review, and the reply that a crawler put after it. In mid-line, 商家回复：不退 is the buyer's."""
-    found = _APPENDED_REPLY.search(text)
+    found = _ANY_ANSWER.search(text) and _APPENDED_REPLY.search(text)
     return (_APPENDED_REPLY.sub("", text).strip(), found[1].strip(" :：\n")) if found else (text, "")
 
 

@@ -44,7 +44,7 @@ DATE_WITHOUT_YEAR = (
 )
 
 
-class Order(Enum):
+class DateOrder(Enum):
     """Where the year, the month and the day stand in a date such as 03/12/24."""
 
     YEAR_FIRST = (0, 1, 2)
@@ -58,7 +58,7 @@ class AmbiguousDate(Exception):
         self.value = value
 
 
-def read_date(value: str, zone: ZoneInfo, today: date, order: Order = Order.YEAR_FIRST) -> datetime | None:
+def read_date(value: str, zone: ZoneInfo, today: date, order: DateOrder = DateOrder.YEAR_FIRST) -> datetime | None:
     """The moment that a cell or a label names. `order` matters only where it can be read in several ways."""
     value = _plain(value)
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", value):
@@ -76,10 +76,10 @@ def read_date(value: str, zone: ZoneInfo, today: date, order: Order = Order.YEAR
         return None
 
 
-def order_of(values: Iterable[str], today: date) -> Order:
+def date_order(values: Iterable[str], today: date) -> DateOrder:
     """The order in which a column's dates all make sense. Raises AmbiguousDate rather than guess."""
-    possible = set(Order)
-    unsettled: dict[str, dict[Order, date]] = {}
+    possible = set(DateOrder)
+    unsettled: dict[str, dict[DateOrder, date]] = {}
     for value in values:
         if _YEAR_FIRST.match(value):
             continue
@@ -90,9 +90,10 @@ def order_of(values: Iterable[str], today: date) -> Order:
     for value, days in unsettled.items():
         candidates = {days[order] for order in possible if order in days}
         # 24-12-03 is a Chinese date, not Christmas Eve of 2003.
-        if len(candidates) > 1 and not (Order.YEAR_FIRST in possible and days.get(Order.YEAR_FIRST) == max(candidates)):
+        year_first = days.get(DateOrder.YEAR_FIRST) if DateOrder.YEAR_FIRST in possible else None
+        if len(candidates) > 1 and year_first != max(candidates):
             raise AmbiguousDate(value)
-    return next(order for order in Order if order in possible)
+    return next(order for order in DateOrder if order in possible)
 
 
 def _plain(value: str) -> str:
@@ -134,17 +135,17 @@ def _from_number(value: str, zone: ZoneInfo) -> datetime | None:
 
 
 @lru_cache(maxsize=8192)
-def _days(text: str, today: date) -> dict[Order, date]:
+def _days(text: str, today: date) -> dict[DateOrder, date]:
     """The day that each order would give. A file has many rows but few days, hence the cache."""
     if text in _DAYS_AGO:
-        return dict.fromkeys(Order, today - timedelta(_DAYS_AGO[text]))
+        return dict.fromkeys(DateOrder, today - timedelta(_DAYS_AGO[text]))
     if _ENGLISH.fullmatch(text):
         day = _english(text, today)
-        return dict.fromkeys(Order, day) if day and day.year in _YEARS else {}
+        return dict.fromkeys(DateOrder, day) if day and day.year in _YEARS else {}
     text = with_digits(text)
     if ago := _AGO.fullmatch(text):
         day = today - timedelta(int(ago[1]) * _DAYS_IN[ago[2]])
-        return dict.fromkeys(Order, day) if day.year in _YEARS else {}
+        return dict.fromkeys(DateOrder, day) if day.year in _YEARS else {}
     found = _NUMBERS.fullmatch(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text))
     if found is None:
         return {}
@@ -152,12 +153,12 @@ def _days(text: str, today: date) -> dict[Order, date]:
     if third is None:  # the latest such day that is not still to come
         days = (_day(year, int(first), int(second)) for year in range(today.year, today.year - 5, -1))
         day = next((day for day in days if day and day <= today + timedelta(1)), None)
-        return dict.fromkeys(Order, day) if day and not re.search("[年 ]", text) else {}
+        return dict.fromkeys(DateOrder, day) if day and not re.search("[年 ]", text) else {}
     if len(first) == 4 or "年" in text:
         day = _day(int(first) + (2000 if len(first) == 2 else 0), int(second), int(third))
-        return dict.fromkeys(Order, day) if day else {}
+        return dict.fromkeys(DateOrder, day) if day else {}
     readings = {}
-    for order in Order:
+    for order in DateOrder:
         year, month, day_of_month = (found[place + 1] for place in order.value)
         day = _day(int(year) + (2000 if len(year) == 2 else 0), int(month), int(day_of_month))
         if day and (len(year) == 4 or day.year <= today.year):

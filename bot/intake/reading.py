@@ -7,7 +7,7 @@ from bot.domain.facets import Facets
 from bot.domain.submissions import Columns, Doubt, Order
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen: a table's reader fills it in steps, and a frozen one is much slower to make
 class Draft:
     """A review as it was read, before it is masked, matched against the ledger or judged."""
 

@@ -34,6 +34,6 @@ def json_values(text: str) -> Iterator[tuple[int, object]]:
             raise Unreadable(Cause.BAD_ROW, str(error.lineno if is_indented else line)) from None
         except (ValueError, RecursionError):
             found = None
-        if not isinstance(found, str | dict | list):
+        if not isinstance(found, (dict, str, list)):
             raise Unreadable(Cause.BAD_ROW, str(line))
         yield line, found

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.domain.unreadable import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, Cause, Unreadable
 
 MAX_FILLED_ROWS = MAX_ROWS + 100  # titles and headers are not the user's rows, but only a caller can tell them apart
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     number: int  # as a spreadsheet program shows it, from 1
     cells: tuple[str, ...]  # from column A; rows differ in length. A workbook's 5.0 is "5", and its dates are ISO 8601
     merged: tuple[int, ...] = ()  # the cells that only continue a merged cell above

@@ -50,6 +50,23 @@ _EVIDENT: dict[Role, Callable[[str], object]] = {
 }
 
 
+class RowCells(NamedTuple):
+    """A row's cells, named by their roles. A cell that the table lacks is empty."""
+
+    review: str
+    follow_up: str
+    follow_up_date: str
+    reply: str
+    date: str
+    stars: str
+    id: str
+    order: str
+    number: str
+
+
+_NO_CELLS = ("",) * len(RowCells._fields)
+
+
 class RowFacets(NamedTuple):
     product: str | None
     store: str | None
@@ -74,13 +91,18 @@ class Fields:
                 self.columns[name] = column
         if review:
             self.columns[Role.REVIEW] = review
+        named = enumerate(map(self.columns.get, RowCells._fields))
+        self._places = [(place, column.index) for place, column in named if column]
         self._facets = {name: column.index for name, column in self.columns.items() if is_facet(name)}
         self._known: dict[tuple[str, ...], RowFacets] = {}
         self._values: dict[tuple[str, str], str] = {}
 
-    def cell(self, cells: Sequence[str], role: Role) -> str:
-        column = self.columns.get(role)
-        return cell_text(cells[column.index]) if column and column.index < len(cells) else ""
+    def cells(self, cells: Sequence[str]) -> RowCells:
+        found = list(_NO_CELLS)
+        for place, index in self._places:
+            if index < len(cells):
+                found[place] = cell_text(cells[index])
+        return RowCells._make(found)
 
     def facets(self, cells: Sequence[str]) -> RowFacets:
         """A row's facets. Rows with the same ones share them, which saves most of a large file's memory."""

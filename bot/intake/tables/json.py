@@ -38,11 +38,11 @@ class _Records:
     refusal: Cause | None = None  # it matters only if these turn out to be the reviews
 
     def add(self, line: int, record: object, wanted: str) -> None:
-        if len(self.rows) > MAX_ROWS:
+        if (place := len(self.rows)) > MAX_ROWS:
             self.refusal = Cause.TOO_MANY_ROWS
         elif isinstance(record, dict):
-            self.ids[len(self.rows)] = record.get("id")
-            self.rows.append(Row(line, self._cells(dict(_flattened(record)), wanted)))
+            self.ids[place] = record.get("id")
+            self.rows.append(Row(line, self._cells(_flattened(record), wanted)))
         else:
             self.rows.append(Row(line, tuple(map(_scalar, record if isinstance(record, list) else [record])) or ("",)))
 
@@ -55,7 +55,7 @@ class _Records:
                 self.keys.setdefault(key, len(self.keys))
             elif key is not None and wanted not in values and has_chinese(values[key]):
                 self.refusal = Cause.TOO_MANY_COLUMNS
-        return tuple(values.get(key, "") for key in self.keys) or ("",)
+        return tuple([values.get(key, "") for key in self.keys]) or ("",)
 
     def layout(self) -> Layout | None:
         sample = [row for row in islice(self.rows, SAMPLE_ROWS) if any(map(str.strip, row.cells))]
@@ -163,16 +163,18 @@ def _aligned(rows: PackedRows) -> PackedRows:
     return aligned
 
 
-def _flattened(record: Mapping[str, object], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+def _flattened(record: Mapping[str, object], prefix: str = "", depth: int = 0) -> dict[str, str]:
     """A record's cells. Those of a part, such as its follow-up, are named after the part: appendComment.content."""
+    cells = {}
     for key, value in record.items():
         if isinstance(value, list) and value and _role(key) in (Role.REPLY, Role.FOLLOW_UP):
             value = value[0]
-        if not isinstance(value, dict | list):
-            yield prefix + key, _scalar(value)
+        if not isinstance(value, (dict, list)):
+            cells[prefix + key] = _scalar(value)
         elif isinstance(value, dict) and depth < _DEEPEST and not _as_list(value):
             is_envelope = not prefix and _role(key) is None and not _review_key(record) and _review_key(value)
-            yield from _flattened(value, "" if is_envelope else prefix or f"{key}.", depth + 1)
+            cells |= _flattened(value, "" if is_envelope else prefix or f"{key}.", depth + 1)
+    return cells
 
 
 def _paths_of_reviews(layouts: Mapping[Path, Layout], wanted: str) -> list[Path]:
@@ -230,4 +232,7 @@ def _role(key: str) -> Role | None:
 
 
 def _scalar(value: object) -> str:
-    return str(value) if type(value) in (str, int, float) and value == value else ""
+    """A JSON value as a cell. Null, NaN, booleans, arrays and objects give an empty one."""
+    if isinstance(value, str):
+        return value
+    return str(value) if type(value) in (int, float) and value == value else ""

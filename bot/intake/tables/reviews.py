@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from itertools import count
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.domain.masking import mask
 from bot.domain.submissions import Columns
 from bot.domain.unreadable import MAX_COLUMNS, MAX_ROWS, Cause, Unreadable
 from bot.intake.boilerplate import follow_up_of, identifier, is_default_text, order_number, split_reply, without_quotes
-from bot.intake.dates import AmbiguousDate, order_of, read_date
+from bot.intake.dates import AmbiguousDate, date_order, read_date
 from bot.intake.reading import Draft, Reading
 from bot.intake.sheets.rows import Row
 from bot.intake.tables.fields import Fields
@@ -25,18 +23,10 @@ from bot.intake.tables.ratings import as_stars
 from lexicons.normalise import has_chinese
 
 _SHORTEST_BARE_ID = 8  # under a header that says only "id", anything shorter is a row number
+_ROUNDED_BY_EXCEL = re.compile(r"\d(?:\.\d+)?[eE]\+\d+")
 _NOTES_SHEET = re.compile(
     "说明|备注|帮助|汇总|统计|概[览况]|目录|^按|^by |notes?|readme|summary|about|info", re.IGNORECASE
 )
-
-
-class _Cells(NamedTuple):
-    """The cells of a row that can be read only once their whole column is known."""
-
-    number: int
-    date: str
-    follow_up_date: str
-    stars: str
 
 
 def read_tables(
@@ -131,15 +121,16 @@ def _asked_for(tables: Sequence[Table], name: str) -> list[tuple[Table, Column]]
 
 
 def _read_table(table: Table, rows: Iterator[Row], fields: Fields, zone: ZoneInfo, today: date) -> Reading:
-    review = fields.columns[Role.REVIEW]
+    review, given_ids = fields.columns[Role.REVIEW], table.given_ids
     drafts: list[Draft] = []
-    later: list[_Cells] = []
+    dates: list[tuple[int, str, str]] = []
+    ratings: list[str] = []
     empty = default_texts = 0
     for place, row in enumerate(rows):
-        cell = partial(fields.cell, row.cells)
-        text, reply = split_reply(without_quotes(cell(Role.REVIEW)))
-        follow_up = _follow_up(cell(Role.FOLLOW_UP))
-        if table.given_ids is not None:
+        cells = fields.cells(row.cells)
+        text, reply = split_reply(without_quotes(cells.review))
+        follow_up = cells.follow_up and _follow_up(cells.follow_up)
+        if given_ids is not None:
             if review.header == table.review:  # a program counts offsets in the text as it gave it
                 text = "".join(row.cells[review.index : review.index + 1])
         elif review.index in row.merged:  # one review beside several items
@@ -151,90 +142,85 @@ def _read_table(table: Table, rows: Iterator[Row], fields: Fields, zone: ZoneInf
             empty += not (by_default or follow_up)
             if not follow_up:
                 continue
-        elif not follow_up and (cell(Role.ID) or cell(Role.ORDER)) and (words := follow_up_of(text)):
+        elif not follow_up and (cells.id or cells.order) and (words := follow_up_of(text)):
             text, follow_up = "", words  # a row of its own, whose id or order finds its review
         product, store, facets = fields.facets(row.cells)
-        order, number = cell(Role.ORDER), cell(Role.NUMBER).lstrip("#")
-        drafts.append(
-            Draft(
-                text,
-                follow_up,
-                source_id=identifier(cell(Role.ID)) or None,
-                product=product,
-                store=store,
-                order=order_number(order) if order else None,
-                facets=facets,
-                seller_reply=cell(Role.REPLY) or reply,
-                number=int(number) if number.isdecimal() and len(number) < 13 else None,
-                given_id=table.given_ids.get(place) if table.given_ids else None,
-            )
+        number = cells.number.lstrip("#")
+        draft = Draft(
+            text,
+            follow_up,
+            source_id=identifier(cells.id) or None,
+            product=product,
+            store=store,
+            order=order_number(cells.order) if cells.order else None,
+            facets=facets,
+            seller_reply=cells.reply or reply,
+            number=int(number) if number.isdecimal() and len(number) < 13 else None,
+            given_id=given_ids.get(place) if given_ids else None,
         )
-        later.append(_Cells(row.number, cell(Role.DATE), follow_up and cell(Role.FOLLOW_UP_DATE), cell(Role.STARS)))
-    return replace(_settled(drafts, later, fields, zone, today), empty=empty, default_texts=default_texts)
+        drafts.append(draft)
+        dates.append((row.number, cells.date, follow_up and cells.follow_up_date))
+        ratings.append(cells.stars)
+
+    # One row can settle how a whole column of stars, ids or dates is read, so these wait for the last.
+    if rated := fields.columns.get(Role.STARS):
+        for draft, stars in zip(drafts, as_stars(ratings, rated.header), strict=True):
+            draft.stars = stars
+    if (ids := fields.columns.get(Role.ID)) and not _are_review_ids(ids, drafts):
+        for draft in drafts:
+            draft.source_id = None
+    unread_dates = _set_dates(drafts, dates, zone, today)
+    return Reading(tuple(drafts), empty, default_texts, unread_dates=unread_dates, columns=fields.report())
 
 
 def _follow_up(cell: str) -> str:
-    text = cell and split_reply(cell)[0]
-    return "" if not text or is_default_text(text) else follow_up_of(text) or text
+    text = split_reply(cell)[0]
+    return "" if is_default_text(text) else follow_up_of(text) or text
 
 
-def _settled(drafts: list[Draft], cells: Sequence[_Cells], fields: Fields, zone: ZoneInfo, today: date) -> Reading:
-    """Gives the drafts their dates and stars, and checks their ids. One row can settle how a whole column is read."""
+def _set_dates(drafts: Sequence[Draft], rows: Sequence[tuple[int, str, str]], zone: ZoneInfo, today: date) -> int:
+    """Dates the drafts, and counts the cells that are no dates. A row is its number, date and follow-up's date."""
+    values = dict.fromkeys(value for row in rows for value in row[1:])
     try:
-        order = order_of({value: None for row in cells for value in (row.date, row.follow_up_date) if value}, today)
+        order = date_order(values, today)
     except AmbiguousDate as error:
-        number = next(row.number for row in cells if error.value in (row.date, row.follow_up_date))
+        number = next(number for number, *cells in rows if error.value in cells)
         raise Unreadable(Cause.AMBIGUOUS_DATE, str(number), error.value) from None
-    moments = [read_date(row.date, zone, today, order) if row.date else None for row in cells]
-    rated, ids = fields.columns.get(Role.STARS), fields.columns.get(Role.ID)
-    stars = as_stars([row.stars for row in cells], rated.header if rated else "")
-    has_ids = ids is not None and _are_review_ids(ids, drafts)
-    for place, (draft, row, moment) in enumerate(zip(drafts, cells, moments, strict=True)):
-        followed_up = read_date(row.follow_up_date, zone, today, order) if row.follow_up_date else None
-        if not (moment or followed_up or stars[place] or (draft.source_id and not has_ids)):
-            continue
-        drafts[place] = replace(
-            draft,
-            written_at=moment,
-            follow_up_at=followed_up,
-            stars=stars[place],
-            source_id=draft.source_id if has_ids else None,
-        )
-    unread = sum(bool(row.date) for row in cells) - sum(map(bool, moments))
-    return Reading(tuple(drafts), unread_dates=unread, columns=fields.report())
+    moments = {value: read_date(value, zone, today, order) for value in values}
+    for draft, (_, written, followed_up) in zip(drafts, rows, strict=True):
+        draft.written_at, draft.follow_up_at = moments[written], moments[followed_up]
+    return sum(1 for _, written, _ in rows if written and not moments[written])
 
 
 def _data_rows(table: Table, review: Column | None, counter: Iterator[int]) -> Iterator[Row]:
     """A table's rows, without its titles, headers and totals. `counter` counts those of the whole file."""
-    header = table.layout.header
+    header = table.layout.header.cells if table.layout.header else None
     for row in table.rows:
         if len(row.cells) > MAX_COLUMNS:
             check_width(row.cells)
         if row.number < table.layout.first_row:
             continue
-        if table.given_ids is None:
-            said = row.cells[review.index : review.index + 1] if review else ()
-            if (header and row.cells == header.cells) or (is_total(row) and not any(map(_is_remark, said))):
-                continue
+        if table.given_ids is None and (row.cells == header or (is_total(row) and not _has_review(row, review))):
+            continue
         if next(counter) > MAX_ROWS:
             raise Unreadable(Cause.TOO_MANY_ROWS)
         yield row
 
 
-def _is_remark(cell: str) -> bool:
+def _has_review(row: Row, review: Column | None) -> bool:
+    """Whether a row that begins like a total is a review all the same: 合计烂了三个."""
+    cell = "".join(row.cells[review.index : review.index + 1]) if review else ""
     return has_chinese(cell) and not (TOTAL.match(cell) and not re.search("[，,。！]|[坏烂好差]", cell))
 
 
 def _are_review_ids(column: Column, drafts: Sequence[Draft]) -> bool:
     """Whether a column holds the reviews' own ids. A wrong id would make a new review count as a repeat."""
-    ids, texts = set(), dict[tuple[str | None, str], str]()
+    shortest = _SHORTEST_BARE_ID if column.header.strip("_").lower() == "id" else 0
+    texts: dict[tuple[str | None, str], str] = {}
     for draft in drafts:
-        id_ = draft.source_id
-        if id_ is None or not draft.text:
-            continue
-        rounded_by_excel = re.fullmatch(r"\d(?:\.\d+)?[eE]\+\d+", id_)
-        too_short = len(id_) < _SHORTEST_BARE_ID and column.header.strip("_").lower() == "id"
-        if rounded_by_excel or too_short or texts.setdefault((draft.store, id_), draft.text) != draft.text:
-            return False
-        ids.add(id_)
+        if (id_ := draft.source_id) and draft.text:
+            is_reused = texts.setdefault((draft.store, id_), draft.text) != draft.text
+            if is_reused or len(id_) < shortest or _ROUNDED_BY_EXCEL.fullmatch(id_):
+                return False
+    ids = {id_ for _, id_ in texts}
     return not ({"1", "2"} <= ids or ids == {"1"})
