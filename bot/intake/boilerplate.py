@@ -24,6 +24,7 @@ _PLACEHOLDERS = frozenset(
 )  # fmt: skip
 
 _LINE_BREAK = re.compile(r"(?i)(?:_x000D_|\r)+\n?|<br ?/?>")
+_WITH_THOUSANDS = re.compile(r"\d{1,3}(?:[,. ]\d{3})+")
 _ORDER_NUMBER = re.compile(r"(?!\d{15}000+$)(?=.*[1-9])[-\w]{1,40}", re.ASCII)
 
 FOLLOW_UP_LABEL = (
@@ -112,13 +113,14 @@ def stars_of(text: str) -> int | None:
 
 
 def identifier(cell: str) -> str:
-    """An id without the quotes that keep Excel from reformatting it."""
-    return cell.strip("='\"` \t").removesuffix(".0")
+    """An id as the platform gave it, without a spreadsheet's formatting or the quotes that guard against that."""
+    if cell.isascii() and cell.isalnum():
+        return cell
+    id_ = unicodedata.normalize("NFKC", cell).strip("='\"` \t").removesuffix(".0")
+    return re.sub(r"\D", "", id_) if _WITH_THOUSANDS.fullmatch(id_) else id_
 
 
 def order_number(cell: str) -> str | None:
     """A cell's order number. One that Excel rounded (6.91E+18) is none, since many orders would share it."""
-    number = identifier(unicodedata.normalize("NFKC", cell))
-    if re.fullmatch(r"\d{1,3}(?:[,. ]\d{3}){2,}", number):  # formatted as an amount
-        number = re.sub(r"\D", "", number)
+    number = identifier(cell)
     return number if _ORDER_NUMBER.fullmatch(number) else None

@@ -110,3 +110,11 @@ def test_a_count_of_years_cannot_reach_before_online_shops():
 def test_two_stores_may_use_one_id():
     reading = read(f"评价ID,评价内容,店铺\n100001,{A},天猫\n100001,{B},有赞")
     assert [draft.source_id for draft in reading.drafts] == ["100001", "100001"]
+
+
+@pytest.mark.parametrize(
+    "cell", ["90,000,101", "90.000.101", "90\u00a0000\u00a0101", "９００００１０１", '="90000101"', "90000101.0"]
+)
+def test_a_spreadsheets_formatting_does_not_change_an_id(cell):
+    (draft,) = read(delimited([["评价ID", "订单号", "评价内容"], [cell, cell, A]])).drafts
+    assert (draft.source_id, draft.order) == ("90000101", "90000101")

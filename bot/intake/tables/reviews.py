@@ -149,7 +149,7 @@ def _read_table(table: Table, rows: Iterator[Row], fields: Fields, zone: ZoneInf
         draft = Draft(
             text,
             follow_up,
-            source_id=identifier(cells.id) or None,
+            source_id=(cells.id and identifier(cells.id)) or None,
             product=product,
             store=store,
             order=order_number(cells.order) if cells.order else None,
