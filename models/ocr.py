@@ -49,10 +49,13 @@ class _Slice:
 
 
 class Ocr:
+    """Reads pictures into pages. The models load on first use."""
+
     def __init__(self, threads: int | None = None) -> None:
         self._threads = threads
 
     def read(self, content: bytes) -> Page:
+        """The lines and figures in a picture. Raises BadPicture."""
         picture = decode_picture(content)
         lines: list[Line] = []
         figures: list[Box] = []
@@ -125,7 +128,7 @@ def _slices(picture: Image.Image) -> Iterator[_Slice]:
 
 
 def _scale(width: int, height: int) -> float:
-    """A phone's text is large for its width, and can shrink; a desktop's cannot. A shrunken long shot must grow."""
+    """The scale at which lines are found. A phone's text is large for its width and can shrink; a desktop's cannot."""
     from_phone = width <= 1500 and height >= 1.5 * width
     wanted = _PHONE_WIDTH if from_phone else min(max(width, _PHONE_WIDTH), _WIDEST)
     return min(wanted / width, 3, math.sqrt(MAX_PIXELS / (width * height)))

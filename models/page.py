@@ -47,6 +47,8 @@ class Figure:
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """One picture's text and figures."""
+
     width: int
     height: int
     lines: tuple[Line, ...]

@@ -32,7 +32,7 @@ def decode_picture(content: bytes) -> Image.Image:
 
 
 def _decode_webp(content: bytes, header: Image.Image) -> Image.Image:
-    """Pillow's own decoder holds four copies of the picture at once."""
+    """Decodes with OpenCV, since Pillow's decoder holds four copies of the picture at once."""
     pixels = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED)
     if pixels is None:
         raise BadPicture(PictureFault.CORRUPT)
@@ -43,7 +43,7 @@ def _decode_webp(content: bytes, header: Image.Image) -> Image.Image:
 
 
 def _flatten(picture: Image.Image) -> Image.Image:
-    """Converts strip by strip, since each step of a conversion makes a copy."""
+    """An opaque RGB copy, made strip by strip since each step of a conversion makes a copy."""
     flat = Image.new("RGB", picture.size, _backdrop(picture))
     step = math.ceil(_STRIP_PIXELS / picture.width)
     for top in range(0, picture.height, step):
@@ -56,7 +56,7 @@ def _flatten(picture: Image.Image) -> Image.Image:
 
 
 def _backdrop(picture: Image.Image) -> str:
-    """Light text on a transparent background needs a dark one."""
+    """The colour to put behind a transparent picture: black if its text is light."""
     if not picture.has_transparency_data:
         return "white"
     size = min(picture.width, 500), min(picture.height, 2000)

@@ -13,8 +13,9 @@ from bot.domain.parts import Part, digest
 from bot.domain.reviews import Dating
 from bot.domain.shops import Actor, Chat
 from bot.domain.submissions import Caption, Doubt
+from bot.intake.boilerplate import follow_up_of
 from bot.intake.parts import to_parts
-from bot.intake.pasted import follow_up_of, read_pasted
+from bot.intake.pasted import read_pasted
 from bot.intake.reading import Draft, Reading
 from bot.intake.records import read_record
 from bot.ledger import batches, candidates, column_choices, entries, parts

@@ -25,9 +25,9 @@ from bot.domain.messages import Incoming
 from bot.domain.replies import Reply
 from bot.domain.submissions import Caption
 from bot.domain.unreadable import Unreadable
+from bot.intake.boilerplate import follow_up_of
 from bot.intake.captions import read_caption
 from bot.intake.chatter import is_greeting, is_thanks
-from bot.intake.pasted import follow_up_of
 from bot.ledger import held, turns
 from bot.ledger.attachments import Attachments
 from bot.ledger.turns import Turn

@@ -1,4 +1,4 @@
-"""Messages that are only good manners. Anything more, such as "谢谢老板，很甜", is a review."""
+"""Recognises messages that are only a greeting or thanks. Anything more, such as "谢谢老板，很甜", is a review."""
 
 import re
 import unicodedata

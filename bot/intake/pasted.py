@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 
 from bot.domain.submissions import Doubt
 from bot.domain.unreadable import MAX_ROWS, Cause, Unreadable
-from bot.intake.boilerplate import follow_up_of as follow_up_of
 from bot.intake.boilerplate import is_default_text, without_quotes
 from bot.intake.lists import Listing, find_list
 from bot.intake.reading import Draft, Reading
@@ -38,6 +37,7 @@ _TEMPLATE = re.compile(r"[【\[]?\w{2,8}[:：】\]]")  # JD offers "外形外观
 
 
 def read_pasted(text: str, zone: ZoneInfo, *, today: date, facet_columns: Mapping[str, str] | None = None) -> Reading:
+    """The reviews in a message: a table, a list, a copied page or plain lines, tried in that order."""
     text = without_quotes(text)
     lines = _lines(text)
     if not _length(lines):

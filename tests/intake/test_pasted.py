@@ -3,7 +3,8 @@ import pytest
 from bot.domain.messages import RecordLine
 from bot.domain.submissions import Doubt
 from bot.domain.unreadable import MAX_ROWS, Unreadable
-from bot.intake.pasted import follow_up_of, read_pasted, split_lines
+from bot.intake.boilerplate import follow_up_of
+from bot.intake.pasted import read_pasted, split_lines
 from bot.intake.reading import Draft
 from bot.intake.records import read_record
 from tests.intake.samples import REVIEWS, TODAY, ZONE, at, delimited, texts

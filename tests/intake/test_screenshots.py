@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import permutations
+from itertools import permutations, product
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -67,7 +67,7 @@ class Screen:
     def page(self, **look):
         return Page(750, self.y + 200, tuple(self.lines), figures=tuple(self.figures), **look)
 
-    def shot(self, top, height=1300):
+    def shot(self, top, height=1300, title="商品评价"):
         """Scrolled to `top`, between bars that stay in place."""
 
         def shown(things):
@@ -76,7 +76,7 @@ class Screen:
                 if top + 160 < one.top and one.bottom < top + height - 120:
                     yield replace(one, **{edge: at - top for edge in edges if (at := getattr(one, edge, None))})
 
-        bars = Line("商品评价", 310, 110, 440, 144), Line("立即购买", 560, height - 80, 680, height - 50, WHITE, RED)
+        bars = Line(title, 310, 110, 440, 144), Line("立即购买", 560, height - 80, 680, height - 50, WHITE, RED)
         return Page(750, height, (*shown(self.lines), *bars), figures=tuple(shown(self.figures)))
 
 
@@ -284,10 +284,33 @@ def test_overlapping_shots_give_each_review_once_in_any_order():
         assert texts(*order) == written
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda screen, text, day: screen.review(text, "匿名用户"),
+        lambda screen, text, day: screen.clock(f"6月{day}日 下午3:10").bubble(text).bubble("好的亲", mine=True),
+        lambda screen, text, day: screen.bubble(text),
+    ],
+)
+def test_a_short_review_that_is_all_two_shots_share_comes_once(write):
+    screen, written = Screen(), [LONG, "好吃", OTHER, "太酸了", "一般", "不甜", "很新鲜", "发货快", "很好", "还行"]
+    for day, text in enumerate(written, 1):
+        write(screen, text, day)
+    for top, step in product((0, 170, 330), range(800, 1000, 40)):
+        found = "\n".join(texts(screen.shot(top), screen.shot(top + step))).split()
+        assert len(found) == len(set(found)), (top, step)
+
+
 def test_shots_of_two_buyers_who_wrote_the_same_are_not_joined():
     one = Screen().review(OTHER, "阿芳").review("好吃", "小李", "2025-06-01").shot(0, 900)
     other = Screen().review("好吃", "大海", "2025-05-02").review(LONG, "阿芳").shot(0, 900)
     assert texts(one, other) == [OTHER, "好吃", "好吃", LONG]
+
+
+def test_chats_with_two_buyers_are_not_joined_by_a_short_message():
+    one = Screen().bubble(OTHER).bubble("抱歉", mine=True).down(150).bubble("不要了").shot(0, 800, "阿芳")
+    other = Screen().bubble("不要了").down(100).bubble(LONG).shot(0, 800, "小李")
+    assert texts(one, other) == [f"{OTHER}\n不要了", f"不要了\n{LONG}"]
 
 
 def test_a_buyers_bubbles_on_one_day_are_one_review():

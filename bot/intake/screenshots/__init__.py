@@ -13,7 +13,7 @@ from models.page import Page
 
 
 def read_screenshots(pages: Sequence[Page], zone: ZoneInfo, *, today: date) -> Reading:
-    """Shots that overlap are read as one page, so a review that is in two of them comes once."""
+    """The reviews in some screenshots. Those that overlap are read as one page, so no review comes twice."""
     readings = [read_conversation(page, zone, today) or read_listing(page, zone, today) for page in stitch(pages)]
     drafts = tuple(draft for reading in readings for draft in reading.drafts)
     default_texts = sum(reading.default_texts for reading in readings)

@@ -1,13 +1,22 @@
-"""Gives each row of a page of reviews its part: by place and looks first, since a buyer may write anything."""
+"""Classifies the rows of a page of reviews. Place and style come before words, since a buyer may write anything."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from bot.intake.screenshots.bylines import Layout
-from bot.intake.screenshots.column import Column, is_set_like
+from bot.intake.screenshots.column import Column, has_same_style
 from bot.intake.screenshots.kinds import Kind, after_label, could_be_name, has_date, kind_of
-from bot.intake.screenshots.looks import Row, em, han, is_coloured, is_punctuated, is_same_paper, middle, reaches
+from bot.intake.screenshots.measures import (
+    Row,
+    chinese_length,
+    em,
+    is_coloured,
+    is_punctuated,
+    is_same_paper,
+    middle,
+    reaches,
+)
 from models.page import Line
 
 TEXTS = (Kind.PROSE, Kind.DEFAULT)
@@ -40,7 +49,7 @@ def find_blocks(layout: Layout, column: Column) -> list[Block]:
     for reply in layout.replies:
         top, bottom = reply.lines[0].top, reply.lines[-1].bottom
         blocks.append(Block(Kind.REPLY, top, bottom, [replace(reply.lines[0], text=reply.text)]))
-    _demote_byline_words(blocks, layout)
+    _mark_names_and_verdicts(blocks, layout)
     for avatar in layout.avatars:
         # Just above its top, so that it comes before the name beside it.
         top = avatar.top - round(layout.size / 2)
@@ -50,7 +59,7 @@ def find_blocks(layout: Layout, column: Column) -> list[Block]:
 
 
 def _block(row: Row, above: Block | None, layout: Layout, column: Column) -> Block | None:
-    """None for a row that plays no part, such as a stray letter."""
+    """A row as a block, or None for one that means nothing, such as a stray letter."""
     size, first = em(column.model), row.first
     line = column.text_in([one for one in row.lines if one not in layout.names and one not in layout.marks])
     in_byline = any(one in layout.marks for one in row.lines)
@@ -64,20 +73,24 @@ def _block(row: Row, above: Block | None, layout: Layout, column: Column) -> Blo
     if label is Kind.PRODUCT and not (line and last and last.kind is Kind.PROSE):
         return block(label, replace(first, text=after_label(first.text)))
     if label is Kind.FOLLOW_UP and abs(first.left - column.model.left) < 3 * size:
-        rest = [one for one in row.lines if one.left > first.left and one not in layout.marks and han(one.text)]
+        rest = [
+            one for one in row.lines if one.left > first.left and one not in layout.marks and chinese_length(one.text)
+        ]
         text = " ".join([after_label(first.text), *(one.text for one in rest)]).strip()
         has_words = text and kind_of(text) is not Kind.DATE
         words = replace(first, text=text, right=(rest or [first])[-1].right) if has_words else None
         return replace(block(label, words), beside=list(row.lines), in_byline=False)
     if last and (words := _continuation(last, line, first, column)):
         return block(Kind.PROSE, words)
-    if line and (han(line.text) or len(line.text) > 1):  # a lone letter is an icon
+    if line and (chinese_length(line.text) or len(line.text) > 1):  # a lone letter is an icon
         kind = kind_of(line.text)
-        is_spread = any(one.left > line.right and is_set_like(one, line) and han(one.text) > 1 for one in row.lines)
+        is_spread = any(
+            one.left > line.right and has_same_style(one, line) and chinese_length(one.text) > 1 for one in row.lines
+        )
         if kind in TEXTS and (in_byline or is_punctuated(line.text) or not is_spread):  # tabs are spread over a row
             return block(kind, line)
     kinds = {kind_of(one.text) for one in row.lines}
-    if in_byline or len(first.text) > 1 or han(first.text):
+    if in_byline or len(first.text) > 1 or chinese_length(first.text):
         return block(next((kind for kind in (Kind.DEFAULT, *_LABELLED) if kind in kinds), Kind.OTHER))
     return None
 
@@ -96,7 +109,7 @@ def _continuation(last: Block, line: Line | None, first: Line, column: Column) -
     return first if goes_on and is_prose and 0.8 < em(first) / em(column.model) < 1.25 else None
 
 
-def _demote_byline_words(blocks: list[Block], layout: Layout) -> None:
+def _mark_names_and_verdicts(blocks: list[Block], layout: Layout) -> None:
     """Takes out of the reviews the nicknames and verdicts (非常满意) that are set just like them."""
     blocks.sort(key=lambda block: block.top)
     texts = [(place, block) for place, block in enumerate(blocks) if block.kind is Kind.PROSE]
@@ -139,7 +152,7 @@ def _paragraphs(blocks: Sequence[Block], size: int, *, has_bylines: bool) -> lis
     joined: list[Block] = []
     for block in blocks:
         last = joined[-1] if joined and joined[-1].kind in (Kind.PROSE, Kind.FOLLOW_UP) else None
-        if last and block.kind is Kind.PROSE and _goes_on(last, block, size, has_bylines=has_bylines):
+        if last and block.kind is Kind.PROSE and _continues(last, block, size, has_bylines=has_bylines):
             last.lines += block.lines
             last.beside += block.beside
             last.bottom = block.bottom
@@ -148,9 +161,11 @@ def _paragraphs(blocks: Sequence[Block], size: int, *, has_bylines: bool) -> lis
     return joined
 
 
-def _goes_on(last: Block, block: Block, size: int, *, has_bylines: bool) -> bool:
+def _continues(last: Block, block: Block, size: int, *, has_bylines: bool) -> bool:
     """Whether a row belongs to the paragraph above it. A buyer may leave a blank line before another sentence."""
     gap, text = (block.top - last.bottom) / size, block.lines[0].text
     if any(has_date(line.text) for line in block.beside) and last.lines and gap > 0.9:
         return False
-    return gap < 1.25 or (gap < 2.8 and (not last.lines or (has_bylines and (is_punctuated(text) or han(text) > 7))))
+    return gap < 1.25 or (
+        gap < 2.8 and (not last.lines or (has_bylines and (is_punctuated(text) or chinese_length(text) > 7)))
+    )

@@ -6,11 +6,11 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from bot.intake.screenshots.kinds import Kind, is_price, is_voice, kind_of
-from bot.intake.screenshots.looks import (
+from bot.intake.screenshots.measures import (
     avatars_of,
+    chinese_length,
     contrast,
     em,
-    han,
     is_coloured,
     is_faint,
     is_inside,
@@ -45,7 +45,7 @@ class Bubble:
     def words(self) -> list[Line]:
         """The message's own lines, without a grey or coloured name, time or note. A hint in grey has none."""
         lines = [line for line in self.lines if letters(line.text) and not is_coloured(line.ink)]
-        darkest = max(lines, key=lambda line: (han(line.text) > 0, contrast(line)), default=None)
+        darkest = max(lines, key=lambda line: (chinese_length(line.text) > 0, contrast(line)), default=None)
         if darkest is None or (is_faint(darkest) and not self.is_transcript):
             return []
         return [line for line in lines if contrast(line) > 0.65 * contrast(darkest)]
@@ -114,7 +114,7 @@ def _is_transcript(bubble: Bubble, patches: Sequence[Bubble], size: float) -> bo
 def _is_card(bubble: Bubble, page: Page, size: float) -> bool:
     """Whether it is a panel of a page, or an order or a link with a price, a summary or a button under its title."""
     box = bubble.box
-    title = next((line for line in bubble.lines if han(line.text) and not is_faint(line)), bubble.lines[0])
+    title = next((line for line in bubble.lines if chinese_length(line.text) and not is_faint(line)), bubble.lines[0])
     if not bubble.has_avatar:
         spans_page = (
             max(box.left, page.width - box.right) < 2.5 * size and abs(box.left + box.right - page.width) < size / 2
@@ -124,13 +124,15 @@ def _is_card(bubble: Bubble, page: Page, size: float) -> bool:
             line.top < title.top and kind_of(line.text) in (Kind.DATE, Kind.STARS) for line in bubble.lines
         )
         pairs = (
-            pair for row in rows_of(line for line in bubble.lines if han(line.text)) for pair in pairwise(row.lines)
+            pair
+            for row in rows_of(line for line in bubble.lines if chinese_length(line.text))
+            for pair in pairwise(row.lines)
         )
         has_tabs = any(other.left - one.right > 4 * size for one, other in pairs)
         if spans_page or is_roomy or has_byline or has_tabs:
             return True
     under = [line for line in page.lines if line.top > title.bottom and is_inside(line, box)]
-    has_summary = any(is_faint(line) and han(line.text) > 7 for line in under)
+    has_summary = any(is_faint(line) and chinese_length(line.text) > 7 for line in under)
     has_button = any(tint(line.paper) > tint(title.paper) + 30 for line in under)
     return has_summary or has_button or any(is_price(line.text) for line in under)
 

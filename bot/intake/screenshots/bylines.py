@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.intake.screenshots.kinds import Kind, has_date, is_price, kind_of, without_date
-from bot.intake.screenshots.looks import (
+from bot.intake.screenshots.measures import (
     Row,
     avatars_of,
+    chinese_length,
     em,
-    han,
     is_faint,
     is_inside,
     middle,
@@ -63,14 +63,14 @@ def find_layout(page: Page) -> Layout:
     squares = [one for one in squares if not any(_is_name_of(reply.lines[0], one, size) for reply in replies)]
 
     marks = _marks(rows, squares, page.width, size)
-    avatars = [one for one in squares if _is_a_buyers(one, squares, lines, marks, size)]
+    avatars = [one for one in squares if _is_buyers_avatar(one, squares, lines, marks, size)]
     # A buyer's small photo may recur too, but less often than the avatars, and with no name beside it.
     usual = max(
         avatars, key=lambda one: (sum(_is_in_line(one, other, size) for other in avatars), -one.top), default=None
     )
     named = {one for one in avatars if any(_is_name_of(name, one, size) for name in names)}
     avatars = [one for one in avatars if one in named or (usual and _is_in_line(one, usual, size))]
-    titles = [card[0] for card in cards.values() if han(card[0].text) > 1 and not is_price(card[0].text)]
+    titles = [card[0] for card in cards.values() if chinese_length(card[0].text) > 1 and not is_price(card[0].text)]
     marks |= {
         line for line in lines if kind_of(line.text) is Kind.STARS and any(_is_level(line, one) for one in avatars)
     }
@@ -124,7 +124,7 @@ def _label(stars: Line) -> str:
     return re.split("[★☆⭐]", stars.text)[0].strip()
 
 
-def _is_a_buyers(
+def _is_buyers_avatar(
     avatar: Figure, squares: Sequence[Figure], lines: Sequence[Line], marks: set[Line], size: float
 ) -> bool:
     """Whether it recurs down the page or has a byline beside it. A logo or an icon does neither."""

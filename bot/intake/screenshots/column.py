@@ -8,12 +8,12 @@ from statistics import median_low
 
 from bot.intake.screenshots.bylines import Layout
 from bot.intake.screenshots.kinds import Kind, could_be_name, is_price, kind_of
-from bot.intake.screenshots.looks import (
+from bot.intake.screenshots.measures import (
     Row,
+    chinese_length,
     contrast,
     difference,
     em,
-    han,
     is_boxed,
     is_coloured,
     is_faint,
@@ -39,7 +39,7 @@ class Column:
         """The part of a row that is set as a review is. OCR breaks a row at emoji and wide spaces."""
         found: Line | None = None
         for line in lines:
-            if not (letters(line.text) and is_set_like(line, self.model)):
+            if not (letters(line.text) and has_same_style(line, self.model)):
                 continue
             if found is None and self._starts_row(line):
                 found = line
@@ -57,29 +57,29 @@ def find_column(layout: Layout) -> Column | None:
     """The style of text that stands at the most bylines; on a page with none, that of the most prose."""
     weights = {line: weight for row in layout.rows for line in row.lines if (weight := _weight(line, row, layout))}
     bylines: list[Line | Figure] = [*layout.marks, *layout.avatars]
-    ballots = [_ballot(byline, weights, layout) for byline in bylines]
+    by_byline = [_candidates(byline, weights, layout) for byline in bylines]
     if not bylines:
-        ballots = [{line: weight} for line, weight in weights.items()]
-    nominees = {max(ballot, key=ballot.__getitem__): max(ballot.values()) for ballot in ballots if ballot}
-    if not nominees:
+        by_byline = [{line: weight} for line, weight in weights.items()]
+    best = {max(scores, key=scores.__getitem__): max(scores.values()) for scores in by_byline if scores}
+    if not best:
         return None
 
-    def votes(kin: set[Line]) -> float:
-        return sum(max((ballot[line] for line in ballot if line in kin), default=0) for ballot in ballots)
+    def total_score(column: set[Line]) -> float:
+        return sum(max((scores[line] for line in scores if line in column), default=0) for scores in by_byline)
 
-    heads = nlargest(20, nominees, key=lambda line: (nominees[line], line.top))
-    kin = max(({line for line in weights if _is_kin(line, head)} for head in heads), key=votes)
-    voted = {line for ballot in ballots for line in ballot if line in kin}
-    model = sorted(voted, key=lambda line: (contrast(line), line.top))[len(voted) // 2]
-    size, left = median_low(em(line) for line in voted), min(line.left for line in voted)
+    heads = nlargest(20, best, key=lambda line: (best[line], line.top))
+    column = max(({line for line in weights if _is_in_column(line, head)} for head in heads), key=total_score)
+    chosen = {line for scores in by_byline for line in scores if line in column}
+    model = sorted(chosen, key=lambda line: (contrast(line), line.top))[len(chosen) // 2]
+    size, left = median_low(em(line) for line in chosen), min(line.left for line in chosen)
     model = replace(model, left=left, bottom=model.top + size)
-    widest = max(line.right for line in kin if line.top >= min(one.top for one in voted))
+    widest = max(line.right for line in column if line.top >= min(one.top for one in chosen))
     # Where no row is long, none has wrapped.
     wraps = widest > 0.8 * layout.width or widest - left > 17 * size
     return Column(model, widest if wraps else layout.width)
 
 
-def is_set_like(line: Line, model: Line) -> bool:
+def has_same_style(line: Line, model: Line) -> bool:
     as_dark = contrast(line) > 0.78 * contrast(model) and not is_coloured(line.ink)
     return as_dark and is_same_paper(line.paper, model.paper) and is_same_size(line, model)
 
@@ -90,33 +90,35 @@ def _weight(line: Line, row: Row, layout: Layout) -> float:
         return 0
     if is_coloured(line.paper) or is_coloured(line.ink) or is_faint(line) or _is_tag(line):
         return 0
-    if _is_furniture(line, row, layout):
+    if _is_app_text(line, row, layout):
         return 0
     manner = 3 if is_punctuated(line.text) else 0.2 if len(row.lines) > 1 and could_be_name(line.text) else 1
-    return min(han(line.text), 12) * manner * (contrast(line) / 255) ** 3
+    return min(chinese_length(line.text), 12) * manner * (contrast(line) / 255) ** 3
 
 
-def _is_furniture(line: Line, row: Row, layout: Layout) -> bool:
+def _is_app_text(line: Line, row: Row, layout: Layout) -> bool:
     """Whether it stands as the app's own words do: centred, one of a row of tabs, or beside a price."""
     is_centred = abs(line.left + line.right - layout.width) < 2 * em(line) and line.left > layout.width / 5
-    tabs = [one for one in row.lines if han(one.text) and could_be_name(one.text) and is_set_like(one, line)]
+    tabs = [
+        one for one in row.lines if chinese_length(one.text) and could_be_name(one.text) and has_same_style(one, line)
+    ]
     is_plain_row = layout.marks.isdisjoint(row.lines)
     is_priced = any(is_price(one.text) for one in row.lines)
     is_tab = len(tabs) > 2 and all(other.left - one.right > 1.5 * em(line) for one, other in pairwise(tabs))
     return (is_centred and len(row.lines) == 1) or (is_plain_row and (is_tab or is_priced))
 
 
-def _ballot(byline: Line | Figure, weights: dict[Line, float], layout: Layout) -> dict[Line, float]:
+def _candidates(byline: Line | Figure, weights: dict[Line, float], layout: Layout) -> dict[Line, float]:
     """The lines that could be this byline's review. Nearer ones count for more, and so do those below it."""
-    ballot = {}
+    scores = {}
     for line, weight in weights.items():
         if abs(line.top - byline.top) > 40 * layout.size or (isinstance(byline, Line) and _is_apart(line, byline)):
             continue
         is_above = middle(line) < byline.top
         away = layout.distance(line.bottom, byline.top) if is_above else layout.distance(byline.bottom, line.top)
         if away < _REACH and not (is_above and isinstance(byline, Figure)):
-            ballot[line] = weight * (0.2 if is_above else 1) / (1 + away) ** 1.5
-    return ballot
+            scores[line] = weight * (0.2 if is_above else 1) / (1 + away) ** 1.5
+    return scores
 
 
 def _is_apart(line: Line, byline: Line) -> bool:
@@ -125,9 +127,9 @@ def _is_apart(line: Line, byline: Line) -> bool:
     return is_ruled_off or difference(line.paper, byline.paper) > 40
 
 
-def _is_kin(line: Line, model: Line) -> bool:
-    return abs(line.left - model.left) < _ICON_WIDTH * em(model) and is_set_like(line, model)
+def _is_in_column(line: Line, model: Line) -> bool:
+    return abs(line.left - model.left) < _ICON_WIDTH * em(model) and has_same_style(line, model)
 
 
 def _is_tag(line: Line) -> bool:
-    return is_boxed(line) and han(line.text) < 12 and line.paper_top is not None
+    return is_boxed(line) and chinese_length(line.text) < 12 and line.paper_top is not None

@@ -13,12 +13,12 @@ from bot.intake.reading import Reading
 from bot.intake.records import read_record
 from bot.intake.screenshots.bubbles import Bubble, Side, find_bubbles
 from bot.intake.screenshots.kinds import Kind, date_in, has_date, is_clock, is_voice, kind_of, without_date
-from bot.intake.screenshots.looks import (
+from bot.intake.screenshots.measures import (
     avatars_of,
+    chinese_length,
     contrast,
     difference,
     em,
-    han,
     is_boxed,
     is_faint,
     is_inside,
@@ -34,7 +34,7 @@ _QUOTATION = re.compile(r"[^，。]{1,20}[:：]")
 
 
 def read_conversation(page: Page, zone: ZoneInfo, today: date) -> Reading | None:
-    """None where the page is not a chat."""
+    """The buyers' messages in a chat, or None where the page is not a chat."""
     size, bubbles = page_em(page), find_bubbles(page)
     theirs, ours = _on_margin(bubbles, Side.LEFT, size), _on_margin(bubbles, Side.RIGHT, size)
     if not theirs and not ours:
@@ -91,7 +91,7 @@ def _is_chat(
     bubbles = [one for one in theirs if kind_of(one.lines[0].text) is not Kind.REPLY or one.has_avatar] + [*ours]
     if not bubbles:
         return False
-    model = max((line for one in bubbles for line in one.lines), key=lambda line: min(han(line.text), 4))
+    model = max((line for one in bubbles for line in one.lines), key=lambda line: min(chinese_length(line.text), 4))
     loose = [line for line in others if not any(_is_caption(line, one) for one in bubbles)]
     avatars = sum(one.has_avatar for one in bubbles)
     is_two_sided = bool(theirs and ours)
@@ -108,7 +108,9 @@ def _is_chat(
     if avatars < 2 and any(kind_of(line.text) in (Kind.DATE, Kind.STARS) for line in loose):
         return False
     prose = (line for line in loose if em(line) > 0.84 * em(model) and contrast(line) > 0.7 * contrast(model))
-    return sum(han(line.text) for line in prose if not is_boxed(line) and not is_faint(line)) < _length(bubbles)
+    return sum(chinese_length(line.text) for line in prose if not is_boxed(line) and not is_faint(line)) < _length(
+        bubbles
+    )
 
 
 def _is_caption(line: Line, bubble: Bubble) -> bool:
@@ -124,7 +126,7 @@ def _is_caption(line: Line, bubble: Bubble) -> bool:
 def _record(
     bubbles: Sequence[Bubble], others: Sequence[Line], clocks: Sequence[Line], zone: ZoneInfo, today: date
 ) -> list[RecordLine]:
-    sizes = [em(line) for bubble in bubbles for line in bubble.words if han(line.text) > 1]
+    sizes = [em(line) for bubble in bubbles for line in bubble.words if chinese_length(line.text) > 1]
     size = median(sizes) if sizes else 0
     widest = max((bubble.box.right - bubble.box.left for bubble in bubbles), default=0)
     record: list[RecordLine] = []
@@ -156,7 +158,7 @@ def _record(
 def _text(bubble: Bubble, size: float, widest: int) -> str:
     # OCR breaks a row at emoji, and misreads one that an edge has cut.
     rows = [replace(row.lines[0], text=row.text, right=row.lines[-1].right) for row in rows_of(bubble.words)]
-    rows = [row for row in rows if not is_voice(row.text) and (han(row.text) < 2 or em(row) > 0.72 * size)]
+    rows = [row for row in rows if not is_voice(row.text) and (chinese_length(row.text) < 2 or em(row) > 0.72 * size)]
     if not bubble.is_whole:
         rows = [row for row in rows if row.top > bubble.box.top or em(row) > 0.9 * size]
     wraps = bool(rows) and bubble.box.right - bubble.box.left > max(10 * em(rows[0]), widest - 4 * size)
@@ -180,4 +182,4 @@ def _is_name(line: Line, bubble: Bubble) -> bool:
 
 
 def _length(bubbles: Sequence[Bubble]) -> int:
-    return sum(han(line.text) for bubble in bubbles for line in bubble.lines)
+    return sum(chinese_length(line.text) for bubble in bubbles for line in bubble.lines)

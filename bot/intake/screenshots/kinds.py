@@ -1,4 +1,4 @@
-"""What a line's words alone say about its part on the page. OCR keeps or drops spaces at random."""
+"""Classifies a line of a screenshot by its words alone. OCR keeps or drops spaces at random."""
 
 import re
 from datetime import date, datetime, timedelta
@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.intake.boilerplate import FOLLOW_UP_LABEL, MASKED_NAME, REPLY_LABEL, SPECIFICATION_LABEL, is_default_text
 from bot.intake.dates import DATE_WITH_YEAR, DATE_WITHOUT_YEAR, read_date
-from bot.intake.screenshots.looks import is_punctuated
+from bot.intake.screenshots.measures import is_punctuated
 
 
 class Kind(Enum):

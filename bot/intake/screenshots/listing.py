@@ -13,7 +13,7 @@ from bot.intake.screenshots.bylines import Layout, find_layout
 from bot.intake.screenshots.column import Column, find_column
 from bot.intake.screenshots.details import facets_in, follow_up_time, order_in
 from bot.intake.screenshots.kinds import Kind, date_in, has_date, is_price, kind_of, without_fold
-from bot.intake.screenshots.looks import contrast, em, han, is_boxed, is_punctuated, is_sentence, unwrap
+from bot.intake.screenshots.measures import chinese_length, contrast, em, is_boxed, is_punctuated, is_sentence, unwrap
 from bot.intake.speech import is_opinion
 from models.page import Page
 
@@ -88,7 +88,7 @@ def _entry(blocks: Sequence[Block], layout: Layout, column: Column) -> _Entry:
     text = words(body) if body and body.kind is Kind.PROSE else ""
     follow_up = "\n".join(words(block) for block in blocks[place:] if block.kind is Kind.FOLLOW_UP and block.lines)
     by_default = is_default_text(text) or (body is not None and body.kind is Kind.DEFAULT)
-    text = text if han(text) and not by_default else ""  # the analyser reads Chinese
+    text = text if chinese_length(text) and not by_default else ""  # the analyser reads Chinese
     return _Entry(
         blocks,
         body if text or follow_up or by_default else None,
@@ -162,13 +162,17 @@ def _is_plain_crop(entries: Sequence[_Entry], page: Page, column: Column) -> boo
     """Whether the picture is a crop of reviews alone: they are most of its text, and sentences or closely cropped."""
     text, model = "".join(entry.text + entry.follow_up for entry in entries), column.model
     paper_width = (model.paper_right or page.width) - (model.paper_left or 0)
-    if page.is_photo or paper_width < 0.7 * page.width or han(text) < 0.6 * sum(han(one.text) for one in page.lines):
+    if (
+        page.is_photo
+        or paper_width < 0.7 * page.width
+        or chinese_length(text) < 0.6 * sum(chinese_length(one.text) for one in page.lines)
+    ):
         return False
     if any(is_price(line.text) for line in page.lines):
         return False
     if len(entries) == len(page.lines) == 1 and page.height < 6 * em(model):
         return True
-    return all(is_punctuated(entry.text) or is_sentence(entry.text) for entry in entries) and han(text) >= 8
+    return all(is_punctuated(entry.text) or is_sentence(entry.text) for entry in entries) and chinese_length(text) >= 8
 
 
 def _draft(entry: _Entry, product: str, zone: ZoneInfo, today: date) -> Draft:

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.intake.screenshots.kinds import Kind, after_label, has_date, is_seller, kind_of
-from bot.intake.screenshots.looks import Row, contrast, em, is_coloured, is_punctuated, is_same_paper, rows_of, unwrap
+from bot.intake.screenshots.measures import (
+    Row,
+    contrast,
+    em,
+    is_coloured,
+    is_punctuated,
+    is_same_paper,
+    rows_of,
+    unwrap,
+)
 from models.page import Line
 
 
@@ -50,14 +59,14 @@ def _paragraph_under(head: Line, rows: Sequence[Row], gap: float) -> list[Line]:
         if start := next((line for line in row.lines if -7 * size < line.left - head.left < 3 * size), None):
             if kind_of(start.text) in (Kind.NAME, Kind.DATE, Kind.FOLLOW_UP):
                 break
-            if gap == 1 and not _goes_on(lines[0] if lines else head, start):
+            if gap == 1 and not _continues(lines[0] if lines else head, start):
                 break
             lines += _run_from(start, row)
             bottom, size, gap = start.bottom, max(size, em(start)), 1
     return lines
 
 
-def _goes_on(first: Line, line: Line) -> bool:
+def _continues(first: Line, line: Line) -> bool:
     as_dark = is_coloured(first.ink) or contrast(line) > 0.75 * contrast(first) or is_punctuated(line.text)
     return as_dark and is_same_paper(line.paper, first.paper)
 

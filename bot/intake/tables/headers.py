@@ -40,6 +40,8 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Heading:
+    """What a header names."""
+
     role: Role
     rank: int  # among columns of one role, the lowest is the best
 

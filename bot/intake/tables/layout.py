@@ -38,6 +38,8 @@ _SIGN_OF_DATA = re.compile(r"(?m)[，。！]|^ ?\d")
 
 @dataclass(frozen=True)
 class Column:
+    """A table's column, with a sample of its cells."""
+
     index: int
     header: str  # empty where there is none
     values: tuple[str, ...]  # a sample of the filled cells
@@ -79,11 +81,14 @@ class Column:
         return sum(map(is_nickname, self.values)) >= len(self.values) / 3 + margin
 
     def share(self, test: Callable[[str], object]) -> float:
+        """The fraction of its sampled cells that pass a test."""
         return sum(bool(test(value)) for value in self.values) / max(len(self.values), 1)
 
 
 @dataclass(frozen=True)
 class Layout:
+    """A table's header and columns."""
+
     header: Row | None
     first_row: int  # the number of the first row that is data
     columns: tuple[Column, ...]
@@ -145,6 +150,7 @@ def layout_below(header: Row | None, first_row: int, rows: Sequence[Row]) -> Lay
 
 
 def is_figure(cell: str) -> bool:
+    """Whether a cell is a number, a date or a time."""
     return re.fullmatch(r"\d[-\d/.:年月日T ]*", cell.strip()) is not None
 
 
@@ -225,4 +231,5 @@ def is_title(row: Row) -> bool:
 
 
 def is_wording(value: str) -> bool:
+    """Whether a cell is free text, and not a figure, a grade, stars or a link."""
     return not (is_figure(value) or GRADE.fullmatch(value) or stars_of(value) or _DATA.match(value))

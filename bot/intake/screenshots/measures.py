@@ -10,7 +10,7 @@ from statistics import median
 
 from models.page import Figure, Line, Page
 
-_HAN = re.compile(r"[一-鿿]")
+_CHINESE = re.compile(r"[一-鿿]")
 _PUNCTUATION = re.compile(r"[，。！？；,!?;]")
 
 
@@ -27,7 +27,7 @@ class Row:
     @property
     def first(self) -> Line:
         """The first line that is not an avatar or an icon, which may be read as O."""
-        return next((line for line in self.lines if len(line.text) > 1 or han(line.text)), self.lines[0])
+        return next((line for line in self.lines if len(line.text) > 1 or chinese_length(line.text)), self.lines[0])
 
     @property
     def top(self) -> int:
@@ -54,7 +54,9 @@ def em(line: Line) -> int:
 
 def page_em(page: Page) -> float:
     """The size of the page's usual text."""
-    return median([em(line) for line in page.lines if han(line.text) > 1] or [em(line) for line in page.lines] or [1])
+    return median(
+        [em(line) for line in page.lines if chinese_length(line.text) > 1] or [em(line) for line in page.lines] or [1]
+    )
 
 
 def middle(box: Line | Figure) -> float:
@@ -78,8 +80,8 @@ def photos_of(page: Page) -> list[Figure]:
     return [one for one in page.figures if one.bottom - one.top > 4 * size and one.right - one.left < 0.9 * page.width]
 
 
-def han(text: str) -> int:
-    return len(_HAN.findall(text))
+def chinese_length(text: str) -> int:
+    return len(_CHINESE.findall(text))
 
 
 def letters(text: str) -> str:
@@ -92,7 +94,7 @@ def is_punctuated(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    return han(text) >= (6 if is_punctuated(text) else 12)
+    return chinese_length(text) >= (6 if is_punctuated(text) else 12)
 
 
 def difference(one: int, other: int) -> int:
@@ -129,7 +131,7 @@ def is_boxed(line: Line) -> bool:
 
 def is_same_size(line: Line, model: Line) -> bool:
     """Whether two lines are in one font size. A line that an edge has cut, which OCR would misread, is not."""
-    if han(line.text) < 2:  # letters, digits and a lone 一 do not fill the height, so go by the width
+    if chinese_length(line.text) < 2:  # letters, digits and a lone 一 do not fill the height, so go by the width
         return em(line) <= 1.3 * em(model) and line.right - line.left >= 0.35 * em(model) * len(line.text)
     return 0.84 <= em(line) / em(model) <= 1.25  # brackets and descenders add a little
 
