@@ -57,6 +57,12 @@ def test_a_schedule_is_read_as_it_was_meant(team, words, reading):
     assert reading in team.say("alice", f"/digest {words}")
 
 
+def test_stopping_the_weekly_report_leaves_the_weekly_summary(team):
+    team.say("alice", "/digest 每周一")
+    team.say("alice", "/digest 每周一 周报")
+    assert "这里还开着：\n• 每周一 9:00：前 7 天的汇总" in team.say("alice", "/digest 关闭 周报")
+
+
 @pytest.mark.parametrize(
     ("words", "left"),
     [("关闭 待办", 2), ("周报 关闭", 2), ("off daily", 1), ("关闭 月报", 3), ("关闭", 0), ("全部 取消", 0)],

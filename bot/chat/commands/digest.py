@@ -52,9 +52,8 @@ def _parse(call: Call, words: list[str]) -> Handler:
     cadence = next((cadence for cadence in Cadence if found[cadence]), implied)
     if implied not in (None, cadence) or (is_off and found["time"]) or not (is_off or kind or cadence):
         raise NotUnderstood
-    if is_off:  # a weekly summary is a 周报 to its reader too
-        kinds = {DigestKind.SUMMARY, DigestKind.REPORT} if implied else {kind} if kind else set(DigestKind)
-        return partial(_stop, call, kinds, cadence)
+    if is_off:
+        return partial(_stop, call, {kind} if kind else set(DigestKind), cadence, or_summary=implied is not None)
     cadence = cadence or (Cadence.WEEKLY if kind is DigestKind.REPORT else Cadence.DAILY)
     if kind is None or (kind is DigestKind.REPORT and cadence is Cadence.DAILY):
         kind = DigestKind.REPORT if cadence is Cadence.MONTHLY else DigestKind.SUMMARY
@@ -100,8 +99,10 @@ def _start(call: Call, schedule: Schedule) -> Reply:
     )
 
 
-def _stop(call: Call, kinds: set[DigestKind], cadence: Cadence | None) -> Reply:
+def _stop(call: Call, kinds: set[DigestKind], cadence: Cadence | None, *, or_summary: bool) -> Reply:
     voice, stopped = call.voice, scheduling.stop_digests(call.tx, call.actor, kinds, cadence)
+    if or_summary and not stopped:  # to a chat with no weekly report, its weekly summary is the 周报
+        stopped = scheduling.stop_digests(call.tx, call.actor, {DigestKind.SUMMARY}, cadence)
     left = _listed(voice, "digest.others", scheduling.list_schedules(call.tx, call.actor))
     nothing = voice.say("digest.no_such" if left else "digest.off")
     return Reply(lines(_listed(voice, "digest.stopped", stopped) or nothing, left))
