@@ -7,7 +7,7 @@ import sys
 import matplotlib
 import pytest
 
-from benchmarks import analyser, ledger, scaling, service
+from benchmarks import analyser, ledger, scaling, service, waits
 from benchmarks.common import start
 from models.loading import ModelSource
 from tests import tiny
@@ -66,6 +66,13 @@ async def test_the_benchmarks_of_real_processes_print_every_figure(reviews, monk
         r"another chat's review meanwhile +longest [\d.]+ s",
     ):
         assert re.search(figure, printed), figure
+
+
+@linux_only
+async def test_other_chats_are_timed_during_a_slow_command(reviews, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["benchmark", str(reviews)])
+    await waits.measure(start(None, shop=200, commands="/why", facets=1))
+    assert re.search(r"another chat's review during /why +longest [\d.]+ s", capsys.readouterr().out)
 
 
 def test_the_steady_rate_leaves_out_a_slow_start_and_stragglers():
