@@ -16,6 +16,8 @@ SELLER = re.compile(r"^(?:亲[亲爱，,~～ ]|尊敬的|您好)|感谢[您亲]|
 
 _COLLOQUIAL = re.compile("[很太不挺还没真差了吧啊呀哦啦嗯]|一般|可以")
 _TO_THE_READER = re.compile("您|请(?!问|大家)|如有")
+_PROGRESS = re.compile("已(?!经)|正在|预计|将[在于]|成功")
+_EMPHATIC = re.compile("[很太挺真]|非常|不错")
 _PART_OF_A_SENTENCE = re.compile("[，。！？,!?…好就都也买购货]|收到|东西|宝贝|京东")
 _LONGEST_NICKNAME = 10  # characters; twice as many in Latin letters
 
@@ -26,8 +28,8 @@ def is_speech(text: str) -> bool:
 
 
 def is_opinion(text: str) -> bool:
-    """Whether a text judges something, as a review does. An app's notice reports, or addresses its reader."""
-    if _TO_THE_READER.search(text):
+    """Whether a text judges something, as a review does. An app's notice reports progress, or addresses its reader."""
+    if _TO_THE_READER.search(text) or (_PROGRESS.search(text) and not _EMPHATIC.search(text)):
         return False
     return _COLLOQUIAL.search(text) is not None or any(
         word in _opinion_words() or tag == "a" for word, tag in rjieba.tag(text)
