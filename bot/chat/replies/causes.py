@@ -70,6 +70,13 @@ def cause_phrase(voice: Voice, cause: Cause, today: date) -> str:
     return where_and_when(voice, cause.where, cause.product, cause.since, cause.ended, today)
 
 
+def improvement(voice: Voice, cause: Cause, today: date) -> str:
+    """When a cause ended, and the rate since. It is empty for one that goes on."""
+    if not (cause.ended and cause.after):
+        return ""
+    return voice.say("why.over", day=day_name(voice, cause.ended, today), share=percent(cause.after))
+
+
 def fixer(voice: Voice, problem: Problem, where: Where) -> str:
     """Who can put it right. Rot that follows one courier is that courier's, though rot is usually the grower's."""
     if not isinstance(problem, Fault | Attribute):
@@ -102,9 +109,7 @@ def _finding(voice: Voice, place: int, finding: Finding, today: date) -> str:
         ),
         comma.join(filter(None, (counted(voice, cause.inside), before, rest if cause.where else None))),
         f"{quoted(voice, finding.example)} → {who}".strip() if who else None,
-        voice.say("why.over", day=day_name(voice, cause.ended, today), share=percent(cause.after))
-        if cause.ended and cause.after
-        else None,
+        improvement(voice, cause, today),
         voice.say("why.rival", where=rates.place_name(voice, cause.rival)) if cause.rival else None,
         voice.say("why.companions", problems=others) if others else None,
         *(

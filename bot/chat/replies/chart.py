@@ -81,7 +81,7 @@ def _figure(title: str, height: float) -> Figure:
 
 def _png(figure: Figure) -> bytes:
     picture = BytesIO()
-    FigureCanvasAgg(figure).print_png(picture)  # savefig would draw it twice
+    FigureCanvasAgg(figure).print_png(picture)  # type: ignore[no-untyped-call]  # savefig would draw it twice
     return picture.getvalue()
 
 

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from bot.actions.reporting import Report, Standing, TopFault
-from bot.chat.replies.causes import cause_phrase, fixer
+from bot.chat.replies.causes import cause_phrase, fixer, improvement
 from bot.chat.replies.comparisons import change_cautions, change_line
 from bot.chat.replies.findings import arrow, compared, praised
 from bot.chat.replies.marks import mark_name
@@ -15,6 +15,7 @@ from bot.chat.replies.scopes import period_name
 from bot.chat.replies.voice import Voice, clip, drawable, lines
 from bot.domain.periods import Period
 from bot.domain.reviews import Review
+from bot.insights.causes import Cause
 from bot.insights.rates import FEWEST_FOR_SHARES, Rate
 from bot.insights.series import Series
 from bot.insights.significance import Difference, Outcome
@@ -102,15 +103,6 @@ def _headline(voice: Voice, report: Report, today: date) -> Iterator[Block]:
 def _fault(voice: Voice, place: int, found: TopFault, today: date) -> Block:
     cause, has_shares = found.cause, found.rate.reviews >= FEWEST_FOR_SHARES
     share = voice.say("report.share", share=percent(found.rate)) if has_shares else ""
-    where = cause and voice.say(
-        "report.cause",
-        where=cause_phrase(voice, cause, today),
-        inside=counted(voice, cause.inside),
-        rest=percent(cause.rest),
-    )
-    if cause and cause.ended and cause.after:
-        over = voice.say("why.over", day=day_name(voice, cause.ended, today), share=percent(cause.after))
-        where = lines(where, drawable(over))
     is_long_enough = found.weeks and sum(rate.reviews > 0 for rate in found.weeks.points.values()) > 2
     return {
         "kind": "fault",
@@ -120,10 +112,16 @@ def _fault(voice: Voice, place: int, found: TopFault, today: date) -> Block:
         "tone": _tone(found.change),
         "bars": _bars(voice, found.weeks) if found.weeks and is_long_enough and has_shares else [],
         "caption": voice.say("report.weeks"),
-        "cause": where or "",
+        "cause": _cause(voice, cause, today) if cause else "",
         "quote": voice.quote(found.example.quote, _LONGEST_QUOTE // 2) if found.example else "",
         "fixer": "→ " + fixer(voice, found.complaint, cause.where if cause else {}),
     }
+
+
+def _cause(voice: Voice, cause: Cause, today: date) -> str:
+    figures = {"inside": counted(voice, cause.inside), "rest": percent(cause.rest)}
+    where = voice.say("report.cause", where=cause_phrase(voice, cause, today), **figures)
+    return lines(where, drawable(improvement(voice, cause, today)))
 
 
 def _changes(voice: Voice, report: Report, today: date) -> Iterator[Block]:
