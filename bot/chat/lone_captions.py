@@ -1,13 +1,11 @@
 """Captions that come in a message of their own, before or after the upload. WeChat can send no words with a file."""
 
-from dataclasses import replace
-
 from bot.actions.uploading import label_upload, upload_to_label
 from bot.chat.commands.command import Call
+from bot.chat.memory import remember
 from bot.domain.masking import mask
 from bot.domain.submissions import Caption
 from bot.intake.captions import Target, read_lone_caption
-from bot.ledger import turns
 from bot.ledger.turns import Turn
 
 _WAITS_SECONDS = 600
@@ -27,7 +25,7 @@ def answer_lone_caption(call: Call, text: str) -> bool:
         key = "caption.for_the_last"
     else:
         key = "caption.send_again" if batch else "caption.for_the_next"
-        turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), pending=mask(text)))
+        remember(call, pending=mask(text))
     call.answer(call.reply(key, labels=_labels(call, caption)))
     return True
 

@@ -84,7 +84,9 @@ _SENTIMENT_WORDS = {
     **dict.fromkeys(("正面", "好平", "good"), (Sentiment.POSITIVE,)),
     "中差评": (Sentiment.NEUTRAL, Sentiment.NEGATIVE),
 }
-_PLAIN_WORDS = "辛苦 丑八怪 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心 好的坏的 好坏"
+_PLAIN_WORDS = (
+    "辛苦 丑八怪 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心 好的坏的 好坏 不少 甜不甜"
+)
 _FOLLOWED_UP = "追评 追加评价 追加评论 follow-ups"
 DEGREES = ("太", "很", "好", "有点", "比较", "特别", "偏")
 _SAME_SOUND = str.maketrans("分得秤", "份的称")
@@ -92,6 +94,7 @@ _LONGEST_WORD = 40
 _SURNAME = "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余杜程魏苏吕]"
 _NICKNAME = re.compile(f"[小老阿]({_SURNAME})(?![道蜜姜瓜桃子])|({_SURNAME})(?:姐|哥|总|经理|师傅|店长|主管)")
 _EXCEPT = re.compile("(?:除了|除开|除去|不算|不看|不含|不包括|排除|不要|去掉|except )$")
+_EXCEPTED = re.compile(r"以外|之外|除外|的?(?:不要|不算|不看|去掉|排除)(?!\w)")
 _STAR = "[1-5一二两三四五]"
 _STARS = re.compile(
     rf"(?<![\d.十])({_STAR})(?:([-~到至、和]?)({_STAR}))? ?"
@@ -107,6 +110,7 @@ _NUMBER = re.compile(
     rf"|第(\d{{1,8}}|{_HAN_NUMBER}+)[条个]|({_HAN_NUMBER}+)号|({_HAN_NUMBER}+[百千]{_HAN_NUMBER}+)(?!{_UNIT})"
 )
 _MOST_IN_A_RANGE = 100
+_NO_NUMERAL = (ValueError, KeyError)  # what cn2an raises for 十十 and for 十十一
 _MARKERS = (
     (Kind.WORD, re.compile(r"(?:含|包含|提到|关键词|word):(\S+)|[「『\"']([^「」『』\"']+)[」』\"']")),
     (
@@ -240,29 +244,31 @@ def _numbers(text: str) -> Iterator[Mention]:
         stars = range(1 if found[4] == "下" else low, (5 if found[4] == "上" else high) + 1)
         yield Mention(Kind.STARS, *found.span(), numbers=(low, high) if found[2] in ("、", "和") else tuple(stars))
     for found in re.finditer(rf"第(\d{{1,6}}|{_HAN_NUMBER}{{1,3}})页", text):
-        with suppress(ValueError):
+        with suppress(*_NO_NUMERAL):
             yield Mention(Kind.PAGE, *found.span(), numbers=(int(cn2an.cn2an(found[1], "smart")),))
     for found in _NUMBER.finditer(text):
-        with suppress(ValueError):  # 十十号
+        with suppress(*_NO_NUMERAL):
             ends = [int(n if n.isdecimal() else cn2an.cn2an(n, "smart")) for n in found.groups() if n]
             if 0 <= ends[-1] - ends[0] < _MOST_IN_A_RANGE:
                 yield Mention(Kind.NUMBER, *found.span(), numbers=tuple(range(ends[0], ends[-1] + 1)))
 
 
 def _settled(mention: Mention, others: list[Mention], text: str, names: ShopNames) -> Mention:
-    """Gives a name its facet and values, and applies a 除了 before it."""
+    """Gives a name its facet and values, and applies a 除了 before it or a 除外 after it."""
     if mention.kind is not Kind.VALUE:
         return mention
     meaning = Values(mention.facet, mention.values) if mention.facet else _meaning(mention, others, text, names)
-    lead = _EXCEPT.search(text[: mention.start])
-    if lead and meaning.values and not any(other.start < lead.start() < other.end for other in others):
+    lead, trail = _EXCEPT.search(text[: mention.start]), _EXCEPTED.match(text, mention.end)
+    start, end = lead.start() if lead else mention.start, trail.end() if trail else mention.end
+    overlaps = any(other.start < end and start < other.end for other in others if other is not mention)
+    if (lead or trail) and meaning.values and not overlaps:
         rest = names.values_of(meaning.facet) - meaning.values
-        return replace(mention, start=lead.start(), facet=meaning.facet, values=rest)
+        return replace(mention, start=start, end=end, facet=meaning.facet, values=rest)
     return replace(mention, facet=meaning.facet, values=meaning.values)
 
 
 def _meaning(mention: Mention, others: list[Mention], text: str, names: ShopNames) -> Values:
-    """京东 is a store, but in 京东和中通 it is a courier: a name takes the facet of the one that it is listed with."""
+    """What a name means. It takes the facet of the one listed with it: in 京东和中通, 京东 is a courier."""
     meanings = names.meanings(text[mention.start : mention.end]) or [Values(Facet.PRODUCT, frozenset())]
     listed_with = {
         meaning.facet

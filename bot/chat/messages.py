@@ -7,7 +7,7 @@ from bot.chat.commands import review
 from bot.chat.commands.registry import ParsedCommand, is_only_polite, parse_command
 from bot.chat.commands.words import ALL, number_of
 from bot.chat.replies.voice import review_numbers
-from bot.chat.requests.interpreter import may_be_a_request
+from bot.chat.requests.detection import may_be_a_request
 from bot.domain.messages import Incoming
 from bot.intake.chatter import is_thanks
 

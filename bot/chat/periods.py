@@ -79,7 +79,7 @@ def _simple_phrases(text: str, today: date) -> Iterator[PeriodPhrase]:
 
 
 def _between(opening: Period, closing: Period, words: str, today: date) -> Period:
-    """Each end was read as its latest occurrence, so one with no year may have to move by a year."""
+    """Joins two ends. Each was read as its latest occurrence, so one with no year may have to move by a year."""
     years = len(re.findall(r"\d{4}|[今去前]年", words))
     with suppress(ValueError):  # 29 February
         if closing.first < opening.first and years < 2:
@@ -133,9 +133,9 @@ def _weeks_ago(weeks: int, today: date) -> Period:
 
 
 def _weekday(found: re.Match[str], today: date) -> Period:
-    """With no 这 or 上, the latest such day."""
+    """A day of the week. With no 这, 上 or 下, it is the latest such day."""
     ago = today.weekday() - min(_WEEKDAYS.index(found[2]), 6)
-    return _days_ago(ago + 7 * found[1].count("上") if found[1] else ago % 7, today)
+    return _days_ago(ago + 7 * (found[1].count("上") - found[1].count("下")) if found[1] else ago % 7, today)
 
 
 def _weekend(found: re.Match[str], today: date) -> Period:
@@ -145,7 +145,7 @@ def _weekend(found: re.Match[str], today: date) -> Period:
 
 
 def _month(year: int | None, month: int, today: date) -> Period:
-    """With no year, the latest such month."""
+    """A month. With no year, it is the latest such month."""
     first = date(year or today.year - (month > today.month), month, 1)
     return _until_today(first, month_end(first), Unit.MONTH, today)
 
@@ -168,7 +168,7 @@ def _part_of_month(found: re.Match[str], today: date) -> Period:
 
 
 def _week_of_month(found: re.Match[str], today: date) -> Period:
-    """The first week is the one that holds the 4th, as with the weeks of a year."""
+    """A numbered week. The first is the one that holds the 4th, as with the weeks of a year."""
     fourth = _month_named(found, today).first.replace(day=4)
     monday = fourth + timedelta(7 * (_int(found["week"]) - 1) - fourth.weekday())
     return _until_today(monday, monday + timedelta(6), Unit.WEEK, today)
@@ -246,7 +246,7 @@ def _festival(month: int, day: int, days: int, *, lunar: bool) -> "_Build":
 
 
 def _solar_term(found: re.Match[str], today: date) -> Period:
-    """Its latest occurrence. A lunar year's table opens with the winter solstice before it."""
+    """The latest day of a solar term. A lunar year's table opens with the winter solstice before it."""
     tables = (Lunar.fromYmd(today.year + later, 6, 1).getJieQiTable() for later in (-1, 0, 1))
     days = (date.fromisoformat(table[found[1]].toYmd()) for table in tables)
     day = max(day for day in days if day <= today)
@@ -269,6 +269,7 @@ _COUNT = r"(?P<count>(?<![\d.])\d{1,4}|两三|[一二两三四五六七八九十
 _YEAR = r"(?:([今去前]|\d{4}|二[〇零][〇零一二三四五六七八九]{2})年的? ?)?"
 _WEEK = "(?:周|星期|礼拜)"
 _THIS_OR_LAST = r"(?:[本这当今呢]|(?<![加用早晚以马])上{1,2})[一1]?个?"
+_NEXT = "(?<![^ ,从])下个?"  # 看下周一 is 看下 周一
 _MONTH = rf"(?:{_YEAR.replace('([', '(?P<year>[', 1)}(?P<month>{_N}) ?月份?|(?P<ago>{_THIS_OR_LAST})月份?)"
 _DAY = r"(?:\d{4}[-/.年] ?)?\d{1,2}[-/.月] ?\d{1,2}[日号]?|\d{8}"
 _RANGE = "(?:到|至|~|～|–|—+|-+)"
@@ -287,7 +288,7 @@ _PATTERNS: tuple[tuple[str, _Build], ...] = (
     ("明[天日]|tomorrow", lambda _, today: _days_ago(-1, today)),
     (rf"({_THIS_OR_LAST}){_WEEK}", lambda found, today: _weeks_ago(found[1].count("上"), today)),
     (r"\b(?:this |(last) )?week\b", lambda found, today: _weeks_ago(bool(found[1]), today)),
-    (rf"(?<![每逢])({_THIS_OR_LAST})?{_WEEK}([一二三四五六日天])(?![共星直起般些下次样堆]|[条个])", _weekday),
+    (rf"(?<![每逢一])({_THIS_OR_LAST}|{_NEXT})?{_WEEK}([一二三四五六日天])(?![共星直起般些下次样堆]|[条个])", _weekday),
     (r"(?:(上个?)|这个?|本)?周末", _weekend),
     (_MONTH, _month_named),
     (r"\b(?:this |(last) )?month\b", lambda found, today: _months_ago(bool(found[1]), today)),
@@ -310,6 +311,7 @@ _PATTERNS: tuple[tuple[str, _Build], ...] = (
     (rf"({_THIS_OR_LAST})季度?", lambda found, today: _quarters_ago(found[1].count("上"), today)),
     (rf"{_YEAR}([上下])半年", _half_year),
     (r"今年|本年度?|全年|\b(?:this )?year\b", lambda _, today: _year(today.year, today)),
+    ("去年的?(?:这个?时候|这会儿|[这同本]个?月|同期)", lambda _, today: _months_ago(12, today)),
     (r"去年|\blast year\b", lambda _, today: _year(today.year - 1, today)),
     (r"(前|(?<!\d)\d{4})年", lambda found, today: _year(_year_named(found[1], today) or 0, today)),
     (
@@ -325,7 +327,7 @@ _PATTERNS: tuple[tuple[str, _Build], ...] = (
     ),
     *(
         (
-            rf"{_YEAR}(?:{name})节?(?:假期|长假|黄金周|大促|七天)?(?:期间|那周|那几天|(当天|那天))?",
+            rf"{_YEAR}(?:{name})节?(?:假期|长假|黄金周|大促|七天)?(?:期间|那周|那几天|那阵子?|那会儿?|(当天|那天))?",
             _festival(*when, lunar=lunar),
         )
         for lunar, festivals in ((False, _SOLAR_FESTIVALS), (True, _LUNAR_FESTIVALS))

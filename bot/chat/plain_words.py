@@ -9,55 +9,47 @@ from bot.chat.commands.command import Call, NotUnderstood
 from bot.chat.commands.registry import ParsedCommand, parse_command
 from bot.chat.commands.running import run_command
 from bot.chat.commands.words import AS_REQUEST, AS_REVIEW, CANCEL, CONFIRM
+from bot.chat.memory import context_of, note_decision, remember
 from bot.chat.replies.voice import buttons, lines
-from bot.chat.requests.interpreter import (
-    Ambiguous,
-    Nature,
-    Understood,
-    Unserved,
-    interpret,
-    is_plainly_a_request,
-    names_a_danger,
-    nature_of,
-)
-from bot.chat.requests.utterance import Context, Incomplete, Utterance
+from bot.chat.requests.detection import Classification, Decision
+from bot.chat.requests.interpreter import Ambiguous, Understood, Unsupported, interpret
+from bot.chat.requests.utterance import Incomplete, Utterance
 from bot.chat.scopes import shop_names
 from bot.domain.masking import mask
 from bot.domain.replies import Reply
-from bot.ledger import batches, entries, reviews, turns
+from bot.ledger import batches, entries
 from bot.ledger.turns import Turn
 
 _CONFIRM_SECONDS = 300
+_SETTLE_SECONDS = 86_400  # a text held for longer needs its number: a stray 评价 must not count it
 
 
-def hear(call: Call, text: str, quoted: tuple[int, ...] = ()) -> Utterance:
-    """A text with the shop's names and the member's last turn. `quoted` are the reviews in the answer it replies to."""
-    turn = turns.last_turn(call.tx, call.actor)
-    context = Context(turn.question, quoted or _last_shown(call, turn), call.actor.member.name, turn.on_reviews)
-    return Utterance.of(text, shop_names(call), call.today, context)
+def classify(call: Call, text: str, quoted: tuple[int, ...] = ()) -> Classification:
+    """Reads a text with the shop's names. `quoted` are the reviews in the answer that it replies to."""
+    return Classification(Utterance.of(text, shop_names(call), call.today, context_of(call, quoted)))
 
 
-def answer_unless_review(call: Call, text: str, said: Utterance) -> bool:
-    """Returns False for a review, which the caller submits."""
-    nature = nature_of(said)
+def answer_unless_review(call: Call, text: str, classified: Classification) -> bool:
+    """Serves a request, or holds an unsure text. Returns False for a review, which the caller submits."""
+    decision, is_plain = classified.decision, classified.is_plainly_a_request
     edits_a_review = call.origin.edited and entries.message_has_reviews(call.tx, call.chat.id, call.origin.message_id)
-    if edits_a_review and not is_plainly_a_request(said):
-        nature = Nature.REVIEW  # a mere doubt must not delete it, with all that people did to it
-    note_decision(call, mask(text) if nature is Nature.REQUEST else "")
-    if nature is Nature.REQUEST:
-        _serve(call if is_plainly_a_request(said) else replace(call, note=call.voice.say("request.if_a_review")), said)
-    elif nature is Nature.UNSURE:
+    if edits_a_review and not is_plain:
+        decision = Decision.REVIEW  # a mere doubt must not delete it, with all that people did to it
+    note_decision(call, mask(text) if decision is Decision.REQUEST else "")
+    if decision is Decision.REQUEST:
+        _serve(call if is_plain else replace(call, note=call.voice.say("request.if_a_review")), classified)
+    elif decision is Decision.UNSURE:
         number, say = hold_text(call.tx, call.origin, text).number, call.voice.say
         choices = ((say(f"held.{answer}_button"), f"/held {number} {answer}") for answer in ("review", "request"))
-        question = lines(say("held.question"), say("held.danger") if names_a_danger(said) else None)
+        question = lines(say("held.question"), say("held.danger") if classified.names_a_danger else None)
         call.answer(Reply(question, buttons=buttons(*choices)))
-    return nature is not Nature.REVIEW
+    return decision is not Decision.REVIEW
 
 
 def serve(call: Call, text: str) -> None:
     """Answers a text that its sender says is a request."""
     note_decision(call, text)
-    _serve(call, hear(call, text))
+    _serve(call, classify(call, text))
 
 
 def answer_one_word(call: Call, word: str, turn: Turn) -> bool:
@@ -81,7 +73,8 @@ def answer_one_word(call: Call, word: str, turn: Turn) -> bool:
 def _overrule(call: Call, word: str, turn: Turn) -> None:
     """Settles a held text, or puts right the decision about the last message."""
     actor, is_review = call.actor, word in AS_REVIEW
-    own = [one for one in list_held(call.tx, actor) if (one.chat_id, one.person_id) == (actor.chat.id, actor.member.id)]
+    recent = (one for one in list_held(call.tx, actor) if call.tx.now - one.held_at < _SETTLE_SECONDS)
+    own = [one for one in recent if (one.chat_id, one.person_id) == (actor.chat.id, actor.member.id)]
     was_held = any(one.message_id == turn.message_id for one in own)
     if is_review and turn.text:
         call.answer(held.count_as_review(call, turn.text, turn.message_id, turn.at))
@@ -93,13 +86,13 @@ def _overrule(call: Call, word: str, turn: Turn) -> None:
         call.answer(call.reply("request.nothing_to_overrule"))
 
 
-def _serve(call: Call, said: Utterance) -> None:
+def _serve(call: Call, classified: Classification) -> None:
     try:
-        outcome = interpret(said)
+        outcome = interpret(classified)
     except Incomplete as incomplete:
         values = {name: call.voice.quote(str(value)) for name, value in incomplete.values.items()}
         return call.answer(call.reply(incomplete.key, **values))
-    if isinstance(outcome, Unserved):
+    if isinstance(outcome, Unsupported):
         return call.answer(_nearest(call, outcome))
     if isinstance(outcome, Ambiguous):
         return call.answer(_which_of(call, outcome))
@@ -116,7 +109,7 @@ def _serve(call: Call, said: Utterance) -> None:
 
 
 def _must_confirm(call: Call, parsed: ParsedCommand, outcome: Understood) -> bool:
-    """Not where the command would only be refused, nor to undo a single review or a change."""
+    """Whether to ask first. There is no need where the command would be refused, or undoes one review or change."""
     if parsed.command.name in ("safe", "unsafe") and not outcome.needs_confirmation:  # 4没问题 may mean something else
         return not {str(review.number) for review in open_doubts(call.tx, call.actor)}.issuperset(parsed.words)
     if not (outcome.needs_confirmation and call.actor.has(parsed.command.role)):
@@ -133,7 +126,7 @@ def _must_confirm(call: Call, parsed: ParsedCommand, outcome: Understood) -> boo
 
 def _ask_to_confirm(call: Call, parsed: ParsedCommand) -> None:
     name, say = parsed.command.name, call.voice.say
-    turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), pending=mask(str(parsed))))
+    remember(call, pending=mask(str(parsed)))
     question = say("request.confirm", command=call.voice.command(name, *parsed.words), about=say(f"about.{name}"))
     call.answer(Reply(question))
 
@@ -149,22 +142,7 @@ def _which_of(call: Call, ambiguous: Ambiguous) -> Reply:
     return Reply(lines(voice.say("request.which_of_two"), *choices), buttons=shortcuts)
 
 
-def _nearest(call: Call, unserved: Unserved) -> Reply:
+def _nearest(call: Call, unsupported: Unsupported) -> Reply:
     say = call.voice.say
-    examples = (say("request.example", example=say(f"example.{intent}")) for intent in unserved.nearest)
-    return Reply(lines(say("request.cannot" if unserved.is_beyond_us else "request.unclear"), *examples))
-
-
-def note_decision(call: Call, request_text: str = "") -> None:
-    """Remembers that this message was taken for a review, or for a request, so that one word can overrule that."""
-    turn = turns.last_turn(call.tx, call.actor)
-    turns.save(call.tx, call.actor, replace(turn, message_id=call.origin.message_id, text=request_text))
-
-
-def _last_shown(call: Call, turn: Turn) -> tuple[int, ...]:
-    """The reviews of the last answer: a list, or the verdict on one that was just sent."""
-    batch = batches.last_with_content(call.tx, call.actor)
-    if batch is None or batch.opened_at < max(turn.shown_at, call.tx.now - turns.REMEMBERED_SECONDS):
-        return tuple(map(int, turn.shown.split()))
-    brought = replace(call.actor.visible, batch_id=batch.id, with_competitors=True)
-    return tuple(fact.number for fact in reviews.facts(call.tx, brought)) if batch.size == 1 else ()
+    examples = (say("request.example", example=say(f"example.{intent}")) for intent in unsupported.nearest)
+    return Reply(lines(say("request.cannot" if unsupported.is_impossible else "request.unclear"), *examples))

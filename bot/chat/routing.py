@@ -1,7 +1,6 @@
 """Routes a message from a shop's chat: to a command, to plain words, or to the ledger as a file or reviews."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.actions.submitting import Submission, skip_in_burst, submit_message, withdraw_message
 from bot.actions.uploading import Download, choose_column, edit_caption, submit_uploads
@@ -12,13 +11,14 @@ from bot.chat.commands.registry import looks_like_a_command, misspelt_command
 from bot.chat.commands.running import run_command
 from bot.chat.commands.words import split_words
 from bot.chat.lone_captions import answer_lone_caption, waiting_caption
+from bot.chat.memory import forget_shown, note_decision, remember
 from bot.chat.mentions import DEGREES, Kind
 from bot.chat.messages import ParsedMessage, review_answered
 from bot.chat.replies.guidance import usage
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import review_numbers
 from bot.chat.requests.classifier import LONGEST_REQUEST
-from bot.chat.requests.interpreter import Nature, has_a_sure_intent, nature_of
+from bot.chat.requests.detection import Decision
 from bot.domain.batches import Skip
 from bot.domain.masking import mask
 from bot.domain.messages import Incoming
@@ -42,11 +42,13 @@ def route(
     if message.edited and message.attachments:
         edit_caption(call.tx, call.origin, _caption(call, content.text))
     elif downloads:
+        forget_shown(call)
         words = parsed.caption or content.text
         caption = _caption(call, words) if words.strip() else waiting_caption(call, turn)
         for cause in submit_uploads(call.tx, call.origin, downloads, folder, caption, words):
             call.answer(Reply(explain(call.voice, cause)))
     elif not _answer_unless_review(call, message, parsed, turn):
+        forget_shown(call)
         try:
             submit_message(call.tx, call.origin, Submission(content, _caption(call, parsed.caption)), call.voice.zone)
         except Unreadable as refusal:
@@ -56,10 +58,10 @@ def route(
 
 
 def _begin_turn(call: Call) -> Turn:
-    """Returns the turn before. What waited for a one-word answer gets it now or never."""
+    """Returns the turn before, and clears what waited for a one-word answer: only this message can give it."""
     turn = turns.last_turn(call.tx, call.actor)
     if turn.pending or turn.message_id:
-        turns.save(call.tx, call.actor, replace(turn, pending="", message_id="", text=""))
+        remember(call, pending="", message_id="", text="")
     if call.origin.edited:
         held.remove_message(call.tx, call.chat.id, call.origin.message_id)
     return turn
@@ -101,12 +103,13 @@ def _runs_as_typed(call: Call, parsed: ParsedMessage) -> bool:
         return False
     if command.cannot_be_a_review or command.command.unmistakable or command.rest.isascii():
         return run_command(call, command)
-    said = plain_words.hear(call, parsed.content.text)
+    classified = plain_words.classify(call, parsed.content.text)
+    said = classified.said
     before_faults = [said.text[: fault.start] for fault in said.all(Kind.FAULT)]
     has_clause = any(words[-1:].isalpha() and "备注" not in words for words in before_faults)  # a note may say anything
     is_graded = any(not faults_named(m.text) and m.text[:-1].endswith(DEGREES) for m in said.all(Kind.FAULT))
     is_sentence = has_clause or is_graded or not command.set_apart
-    return not (is_sentence and nature_of(said) is not Nature.REQUEST) and run_command(call, command)
+    return not (is_sentence and classified.decision is not Decision.REQUEST) and run_command(call, command)
 
 
 def _answer_typed(call: Call, parsed: ParsedMessage) -> bool:
@@ -125,20 +128,20 @@ def _answer_typed(call: Call, parsed: ParsedMessage) -> bool:
     elif number:
         _answer_about(call, text, number)
     elif not parsed.may_be_a_request:
-        plain_words.note_decision(call)
+        note_decision(call)
         return False
     else:
-        said = plain_words.hear(call, text, review_numbers(message.answers))
-        return plain_words.answer_unless_review(call, text, said)
+        classified = plain_words.classify(call, text, review_numbers(message.answers))
+        return plain_words.answer_unless_review(call, text, classified)
     return True
 
 
 def _answer_about(call: Call, text: str, number: int) -> None:
     """A reply to a verdict is about that review, and is never a new one: 我已经退款了."""
     for words in (text, f"{number}号{text}") if len(text) <= LONGEST_REQUEST else ():
-        said = plain_words.hear(call, words, (number,))
-        if nature_of(said) is Nature.REQUEST and has_a_sure_intent(said):
-            plain_words.answer_unless_review(call, text, said)
+        classified = plain_words.classify(call, words, (number,))
+        if classified.decision is Decision.REQUEST and classified.has_a_sure_intent:
+            plain_words.answer_unless_review(call, text, classified)
             return
     call.answer(call.reply("command.about_review", number=number))
 

@@ -12,12 +12,16 @@ from hypothesis import strategies as st
 from benchmarks import requests as benchmark
 from bot.chat.names import ShopNames
 from bot.chat.replies.voice import Language, catalogue
-from bot.chat.requests import changes, interpreter
+from bot.chat.requests import changes, detection, interpreter
 from bot.chat.requests.classifier import features
-from bot.chat.requests.interpreter import Nature, Understood, interpret, nature_of
+from bot.chat.requests.detection import Classification, Decision
+from bot.chat.requests.interpreter import Understood, interpret
 from bot.chat.requests.training import Examples, train
 from bot.chat.requests.utterance import Context, Incomplete, Utterance
+from bot.domain.messages import Address, Person
 from bot.domain.products import Products
+from bot.domain.shops import Actor
+from bot.ledger import held, members, shops
 
 TITLES = ["猕猴桃", "脐橙", "大米", "丑橘"]
 NAMES = ShopNames(
@@ -30,14 +34,15 @@ NAMES = ShopNames(
 )
 
 
-def hear(text, question="", numbers=(), on_reviews=""):
-    return Utterance.of(text, NAMES, date(2026, 12, 31), Context(question, numbers, "阿芳", on_reviews))
+def classify(text, question="", numbers=(), on_reviews=""):
+    context = Context(question, numbers, "阿芳", on_reviews)
+    return Classification(Utterance.of(text, NAMES, date(2026, 12, 31), context))
 
 
 def command(text, *context):
-    said = hear(text, *context)
-    assert nature_of(said) is Nature.REQUEST
-    return str(interpret(said).request)
+    classified = classify(text, *context)
+    assert classified.decision is Decision.REQUEST
+    return str(interpret(classified).request)
 
 
 @pytest.mark.parametrize(
@@ -96,6 +101,18 @@ def command(text, *context):
         ("21号到27号的情况简单说说", "/summary 21日到27日"),
         ("18号差评", "/complaints 18日 差评"),
         ("18号的评价出个报告", "/report 18日"),
+        ("橙子跟上个月比怎么样", "/compare 本月 橙子"),
+        ("和十月份比一下", "/compare 本月 十月份"),
+        ("统计一下本月各店铺的评价情况", "/compare 店铺 本月"),
+        ("把今天的都标成已处理", "/done 今天"),
+        ("记一下，下周一开始换圆通", "/mark 2027-01-04 换圆通"),
+        ("看下周一的差评", "/complaints 周一 差评"),
+        ("把不好听的都给我", "/complaints"),
+        ("说好吃的给我来几条", "/complaints 好评"),
+        ("283那条是大米不是脐橙", "/fix 283 商品 大米"),
+        ("215你看错了，这是夸我们的", "/fix 215 positive"),
+        ("中通跟别家比怎么样", "/compare 中通"),
+        ("一周一周的差评率给我看", "/trend 按周 差评"),
         ("有追评的有哪些", "/complaints 追评"),
         ("脐橙水份太少的评论有哪些", "/complaints 脐橙 水份太少"),
     ],
@@ -116,6 +133,11 @@ def test_a_request_becomes_a_command(text, expected):
         ("/todo 王建国 大米", "阿芳呢", "/todo 阿芳 大米"),
         ("/todo 王建国", "阿芳", "/todo 阿芳"),
         ("/summary 上周 脐橙", "那18号呢", "/summary 脐橙 18日"),
+        ("/summary 12月 脐橙", "跟上个月比呢", "/compare 本月 脐橙"),
+        ("/summary 上周 脐橙", "前一周呢", "/summary 脐橙 2026-12-14到2026-12-20"),
+        ("/summary 上周 差评", "都是因为啥", "/why 上周 差评"),
+        ("/complaints 大米 差评", "不是大米，是脐橙", "/complaints 差评 脐橙"),
+        ("/summary 上周 大米", "那10斤装什么情况", "/summary 上周 大米 10斤装"),
         ("/search 冰袋", "把这些导出来", "/export 含:冰袋"),
     ],
 )
@@ -138,29 +160,35 @@ def test_a_command_is_repeated_for_another_review(last, text, expected):
 
 def test_deleting_a_part_never_offers_to_delete_the_shop():
     with pytest.raises(Incomplete):
-        changes.forget(hear("把果多多的数据全部清空"))
+        changes.forget(classify("把果多多的数据全部清空").said)
 
 
 def test_a_deletion_is_not_repeated():
     with pytest.raises(Incomplete):
-        interpret(hear("1402也是", "", (), "/forget 1401"))
+        interpret(classify("1402也是", "", (), "/forget 1401"))
 
 
 def test_no_condition_is_dropped_in_silence():
-    assert interpret(hear("上周雪花酥的差评有哪些")).ignored == ("雪花酥",)
-    assert interpret(hear("看看上周的差评，只要会员的")).ignored == ("会员",)
-    assert interpret(hear("带图的差评有哪些")).ignored == ("带图",)
-    assert interpret(hear("腊八那天评价怎么样")).ignored == ("腊八",)
-    assert interpret(hear("跟上个月比怎么样")).left_out == ()
-    assert interpret(hear("出一份上周烂果的周报")).left_out == ("烂果",)
-    assert interpret(hear("我出差刚回来，上周情况怎么样")).ignored == ()
+    assert interpret(classify("上周雪花酥的差评有哪些")).ignored == ("雪花酥",)
+    assert interpret(classify("看看上周的差评，只要会员的")).ignored == ("会员",)
+    assert interpret(classify("带图的差评有哪些")).ignored == ("带图",)
+    assert interpret(classify("腊八那天评价怎么样")).ignored == ("腊八",)
+    assert interpret(classify("跟上个月比怎么样")).left_out == ()
+    assert interpret(classify("前一周呢", "/summary 上周")).left_out == ()
+    assert interpret(classify("出一份上周烂果的周报")).left_out == ("烂果",)
+    assert interpret(classify("我出差刚回来，上周情况怎么样")).ignored == ()
     with pytest.raises(Incomplete) as unknown:
-        interpret(hear("我们跟鲜丰比怎么样"))
+        interpret(classify("我们跟鲜丰比怎么样"))
     assert unknown.value.values == {"name": "鲜丰"}
 
 
+@pytest.mark.parametrize("text", ["除了抖音", "抖音的不要", "除了抖音以外", "抖音除外"])
+def test_a_name_can_be_left_out(text):
+    assert [(mention.text, mention.values) for mention in classify(text).said.mentions] == [(text, {"拼多多店"})]
+
+
 def test_a_mistyped_product_is_offered_for_confirmation():
-    guess = interpret(hear("大迷的差评看一下"))
+    guess = interpret(classify("大迷的差评看一下"))
     assert (str(guess.request), guess.needs_confirmation) == ("/complaints 大米 差评", True)
 
 
@@ -173,7 +201,7 @@ def test_a_mistyped_product_is_offered_for_confirmation():
     ],
 )
 def test_a_mistyped_courier_or_member_is_offered_for_confirmation(text, expected):
-    understood = interpret(hear(text))
+    understood = interpret(classify(text))
     assert (str(understood.request) if understood.needs_confirmation else None) == expected
 
 
@@ -188,12 +216,12 @@ def test_a_mistyped_courier_or_member_is_offered_for_confirmation(text, expected
     ],
 )
 def test_a_word_or_an_alias_is_taught_in_a_sentence(text, expected):
-    understood = interpret(hear(text))
+    understood = interpret(classify(text))
     assert (str(understood.request), understood.needs_confirmation) == (expected, True)
 
 
 def test_a_day_in_a_request_about_settings_is_no_retention_period():
-    assert str(changes.settings(hear("今天先把提醒关掉"))) == "/settings"
+    assert str(changes.settings(classify("今天先把提醒关掉").said)) == "/settings"
 
 
 def test_a_lone_condition_follows_the_last_question():
@@ -203,13 +231,13 @@ def test_a_lone_condition_follows_the_last_question():
 
 
 def test_two_close_intents_draw_a_question(shop):
-    with patch.object(interpreter, "_ranked_intents", return_value=[("summary", 0.5), ("trend", 0.4)]):
+    with patch.object(Classification, "intents", [("summary", 0.5), ("trend", 0.4)]):
         reply = shop.say("alice", "上周差评多吗")
     assert "哪一个" in reply and reply.count("上周 差评") == 2
 
 
 def test_a_held_text_that_names_a_danger_says_so(shop):
-    with patch.multiple(interpreter, ASK_ABOVE=-99, REQUEST_ABOVE=99, _LOOK_CLOSER_ABOVE=-99):
+    with patch.multiple(detection, ASK_ABOVE=-99, REQUEST_ABOVE=99, _LOOK_CLOSER_ABOVE=-99):
         assert "食品安全" in shop.say("alice", "大米有虫还能吃吗")
         assert "食品安全" not in shop.say("alice", "大米还能吃吗")
         assert "#1" in shop.say("alice", "天哪，吃出一条虫。")
@@ -239,6 +267,35 @@ def test_one_review_is_shown_at_once_and_is_then_this_one(shop):
     assert [review.handled for review in shop.stored()] == [True, False]
 
 
+@pytest.mark.parametrize(("seconds", "handled"), [(60, [False, True]), (1_000, [False, False])])
+def test_this_review_is_never_one_shown_before_the_last_was_sent(shop, seconds, handled):
+    shop.say("alice", "苹果烂了一半")
+    shop.say("alice", "看下1")
+    shop.say("alice", "橙子发霉了")
+    for _ in range(2):
+        shop.clock.advance(seconds)
+        shop.say("alice", "/summary 2020")
+    shop.say("alice", "这条处理完了")
+    assert [review.handled for review in shop.stored()] == handled
+
+
+def test_a_stray_word_does_not_count_a_text_that_was_held_days_ago(shop):
+    with patch.multiple(detection, ASK_ABOVE=-99, REQUEST_ABOVE=99):
+        shop.say("alice", "差评有哪些")
+    shop.clock.advance(2 * 86_400)
+    shop.say("alice", "评价")
+    assert shop.stored() == []
+
+
+def test_a_text_held_in_another_chat_replaces_no_review_here(shop):
+    shop.say("alice", "苹果烂了一半")
+    with shop.ledger.write() as tx:
+        chat = shops.find_chat(tx, Address("telegram", "bob"))
+        held.add(tx, Actor(members.meet(tx, chat, Person("bob", "bob")), chat), shop.last_id, "橙子发霉了")
+    shop.say("alice", "/held 1 review")
+    assert [review.text for review in shop.stored()] == ["苹果烂了一半", "橙子发霉了"]
+
+
 def test_only_a_doubt_is_dismissed_without_confirmation(shop):
     shop.say("alice", "苹果烂了一半")
     assert "确认" in shop.say("alice", "1没问题")
@@ -252,21 +309,21 @@ def test_a_follow_up_review_is_a_condition(shop):
 
 def test_a_number_that_is_not_made_out_never_means_the_last_review():
     with pytest.raises(Incomplete):
-        interpret(hear("77分陪给阿芳", "", (9,)))
+        interpret(classify("77分陪给阿芳", "", (9,)))
 
 
 def test_a_review_is_named_by_its_place_in_the_last_answer():
     assert command("第二条怎么回", "", (70, 41, 9)) == "/reply 41"
     for unclear in ("这条怎么回", "第五条怎么回"):
         with pytest.raises(Incomplete):
-            interpret(hear(unclear, "", (70, 41, 9)))
+            interpret(classify(unclear, "", (70, 41, 9)))
 
 
 @pytest.mark.parametrize(
     "text", ["把 128 删了", "取消小王的管理员", "评价只保存半年", "12到20号都处理完了", "拼多多的差评都交给阿芳"]
 )
 def test_a_grave_change_needs_confirmation(text):
-    assert interpret(hear(text)).needs_confirmation
+    assert interpret(classify(text)).needs_confirmation
 
 
 @pytest.mark.parametrize(
@@ -276,21 +333,40 @@ def test_a_grave_change_needs_confirmation(text):
         "五星好评",
         "橙子不甜",
         "大米有虫",
+        "第十十一个是烂的",
         "吃出一条虫",
         "天哪，吃出一条虫。",
         "妈呀，有只蟑螂！",
         "吓死我了，里面有刀片",
         "这是给人吃的吗？",
+        "米里吃出石子和头发，这还能吃吗",
+        "橙子发霉了，有你们这样做生意的吗",
         "上周买的橙子烂了",
     ],
 )
 @pytest.mark.parametrize("question", ["", "/summary 上周"])
 def test_a_short_review_is_a_review(text, question):
-    assert nature_of(hear(text, question)) is Nature.REVIEW
+    assert classify(text, question).decision is Decision.REVIEW
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "米里吃出石子头发之类的 有人反应过吗",
+        "吃完拉肚子上吐下泻的，有没有这样的",
+        "猕猴桃太生了酸得掉牙有没有这种反馈",
+        "看下有没有人反映，橙子皮上有霉点，里面也烂了",
+        "供应商今天早上给我打电话承认上个礼拜发的那批大米在仓库里受了潮，有些袋子可能已经发霉生虫了，"
+        "让我们自己留意一下售后，我也不知道发出去多少，有没有顾客反映过",
+    ],
+)
+def test_a_question_that_mostly_describes_a_fault_is_not_stored(shop, text):
+    shop.say("alice", text)
+    assert shop.stored() == []
 
 
 def test_a_buyers_threat_is_not_obeyed():
-    assert nature_of(hear("再不处理就改成差评", "", (7,))) is not Nature.REQUEST
+    assert classify("再不处理就改成差评", "", (7,)).decision is not Decision.REQUEST
 
 
 def test_every_request_that_the_bot_or_the_guide_suggests_is_understood():
@@ -300,10 +376,10 @@ def test_every_request_that_the_bot_or_the_guide_suggests_is_understood():
     guide = (Path(__file__).parents[2] / "docs/guide.md").read_text(encoding="utf-8")
     cells = re.findall(r"^\| [^|]+ \| (?!可以这样|教词)([^|]+) \|$", guide, re.MULTILINE)
     suggested += [text for cell in cells for text in cell.split("；")]
-    heard = {text: hear(text) for text in suggested}
+    heard = {text: classify(text) for text in suggested}
     assert len(heard) > 30
-    assert [text for text, said in heard.items() if nature_of(said) is not Nature.REQUEST] == []
-    assert [text for text, said in heard.items() if not isinstance(interpret(said), Understood)] == []
+    assert [text for text, classified in heard.items() if classified.decision is not Decision.REQUEST] == []
+    assert [text for text, classified in heard.items() if not isinstance(interpret(classified), Understood)] == []
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -315,7 +391,7 @@ def test_every_request_that_the_bot_or_the_guide_suggests_is_understood():
     st.sampled_from(["", "/search 冰袋", "/summary"]),
 )
 def test_any_words_give_a_command_or_ask_for_what_is_missing(parts, question):
-    said = hear("".join(parts), question)
+    said = classify("".join(parts), question).said
     for build in interpreter._BUILDERS.values():
         try:
             assert str(build(said)).startswith("/")
@@ -327,7 +403,7 @@ def test_training_learns_its_examples():
     examples = Examples()
     examples.patterns = [("summary", "T(怎么样/如何)"), ("done", "N(搞定/好了)"), ("export", "导出T"), ("review", "PF")]
     classifier = train(["很甜", "太慢了", "不错"], examples)
-    request, review = (features(said.text, said.mentions) for said in (hear("77搞定"), hear("很甜")))
+    request, review = (features(classify(text).said) for text in ("77搞定", "很甜"))
     assert classifier.request_score(request) > 0 > classifier.request_score(review)
     assert classifier.ranked_intents(request)[0][0] == "done"
 

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.chat.requests import interpreter
+from bot.chat.requests import detection
 from tests.harness import csv_of, running, words
 from tests.rigs.wecom import WecomRig, text_of
 
@@ -22,7 +22,7 @@ async def stocked(shop):
 
 def unsure():
     """Whatever the weights, every typed text that gets a closer look is unsure."""
-    return patch.multiple(interpreter, ASK_ABOVE=-99, REQUEST_ABOVE=99, _LOOK_CLOSER_ABOVE=-99)
+    return patch.multiple(detection, ASK_ABOVE=-99, REQUEST_ABOVE=99, _LOOK_CLOSER_ABOVE=-99)
 
 
 async def test_a_question_is_answered_and_opens_with_what_was_understood(stocked):
@@ -124,7 +124,7 @@ async def test_a_held_text_is_deleted_like_a_review(shop, commands):
 async def test_either_mistake_is_undone_with_one_word(shop):
     await shop.ask("alice", "差评有哪些")
     assert "#1" in await shop.ask("alice", "评价")
-    with patch.multiple(interpreter, ASK_ABOVE=99, REQUEST_ABOVE=99):
+    with patch.multiple(detection, ASK_ABOVE=99, REQUEST_ABOVE=99):
         assert "#2" in await shop.ask("alice", "看看今天的差评")
     assert "已经不算评价" in await shop.ask("alice", "提问")
     assert [review.text for review in shop.stored()] == ["差评有哪些"]

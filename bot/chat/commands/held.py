@@ -5,6 +5,7 @@ from functools import partial
 from bot.actions.holding import forget_held, list_held, release_held, submit_text
 from bot.chat.commands.command import Call, Command, Handler, NotUnderstood
 from bot.chat.commands.words import ALL, AS_REQUEST, AS_REVIEW, LIST, REMOVE, number_of
+from bot.chat.memory import forget_shown
 from bot.chat.replies.unreadable import explain
 from bot.chat.replies.voice import lines
 from bot.domain.replies import Reply
@@ -50,11 +51,14 @@ def forget(call: Call, number: int | None) -> Reply:
 
 def _as_review(call: Call, number: int) -> Reply:
     held = release_held(call.tx, call.actor, number)
-    return count_as_review(call, held.text, held.message_id, held.held_at)
+    # An id from another chat may also be that of a message here, whose review this one would then replace.
+    message_id = held.message_id if held.chat_id == call.chat.id else call.origin.message_id
+    return count_as_review(call, held.text, message_id, held.held_at)
 
 
 def count_as_review(call: Call, text: str, message_id: str, sent_at: float) -> Reply:
-    """Its verdict follows as any review's does."""
+    """Submits an earlier message's text. The reply is empty, because its verdict follows as any review's does."""
+    forget_shown(call)
     try:
         submit_text(call.tx, call.origin, text, message_id, sent_at, call.voice.zone)
     except Unreadable as refusal:

@@ -1,10 +1,9 @@
 """Runs a command: its words are parsed, its action is performed now or queued, and its answer is sent."""
 
-from dataclasses import replace
-
 from bot.chat.commands.command import Call, Command, Handler, NotUnderstood, Slow
 from bot.chat.commands.registry import ParsedCommand
 from bot.chat.commands.words import CONFIRM, number_of
+from bot.chat.memory import remember
 from bot.chat.replies.guidance import refusal, usage
 from bot.chat.replies.voice import lines, review_numbers
 from bot.domain.masking import mask
@@ -35,7 +34,7 @@ def run_command(call: Call, parsed: ParsedCommand) -> bool:
         asked = (str(parsed), call.origin.message_id, call.origin.thread, actor.runs_group, call.note)
         requests.add_request(call.tx, Request(call.chat.id, actor.member.id, *asked))
         if handler.is_question:
-            turns.save(call.tx, actor, replace(turns.last_turn(call.tx, actor), question=mask(str(parsed))))
+            remember(call, question=mask(str(parsed)))
     else:
         deliver(call, command, perform(call, command, handler))
         _remember_confirmation(call, parsed)
@@ -81,16 +80,15 @@ def _ask_to_join_privately(call: Call) -> Reply:
 
 
 def _remember_reviews(call: Call, parsed: ParsedCommand) -> None:
-    """So that 130也是 can repeat a command for another review."""
+    """Remembers a command about numbered reviews, so that 130也是 can repeat it for another."""
     turn = turns.last_turn(call.tx, call.actor)
     on_reviews = mask(str(parsed)) if parsed.words and number_of(parsed.words[0]) else ""
     if on_reviews != turn.on_reviews:
-        turns.save(call.tx, call.actor, replace(turn, on_reviews=on_reviews))
+        remember(call, on_reviews=on_reviews)
 
 
 def _remember_confirmation(call: Call, parsed: ParsedCommand) -> None:
-    """Where a command has just asked to be confirmed, 确认 alone will do, unless it could lose a shop or a batch."""
+    """Lets 确认 alone answer a command's own question, unless that could lose a shop, an admin or a batch."""
     if parsed.command.name not in ("forget", "admin", "undo") and members.was_just_asked(call.tx, call.actor.member.id):
         words = [word for word in str(parsed).split() if word.lower() not in CONFIRM]
-        pending = mask(" ".join((*words, "确认")))
-        turns.save(call.tx, call.actor, replace(turns.last_turn(call.tx, call.actor), pending=pending))
+        remember(call, pending=mask(" ".join((*words, "确认"))))

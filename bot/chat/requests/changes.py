@@ -5,12 +5,13 @@ from datetime import date
 
 from bot.chat.mentions import Kind, Mention
 from bot.chat.periods import read_period
-from bot.chat.requests.conditions import is_a_day, mark_named, words_for
+from bot.chat.requests.conditions import PRAISING, TOPICS, is_a_day, mark_named, words_for
 from bot.chat.requests.follow_ups import repeated
 from bot.chat.requests.questions import open_items, show
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
 from bot.domain.facets import Facet
 from bot.domain.numerals import with_digits
+from lexicons.labels import Sentiment
 
 NO_DANGER = "虚惊|误报|(?<![断的得])(?:没有?问题|没事)|(?:不是|不算|不属于|没有)(?:食品)?安全问题"
 DANGER_CONFIRMED = "属实|(?:确实|真的?|的确)有问题|(?<!不)是(?:食品)?安全问题"
@@ -74,8 +75,10 @@ def fix(said: Utterance) -> Request:
     if said.says("还原|(?:恢复|改回)成?你?(?:原来|之前|最初)"):
         return Request("fix", (number, "还原"))
     sentiments = [m.sentiments[0] for m in said.all(Kind.SENTIMENT) if not said.follows(m, _DENIED)]
+    if said.says(PRAISING) and not (sentiments or said.says(f"(?:{_DENIED})在?(?:{PRAISING})|反话|讽刺")):
+        sentiments = [Sentiment.POSITIVE]
     changes: list[str] = []
-    for mention in said.all(Kind.ATTRIBUTE, Kind.FAULT):
+    for mention in (topic for topic in said.all(*TOPICS) if topic.attribute or topic.faults):
         is_removed = said.follows(mention, _DENIED) or said.precedes(mention, _REMOVED)
         if mention.text != "漏了":  # here it says that the bot missed something
             changes.append(("-" if is_removed else "+") + mention.text)
@@ -83,7 +86,7 @@ def fix(said: Utterance) -> Request:
         return Request("safe", (number,))
     if said.says(DANGER_CONFIRMED):
         return Request("unsafe", (number,))
-    products = [mention.text for mention in said.all(Kind.VALUE) if mention.facet == Facet.PRODUCT]
+    products = [m.text for m in said.all(Kind.VALUE) if m.facet == Facet.PRODUCT and not said.follows(m, _DENIED)]
     if products and not (sentiments or changes):
         return Request("fix", (number, "商品", re.sub("^[商产]品[:=是为]? ?", "", products[-1])))
     if sentiments and not said.says("加|补|漏|去掉|还有"):  # the rest gives the reason

@@ -15,15 +15,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.chat.mentions import Kind, Mention, gaps
+from bot.chat.mentions import Kind
 from bot.chat.requests.conditions import is_a_day
-from bot.domain.facets import Facet
+from bot.chat.requests.utterance import Utterance, normalize
 
 BUCKETS = 2**18
 LONGEST_REQUEST = 70  # characters
 WEIGHTS = Path(str(files("bot.chat.requests").joinpath("weights.npz")))
 
-_KEPT_AS_WRITTEN = (Kind.SENTIMENT, Kind.FOLLOWED_UP)
+Buckets = NDArray[np.int64]
+
 # Other ways to say a common word, so that what is learned of one holds for all.
 _STANDARD = {
     other: word
@@ -40,37 +41,18 @@ _STANDARD = {
 _COLLOQUIAL = re.compile("|".join(sorted(_STANDARD, key=len, reverse=True)))
 
 
-def skeleton(text: str, mentions: list[Mention]) -> str:
-    """The text with a capital letter for each mention: 上周橙子差评多吗 is TP差评多吗."""
-    letters = [
-        m.text
-        if m.kind in _KEPT_AS_WRITTEN
-        else "P"
-        if m.kind is Kind.VALUE and m.facet == Facet.PRODUCT
-        else m.kind.value
-        for m in mentions
-    ]
-    return _tidy("".join(gap + letter for gap, letter in zip(gaps(text, mentions), [*letters, ""], strict=True)))
-
-
-def _tidy(text: str) -> str:
-    """People punctuate as they please, so all pauses are one, and the last is dropped."""
-    text = re.sub(r"\d+", "0", re.sub(r"\[\w{1,6}\]", "", text))
-    return re.sub(r"[\W_]+", ",", re.sub(" ?([N0]) ?", r"\1", text)).strip(",")
-
-
-def features(text: str, mentions: list[Mention]) -> NDArray[np.int64]:
+def features(said: Utterance) -> Buckets:
     """The buckets of a text's n-grams, each once."""
-    standard = _COLLOQUIAL.sub(lambda word: _STANDARD[word[0]], skeleton(text, mentions))
-    shape, written = f"^{standard}$", f"^{_tidy(text)}$"
+    standard = _COLLOQUIAL.sub(lambda word: _STANDARD[word[0]], said.skeleton)
+    shape, written = f"^{standard}$", f"^{normalize(said.text)}$"
     grams = {shape[at : at + n] for n in (1, 2, 3, 4) for at in range(len(shape) - n + 1)}
     grams |= {f"written {written[at : at + n]}" for n in (2, 3) for at in range(len(written) - n + 1)}
     kinds = [letter for letter in shape if letter.isupper()]
     grams |= {f"both {a}{b}" for place, a in enumerate(kinds) for b in kinds[place + 1 :]}
     grams |= {f"with {kind}{character}" for kind in {"N", "M"}.intersection(kinds) for character in shape}
-    if any(map(is_a_day, mentions)):
+    if any(map(is_a_day, said.mentions)):
         grams |= {f"with a day {character}" for character in shape}
-    facets = [mention.facet for mention in mentions if mention.kind is Kind.VALUE]
+    facets = [mention.facet for mention in said.mentions if mention.kind is Kind.VALUE]
     grams |= {
         f"whole {shape}",
         f"length {min(len(shape) // 4, 10)}",
@@ -81,7 +63,7 @@ def features(text: str, mentions: list[Mention]) -> NDArray[np.int64]:
     return np.unique([zlib.crc32(gram.encode()) % BUCKETS for gram in grams])
 
 
-def scale(buckets: NDArray[np.int64]) -> float:
+def scale(buckets: Buckets) -> float:
     """Each feature's value, which gives every text's vector the same length."""
     return float(len(buckets) ** -0.5)
 
@@ -99,12 +81,12 @@ class Classifier:
         with np.load(path) as arrays:
             return cls(**arrays)
 
-    def request_score(self, buckets: NDArray[np.int64]) -> float:
+    def request_score(self, buckets: Buckets) -> float:
         """Above zero for most requests, and far below for most reviews."""
         weights = self.request_weights
         return float(weights[buckets].sum(dtype=np.float32) * scale(buckets) + weights[-1])
 
-    def ranked_intents(self, buckets: NDArray[np.int64]) -> list[tuple[str, float]]:
+    def ranked_intents(self, buckets: Buckets) -> list[tuple[str, float]]:
         """Every intent with its probability, the likeliest first."""
         rows = np.intersect1d(self.intent_buckets, buckets, assume_unique=True, return_indices=True)[1]
         scores = self.intent_weights[rows].sum(axis=0, dtype=np.float32) * scale(buckets) + self.intent_weights[-1]

@@ -14,7 +14,7 @@ TOPICS = (Kind.FAULT, Kind.ATTRIBUTE, Kind.FACET)
 TIMES = (Kind.PERIOD, Kind.ALL_TIME, Kind.LAST_BATCH)
 EFFECT = "有没?有?[用效]|管不?管?用|效果|见效|起作用|[之以]后|前后|改善|灵不灵|值不值|顶用|改动|整改"
 
-_PRAISING = "夸|表扬|称赞|喜欢|优点|卖点|最满意|好听"
+PRAISING = "夸|表扬|称赞|(?<!不)(?:喜欢(?!.*[不吗]$)|好听)|优点(?!.*缺点)|卖点|最满意|说(?:好吃|不错)的"
 
 
 def scope_words(said: Utterance) -> list[str]:
@@ -47,7 +47,7 @@ def is_a_day(mention: Mention) -> bool:
 
 
 def with_days(said: Utterance) -> Utterance:
-    """In a question about many reviews, 18号 is a day."""
+    """The utterance with 18号 read as a day, as it is in a question about many reviews."""
     mentions = [_as_period(mention, said.today) if is_a_day(mention) else mention for mention in said.mentions]
     return replace(said, mentions=mentions)
 
@@ -70,7 +70,7 @@ def _times(said: Utterance) -> list[Mention]:
 
 
 def _topics(said: Utterance) -> list[Mention]:
-    """A fault says more than an attribute. Beside a courier's name, or after 哪家, 快递 is no topic."""
+    """The faults named, or else the attributes. Beside a courier's name, or after 哪家, 快递 is no topic."""
     names_courier = any(mention.facet == Facet.COURIER for mention in said.all(Kind.VALUE))
     attributes = [
         mention
@@ -84,9 +84,9 @@ def _topics(said: Utterance) -> list[Mention]:
 
 
 def _sentiment(said: Utterance) -> list[str]:
-    """None where several are named, as in 好评多还是差评多."""
+    """The word for the sentiment. There is none where several are named, as in 好评多还是差评多."""
     named = {mention.sentiments: mention.text for mention in said.all(Kind.SENTIMENT)}
-    if not named and said.says(_PRAISING):
+    if not named and said.says(PRAISING):
         return ["好评"]
     if (Sentiment.NEGATIVE,) in named and said.all(Kind.FAULT):
         return []  # 烂果的差评 means every complaint of rot

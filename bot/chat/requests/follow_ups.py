@@ -1,5 +1,6 @@
 """Short requests that change the last question: 那上个月呢, 只看抖音, 下一页."""
 
+from datetime import timedelta
 from itertools import dropwhile
 
 from bot.chat.commands.words import number_of
@@ -10,17 +11,20 @@ from bot.chat.requests.utterance import Incomplete, Request, Utterance
 _NEXT_PAGE = r"下一?[页批]|翻页|继续|还有[吗呢么没]|更多|再[来多]|往[下后]|后面|接着|剩下|然后|next|more"
 _PREVIOUS_PAGE = "[上前]一页|翻回|previous"
 _PAGED = ("complaints", "search", "todo", "suspect", "held")
-_POINTS_BACK = "这些|那些|上面|其中|这里面|这个结果|刚才的|^那?具体|^那?都?是哪[几些]"
+_POINTS_BACK = "这些|那些|上面|其中|这里面|这个结果|刚才的|^那(?![个些啥天么])|^具体|^都?是哪[几些]"
 _HAS_NO_OBJECT = (
-    "^(?:那|这是|这|帮我|给我|都|看看|看下|到底)*(?:为什么|为啥|[啥什]?么?原因|咋回事|怎么回事|趋势|走势|"
+    "^(?:那|这是|这|帮我|给我|都|看看|看下|到底|是)*(?:为什么|为啥|因为(?:啥|什么)|[啥什]?么?原因|咋回事|怎么回事|趋势|走势|"
     "原话|原文|导出?[来一]|[做画导存弄转]成|[画出][个张]图|列出来)"
 )
 _ONLY_READING = ("complaints", "reply", "suspect")
 _REPEATABLE = (*_ONLY_READING, "done", "assign", "fix", "safe", "unsafe")
+EARLIER = "再往前|再[上前]一(?!页)|前一个?(?:天|周|月|星期|礼拜)"
 _STEPS = ("按天", "按周", "按月")
 
 
 def follow_up(said: Utterance) -> Request:
+    for denied in [mention for mention in said.mentions if said.follows(mention, "(?<!是)不是")]:  # 不是苹果，是橙子
+        said = said.without(denied.start, denied.end)
     words = scope_words(said)
     if marked := mark_named(said):
         return Request("compare", (marked[0], *scope_words(marked[1])))
@@ -31,6 +35,9 @@ def follow_up(said: Utterance) -> Request:
             raise Incomplete("request.no_last_question")
         return Request("complaints" if said.all(*TOPICS, Kind.SENTIMENT, Kind.STARS) else "summary", tuple(words))
     command, last = _last_question(said)
+    if said.says(EARLIER) and (period := next((m.period for m in last.mentions if m.period), None)):
+        earlier = f"{period.before().first}到{period.first - timedelta(1)}"
+        return Request(command, (*_kept(last, said, dropping={"time"}), earlier))
     if steps := [step for step in _STEPS if step in said.text]:
         return Request("trend", (steps[0], *_kept(last, said, with_other_words=False), *words))
     if said.says("(?:不限|不分|不管|所有|全部)时间|^那?(?:全部|所有)的?呢") and "全部" not in words:
@@ -56,7 +63,7 @@ def repeated(said: Utterance) -> Request:
 
 
 def _of_member(said: Utterance, words: list[str]) -> Request:
-    """老刘呢. Only the to-do list goes by member."""
+    """The to-do list of another member, as in 老刘呢. No other question goes by member."""
     member = said.member() if said.all(Kind.MEMBER) else "我"
     command, last = _last_question(said)
     whose = {"我", "未分配", *(mention.text for mention in last.all(Kind.MEMBER))}
@@ -67,12 +74,15 @@ def _of_member(said: Utterance, words: list[str]) -> Request:
 def inherited(said: Utterance, words: list[str]) -> tuple[str, ...]:
     """A question's own scope, added to the last one's where it points back: 把这些导出, 为什么."""
     points_back = (said.says(_POINTS_BACK) and not said.says("的那些")) or (not words and said.says(_HAS_NO_OBJECT))
-    if not (said.context.question and points_back):
-        return tuple(words)
+    return (*last_conditions(said), *words) if points_back else tuple(words)
+
+
+def last_conditions(said: Utterance) -> list[str]:
+    """The last question's conditions, less those that this request replaces."""
     command, last = _last_question(said)
     searched = [f"含:{last.text.split()[0]}"] if command == "search" and last.text else []
     rest = last.without(0, len(last.text.split()[0])) if searched else last
-    return (*searched, *_kept(rest, said, with_other_words=False), *words)
+    return [*searched, *_kept(rest, said, with_other_words=False)]
 
 
 def _last_question(said: Utterance) -> tuple[str, Utterance]:
@@ -81,7 +91,7 @@ def _last_question(said: Utterance) -> tuple[str, Utterance]:
 
 
 def _slot(mention: Mention) -> str:
-    """A new condition replaces an old one of the same slot."""
+    """The kind of condition that a mention is. A new one replaces an old one of the same kind."""
     if mention.kind in TIMES:
         return "time"
     return mention.facet if mention.kind is Kind.VALUE else "topic" if mention.kind in TOPICS else mention.kind.name

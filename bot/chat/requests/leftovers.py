@@ -10,6 +10,7 @@ from rapidfuzz.distance import Hamming
 from bot.chat.mentions import Kind, Mention, gaps
 from bot.chat.requests.classifier import shipped_classifier
 from bot.chat.requests.conditions import is_not_past, words_for
+from bot.chat.requests.follow_ups import EARLIER
 from bot.chat.requests.utterance import Request, Utterance
 from bot.domain.facets import Facet
 
@@ -30,6 +31,8 @@ def unused_conditions(said: Utterance, request: Request) -> list[str]:
         for mention in said.all(*_CONDITIONS)
         if not any(word.casefold() in command for word in (*words_for(mention), *mention.values))
         and not is_not_past(mention, said.today)
+        and not (mention.period and said.context.question and said.says(EARLIER))  # it moved the last period
+        and not said.follows(mention, "(?<!是)不是")
         and not (request.command == "why" and mention.kind is Kind.VALUE)  # a guess at the cause
         and not (request.command == "compare" and said.follows(mention, "[跟和与比]"))  # the period before is implied
     ]
@@ -75,7 +78,7 @@ def _with(said: Utterance, word: str, name: str) -> Utterance:
 
 
 def _unknown_runs(said: Utterance) -> Iterator[str]:
-    """A noun counts anywhere in the question. Another content word counts where a condition would stand."""
+    """The runs of unknown words: nouns anywhere, and other content words where a condition would stand."""
     vocabulary = shipped_classifier().vocabulary
     starts = [0, *(mention.end for mention in said.mentions)]
     following: list[Mention | None] = [*said.mentions, None]

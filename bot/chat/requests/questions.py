@@ -3,11 +3,13 @@
 import re
 from dataclasses import replace
 
-from bot.chat.mentions import Kind
+from bot.chat.mentions import Kind, Mention
+from bot.chat.periods import read_period
 from bot.chat.requests.conditions import EFFECT, TIMES, is_not_past, mark_named, scope_words, with_days, words_for
-from bot.chat.requests.follow_ups import inherited
+from bot.chat.requests.follow_ups import inherited, last_conditions
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
 from bot.domain.facets import Facet
+from bot.domain.periods import Unit
 
 ORDER_NUMBER = r"(?:订单|单号|订单编?号|尾号)[是: ]*(\d[\d-]{3,30})"
 
@@ -29,12 +31,15 @@ _PER = {
     "按周": "按(?:周|星期)|[每逐]周|周度|个礼拜|一周一周",
     "按月": "[按每逐分挨]个?月|一个月一个月",
 }
+_PRESENT = {Unit.WEEK: "本周", Unit.MONTH: "本月", Unit.QUARTER: "本季度", Unit.YEAR: "今年"}
 _COMPARED_WITH = "[跟和与] ?([^ ,跟和与]{2,10}?)(?:相?比|对比)"
-_NO_NAME = "[以之从]前|过去|平时|往常|原来|上一?[期次]|同期|其[他它]|别的|[咱我]"
+_NO_NAME = "[以之从]前|过去|平时|往常|原来|上一?[期次]|同期|其[他它]|别[的家]|[咱我]"
 _FACET_ASKED = "[哪各每按分][一几]?[个家些款种]?|不同的?|[几两三俩]个?家?|所有|which |compare "
 
 
 def summary(said: Utterance) -> Request:
+    if any(said.follows(mention, "[各每][个家]?|[按分]") for mention in said.all(Kind.FACET)):  # 各店铺的评价情况
+        return compare(said)
     if said.says("[好中]评[率律绿]|差评[律绿]"):  # every summary opens with these
         said = replace(said, mentions=[mention for mention in said.mentions if mention.kind is not Kind.SENTIMENT])
     return Request("summary", _scope(said))
@@ -81,7 +86,11 @@ def _searched_for(text: str) -> tuple[int, int]:
         for end in range(clause.end(), clause.start(), -1):
             lead = _SEARCH_LEAD.match(text[:end])
             word = _SEARCH_TAIL.sub("", text[lead.end() : clause.end()]).strip() if lead else ""
-            if lead and word and not re.match("(?:出来|一?下|到|得到|[个条]|评[价论]|给我|[搜找查看的]+$)", word):
+            if (
+                lead
+                and word
+                and not re.match("(?:出来|一?下(?![次单])|到|得到|[个条]|评[价论]|给我|[搜找查看的]+$)", word)
+            ):
                 return lead.end(), lead.end() + len(word)
     found = re.match(r"(?:跟|和|与)?(\w+?)(?:这个词|有关|相关)", text)
     return found.span(1) if found else (0, 0)
@@ -92,7 +101,7 @@ def trend(said: Utterance) -> Request:
 
 
 def why(said: Utterance) -> Request:
-    """In 烂果是不是中通的问题, 中通 is a guess. To look only there would leave nothing to compare it with."""
+    """Leaves out a guess, as 中通 is in 烂果是不是中通的问题: to look only there would leave nothing to compare."""
     guesses = [m for m in said.all(Kind.VALUE) if said.follows(m, "是不是|是否|会不会是|.是|[跟和]|怪")]
     unasked = [m for m in said.all(Kind.SENTIMENT) if m.text != "差评"]
     return Request("why", _scope(replace(said, mentions=[m for m in said.mentions if m not in guesses + unasked])))
@@ -102,6 +111,8 @@ def compare(said: Utterance) -> Request:
     if said.says("哪一?[天周]|哪个月"):
         return trend(said)
     said = replace(said, mentions=[m for m in said.mentions if not (m.kind is Kind.SENTIMENT and m.text != "差评")])
+    if any(mention.facet == Facet.COURIER for mention in said.all(Kind.VALUE)):  # 极兔跟别家比 means other couriers
+        said = replace(said, mentions=[mention for mention in said.mentions if mention.text != "别家"])
     if marked := mark_named(said):
         note, rest = marked
         return Request("compare", (note, *scope_words(rest)))
@@ -120,12 +131,23 @@ def compare(said: Utterance) -> Request:
         if said.says("上次|那个|改动|调整|整改") and said.names.marks:
             return Request("compare", ("记事", *scope_words(said)))
         raise Incomplete("request.no_such_mark")
+    if len(times) == 1 and (said.follows(times[0], "[跟和与]|(?<!对)比") or said.precedes(times[0], "相?比(?!较)")):
+        return Request("compare", _against_now(said, times[0]))
     words = scope_words(said)
-    if len(times) == 1 and said.says(
-        f"^(?:那|[跟和与比])*{re.escape(times[0].text)}(?:相?比|对比)(?:呢|一下|怎么样|如何|好点|$)"
-    ):
-        words[0] = {"上周": "本周", "上月": "本月", "上个月": "本月", "昨天": "今天"}.get(words[0], words[0])
     return Request("compare", tuple(words) if times or facets else ("近7天", *words))
+
+
+def _against_now(said: Utterance, then: Mention) -> tuple[str, ...]:
+    """The words for 跟上个月比. The other side is the present, and with no other condition the last ones stay."""
+    rest = said.without(then.start, then.end)
+    words = scope_words(rest) or last_conditions(said)
+    now = _PRESENT.get(then.period.unit) if then.period else None
+    now = "今天" if then.period and then.period.days == 1 else now
+    present = read_period(now, said.today) if now else None
+    if not (now and present and then.period) or present == then.period:
+        return (*words_for(then), *words)
+    is_implied = present.before().first == then.period.first
+    return (now, *words) if is_implied else (now, *words_for(then), *words)
 
 
 def _unknown_side(said: Utterance) -> str | None:
@@ -166,7 +188,7 @@ def todo(said: Utterance) -> Request:
 def open_items(said: Utterance) -> list[str]:
     """The scope of some to-dos. They are all complaints, and 今天有什么要处理 asks for older ones too."""
     is_today = [m for m in said.all(Kind.PERIOD) if is_not_past(m, said.today)]
-    unmeant = [] if said.says("今天(?:新来)?的(?:[差投]|待办都)") else is_today
+    unmeant = [] if said.says("今天(?:新来)?的(?:[差投都]|待办都)") else is_today
     unmeant += [m for m in said.all(Kind.SENTIMENT, Kind.ATTRIBUTE) if m.text in ("差评", "售后", "客服")]
     return scope_words(replace(said, mentions=[mention for mention in said.mentions if mention not in unmeant]))
 

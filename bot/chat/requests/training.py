@@ -24,7 +24,8 @@ from sklearn.svm import LinearSVC
 
 from bot.chat.mentions import find_mentions, gaps
 from bot.chat.names import ShopNames, plain_text
-from bot.chat.requests.classifier import BUCKETS, LONGEST_REQUEST, WEIGHTS, Classifier, features, scale
+from bot.chat.requests.classifier import BUCKETS, LONGEST_REQUEST, WEIGHTS, Buckets, Classifier, features, scale
+from bot.chat.requests.utterance import Context, Utterance
 from bot.domain.facets import Facet
 from bot.domain.products import Products
 from lexicons.faults import fault_words
@@ -33,28 +34,14 @@ EXAMPLES = Path(__file__).with_name("examples")
 REVIEW = "review"
 
 _TODAY = date(2026, 12, 31)
+_NO_SHOP = ShopNames()
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _NAME = re.compile(r"(?<![a-z])[A-Z](?![a-z])")
 _REQUEST_WORDS = re.compile("[吗呢啥哪帮]|[什怎]么|[好中差]评|评[价论]|投诉|订单|处理|看[看一下]|是不是|有没有")
-_OPENINGS = [
-    "帮我",
-    "麻烦",
-    "请",
-    "听客，",
-    "那个",
-    "嗯",
-    "你好，",
-    "对了，",
-    "诶",
-    "我问下",
-    "帮忙",
-    "老板问",
-    "哎，那个",
-    "早，",
-    "麻烦你",
-    "我想问一下，",
-    "顺便",
-]
+_OPENINGS = (
+    *("帮我", "麻烦", "请", "听客，", "那个", "嗯", "你好，", "对了，", "诶", "我问下", "帮忙", "老板问"),
+    *("哎，那个", "早，", "麻烦你", "我想问一下，", "顺便"),
+)
 _ENDINGS = "吧 呗 啊 呀 哈 ，谢谢 ，急 嘛 哦 ，麻烦了 好吗 ，快点".split()  # noqa: SIM905
 _SHARPNESS = 5  # turns the margins between intents into fair probabilities
 _BAYES_SHARE, _SMOOTHING = 0.12, 0.3
@@ -96,7 +83,9 @@ class Examples:
         """Each intent with a sentence. A pattern with more choices gives more of them."""
         for intent, pattern in self.patterns:
             ways = math.prod(choice.count("/") + 1 for choice in _CHOICE.findall(pattern))
-            draws = min(40, 3 + 3 * math.isqrt(ways)) * (1 if intent != REVIEW else 10 if "Z" in pattern else 2)
+            draws = min(40, 3 + 3 * math.isqrt(ways)) * (
+                1 if intent != REVIEW else 10 if re.search("[CZ]", pattern) else 2
+            )
             drawn = {self._sentence(pattern) for _ in range(draws)}
             for sentence in sorted(drawn):
                 yield intent, sentence
@@ -119,21 +108,18 @@ class Examples:
                 counts.update(dict.fromkeys(words, 3 if _CHOICE.search(pattern) else 1))
         return sorted(word for word, count in counts.items() if count >= 3 and word.isalpha())
 
-    def features(self, text: str) -> NDArray[np.int64]:
-        """One time in four, as a shop that has none of these names would see it."""
-        text = plain_text(text)
-        return features(text, find_mentions(text, self.shop if self._draw.random() < 0.75 else _NO_SHOP, _TODAY))
+    def features(self, text: str) -> Buckets:
+        """A text's features. One time in four, they are those in a shop that has none of the names."""
+        return features(Utterance.of(text, self.shop if self._draw.random() < 0.75 else _NO_SHOP, _TODAY, Context()))
 
     def _sentence(self, pattern: str) -> str:
-        chosen = _CHOICE.sub(lambda choice: self._draw.choice(choice[1].split("/")), pattern)
+        described = re.sub("C", lambda _: self._draw.choice(self._names["C"]), pattern)
+        chosen = _CHOICE.sub(lambda choice: self._draw.choice(choice[1].split("/")), described)
         return _NAME.sub(lambda letter: self._draw.choice(self._names.get(letter[0], [letter[0]])), chosen)
 
     def _colloquial(self, sentence: str) -> str:
         opening, ending = self._draw.choice(_OPENINGS), self._draw.choice(_ENDINGS)
         return self._draw.choice([opening + sentence, sentence + ending, sentence.replace("，", "")])
-
-
-_NO_SHOP = ShopNames()
 
 
 def read_reviews(paths: Sequence[Path]) -> list[str]:
@@ -153,7 +139,7 @@ def read_reviews(paths: Sequence[Path]) -> list[str]:
     return sorted(text for text in texts | clauses if len(text) <= LONGEST_REQUEST)
 
 
-def _matrix(rows: Sequence[NDArray[np.int64]]) -> csr_matrix:
+def _matrix(rows: Sequence[Buckets]) -> csr_matrix:
     values = np.concatenate([np.full(len(row), scale(row), np.float32) for row in rows])
     return csr_matrix((values, np.concatenate(rows), np.cumsum([0, *map(len, rows)])), shape=(len(rows), BUCKETS))
 

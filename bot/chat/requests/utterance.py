@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import Self
 
-from bot.chat.mentions import Kind, Mention, find_mentions
+from bot.chat.mentions import Kind, Mention, find_mentions, gaps
 from bot.chat.names import ShopNames, plain_text
+from bot.domain.facets import Facet
 
 _ORDINAL = re.compile("第[一二三四五六七八九十][条个]")
 
@@ -39,8 +41,10 @@ class Incomplete(Exception):
         self.key, self.values = key, values
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Utterance:
+    """A typed text, with what it mentions and what it can refer to."""
+
     text: str  # as `plain_text` gives it
     mentions: list[Mention]
     names: ShopNames
@@ -51,6 +55,12 @@ class Utterance:
     def of(cls, text: str, names: ShopNames, today: date, context: Context) -> Self:
         text = plain_text(text)
         return cls(text, find_mentions(text, names, today), names, today, context)
+
+    @cached_property
+    def skeleton(self) -> str:
+        """The text with a capital letter for each mention: 上周橙子差评多吗 is TP差评多吗."""
+        letters = [*map(_letter, self.mentions), ""]
+        return normalize("".join(map(str.__add__, gaps(self.text, self.mentions), letters)))
 
     def says(self, pattern: str) -> bool:
         return re.search(pattern, self.text) is not None
@@ -121,3 +131,15 @@ class Utterance:
         if others:
             raise Incomplete("request.one_review")
         return first
+
+
+def normalize(text: str) -> str:
+    """The text with no emoticons, a 0 for each number, and a comma for each pause: people punctuate as they please."""
+    text = re.sub(r"\d+", "0", re.sub(r"\[\w{1,6}\]", "", text))
+    return re.sub(r"[\W_]+", ",", re.sub(" ?([N0]) ?", r"\1", text)).strip(",")
+
+
+def _letter(mention: Mention) -> str:
+    if mention.kind in (Kind.SENTIMENT, Kind.FOLLOWED_UP):
+        return mention.text
+    return "P" if mention.kind is Kind.VALUE and mention.facet == Facet.PRODUCT else mention.kind.value

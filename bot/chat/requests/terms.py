@@ -36,7 +36,7 @@ _ALIAS = re.compile(
 
 
 def teach(said: Utterance) -> Request:
-    """With no aspect named, it offers the word's own, or else quality. The member confirms it."""
+    """The command that teaches a word. With no attribute named, it takes the word's own, or else quality."""
     word = next((min(mention.values) for mention in said.all(Kind.WORD)), None) or _word_taught(said.text)
     if said.says("哪些|(?:什么|啥)(?:词|说法)|有啥|^词库|怎么教|看看|列出") or not word:
         return Request("teach")
