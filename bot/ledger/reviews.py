@@ -139,7 +139,8 @@ def facts(tx: Tx, selection: Selection, limit: int | None = None) -> list[Fact]:
     read_facets, shop_id, found = _facet_reader(tx), selection.shop_id, []
     # SQLAlchemy's rows and Fact's constructor are bypassed, which saves a quarter of the time.
     with tx.sql.execute(query) as result:
-        for number, at, dating, stored, stars, sentiment, bad, good, faults, doubt, model, failed in result.cursor:
+        rows: Any = result.cursor  # sqlite3's can be iterated, though the DB-API does not promise it
+        for number, at, dating, stored, stars, sentiment, bad, good, faults, doubt, model, failed in rows:
             fields = (
                 number, at, _DATINGS[dating], read_facets(shop_id, stored)[0], stars, _SENTIMENTS.get(sentiment),
                 from_bits(bad), from_bits(good), load_faults(faults), doubt == 1, model, failed == 1,
