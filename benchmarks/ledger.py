@@ -12,6 +12,7 @@ from xlsxwriter import Workbook
 
 from benchmarks.common import show, start
 from benchmarks.deployed import HEADER, PRODUCTS, Bot, Row, as_csv, numbered, peak_megabytes, serving, table
+from bot.domain.batches import LIVE_SIZE
 from bot.domain.messages import Address
 from bot.domain.parts import Part, combine
 from bot.domain.reviews import Dating
@@ -52,7 +53,8 @@ async def store(bot: Bot, name: str, content: bytes, size: int) -> float:
 async def storing(options: Namespace, texts: Iterator[str]) -> None:
     """With Redis and no worker, so that the bot's process holds no model and does nothing else."""
     async with serving(options.source, redis=True) as bot:
-        await store(bot, "first.csv", as_csv(table(texts, 10)), 10)
+        # A live batch would wait for good here, and while one waits the reader stores in smaller, slower chunks.
+        await store(bot, "first.csv", as_csv(table(texts, LIVE_SIZE + 1)), LIVE_SIZE + 1)
         for kind, written in (("csv", as_csv), ("xlsx", as_xlsx)):
             paces = []
             for size in options.rows:
