@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median_high
 
-from xlsxwriter.utility import xl_col_to_name
-
 from bot.intake.boilerplate import cell_text, is_default_text, stars_of
 from bot.intake.sheets.rows import Row
 from bot.intake.speech import SELLER, SPEECH, is_nickname, is_speech
@@ -46,6 +44,8 @@ class Column:
 
     @property
     def letter(self) -> str:
+        from xlsxwriter.utility import xl_col_to_name  # slow to load, and a column with a header seldom needs it
+
         return str(xl_col_to_name(self.index))
 
     @property
@@ -99,8 +99,8 @@ class Layout:
         place = wanted.removeprefix("第").removesuffix("列")
         matches = [column for column in self.columns if column.header and spelling(column.header) == wanted]
         matches.sort(key=lambda column: column.header != name.strip())
-        matches += [column for column in self.columns if place in (column.letter.lower(), str(column.index + 1))]
-        return next(iter(matches), None)
+        by_place = (column for column in self.columns if place in (column.letter.lower(), str(column.index + 1)))
+        return matches[0] if matches else next(by_place, None)
 
     def called_review(self) -> list[Column]:
         """The columns whose headers say that they hold the review, and whose cells do not deny it."""
