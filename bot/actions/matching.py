@@ -43,6 +43,7 @@ class Matcher:
         self._texts_by_order = {(row.order_key, text) for row in sent if row.order_key for text in row.texts}
         self._sent = Counter(key for row in sent for key in (*row.texts, *_keys(row)))
         self._identities: dict[int, Identity] = {}
+        self._signatures: dict[int, int] = {}  # equal for candidates that no row could tell apart
         self._by_key: defaultdict[str, dict[int, Candidate]] = defaultdict(dict)  # by id, and by order
         self._by_text: _ByText = defaultdict(lambda: defaultdict(dict))
         self._free_by_text: _ByText = defaultdict(lambda: defaultdict(dict))
@@ -55,6 +56,8 @@ class Matcher:
     def add(self, candidate: Candidate, identity: Identity | None = None) -> None:
         """Indexes a candidate. Call it again once a row has taken the candidate."""
         identity = self._identities[candidate.id] = identity or _identity_of(candidate)
+        said = ((one.part.fingerprint, one.part.precision, one.text_key, one.order_key) for one in candidate.parts)
+        self._signatures[candidate.id] = hash((candidate.in_repeated_export, *said))
         for key in _keys(identity):
             self._by_key[key][candidate.id] = candidate
         shape = _Shape.of(identity)
@@ -81,7 +84,11 @@ class Matcher:
             if self._evidence(row, new, candidate):
                 return candidate
         best, best_rank = None, (Evidence.NONE, True, True, True)
+        compared = set[tuple[int, bool]]()
         for candidate in self._alike(new):
+            if (signature := (self._signatures[candidate.id], self._is_free(candidate))) in compared:
+                continue
+            compared.add(signature)
             if evidence := self._evidence(row, new, candidate):
                 same_facets = any(stored.part.facets == row.facets for stored in candidate.parts)
                 same_follow_up = letters(row.follow_up) in {letters(one.part.follow_up) for one in candidate.parts}

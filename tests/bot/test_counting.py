@@ -496,6 +496,13 @@ def test_many_orders_with_one_text_are_not_compared_pair_by_pair(shop, monkeypat
     assert (len(texts(shop)), compare.call_count) == (60, 20)
 
 
+def test_equal_reviews_that_come_again_with_a_caption_are_not_compared_pair_by_pair(shop, monkeypatch):
+    shop.upload("alice", undated(*["好吃"] * 20))
+    monkeypatch.setattr(matching, "same_review", compare := Mock(wraps=matching.same_review))
+    shop.upload("alice", undated(*["好吃"] * 20, "很甜"), caption="商品：苹果")
+    assert (len(texts(shop)), compare.call_count) == (21, 20)
+
+
 def test_a_follow_up_to_a_review_that_is_left_out_of_the_figures_still_alerts(shop):
     shop.say("bob", LONG)
     with shop.ledger.write() as tx:
