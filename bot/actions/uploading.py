@@ -103,8 +103,9 @@ def with_inferred_store(tx: Tx, batch: Batch) -> Batch:
         return batch
     (store,) = stores
     tables = batches.tables_of(tx, batch.shop_id, batches.RECENT_TABLES)
-    headers = {header for table in tables if table.caption.store == store for header in table.layout.columns.roles}
-    if not columns.roles.keys() <= headers:
+    earlier = [table.layout.columns.roles.keys() for table in tables if table.caption.store == store]
+    # A column with no values is not recorded, so one day's export may show more columns than another's.
+    if not any(columns.roles.keys() <= headers or headers <= columns.roles.keys() for headers in earlier):
         return batch
     labelled = replace(batch, caption=replace(batch.caption, store=store))
     relabel(tx, labelled, batch.caption)

@@ -22,7 +22,7 @@ def test_the_reply_names_the_columns_used_and_left(shop):
 def test_an_adopted_column_fills_the_stored_reviews_when_the_table_comes_again(shop):
     shop.upload("alice", TABLE)
     assert "再发一次" in shop.say("alice", "/column 包装方式")
-    assert "没用到：买家昵称" in shop.upload("bob", TABLE)
+    assert "没用到：买家昵称" in shop.upload("alice", TABLE)
     assert values(shop, "包装方式") == ["泡沫箱", "纸箱"]
     assert "烂了三个" in shop.say("alice", "/complaints 全部 泡沫箱")
 

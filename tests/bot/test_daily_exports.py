@@ -124,6 +124,16 @@ def test_a_store_is_named_once_for_its_daily_exports(team):
     assert filed(team) == {("抖音", None, None): 15}
 
 
+def test_a_store_is_still_inferred_on_the_day_that_a_column_is_first_filled(team):
+    team.upload(
+        "alice", csv_of(("订单号", "评价内容", "追评"), *((one[0], "很好", "") for one in YESTERDAY)), "店铺：抖音"
+    )
+    rows = [(one[0], "很好", "烂了" * (one is YESTERDAY[0])) for one in (*YESTERDAY, TODAY[0])]
+    answer = team.upload("alice", csv_of(("订单号", "评价内容", "追评"), *rows))
+    assert filed(team) == {("抖音", None, None): 9}
+    assert "新的和有变化的 2 条" in answer
+
+
 def test_no_store_is_inferred_from_two_stores_or_from_other_headers(team):
     team.upload("alice", unlabelled(*YESTERDAY[:4]), "店铺：抖音")
     team.upload("alice", unlabelled(*YESTERDAY[4:]), "店铺：京东")

@@ -94,10 +94,11 @@ def _several(voice: Voice, result: BatchResult) -> str:
     tallies = {"batch.read": result.outcomes.total()} | {key: result.outcomes[one] for one, key in _COUNTED.items()}
     is_news = is_overlapping(result.outcomes) and findings.tally.judged
     shares = shared.shares(voice, findings.tally) if findings.tally.judged else None
+    news = "batch.news" if findings.tally.total <= result.outcomes[Outcome.NEW] else "batch.news_and_changes"
     opening = lines(
         voice.say("mark.clauses").join(voice.say(key, count=count) for key, count in tallies.items() if count),
         voice.say("batch.colleagues", count=result.colleagues) if result.colleagues else None,
-        voice.say("batch.news", count=findings.tally.total, shares=shares) if is_news else shares,
+        voice.say(news, count=findings.tally.total, shares=shares) if is_news else shares,
         shared.unsafe(voice, findings),
     )
     if result.listed:
