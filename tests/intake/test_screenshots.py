@@ -435,3 +435,17 @@ def test_a_voice_transcript_is_the_words_of_whoever_spoke():
     chat.figure(24, 80).down(18).bubble("太酸了").down(-30).bubble("果园：好吃吗", size=24, paper=0xE0E0E0)
     chat.figure(646, 80).down(18).bubble('4" ((', mine=True).down(-30).bubble(LONG[::-1], mine=True, paper=WHITE)
     assert ["".join(text.split()) for text in texts(chat)] == [f"{LONG}太酸了"]
+
+
+def test_a_transcript_that_begins_with_a_label_is_no_quotation():
+    chat = Screen().figure(24, 80).down(18).bubble(')) 6"').down(-30).bubble("包装：很用心", paper=0xF4F4F4)
+    assert texts(chat.figure(24, 80).down(18).bubble("太酸了")) == ["包装：很用心\n太酸了"]
+
+
+def test_a_table_whose_cells_seem_outlined_is_no_chat():
+    screen = Screen()
+    for text in (OTHER, "好吃，很甜", "太酸了"):
+        edges = {"paper_left": 880, "paper_right": 1500, "paper_top": screen.y - 18, "paper_bottom": screen.y + 48}
+        screen.figure(800, 70).put("赣南脐橙当季新鲜水果", 900, **edges).put("2025-06-01", 1340, **edges)
+        screen.text(text, left=790 - 30 * 22).down(80)
+    assert texts(replace(screen.page(), width=1600)) == [OTHER, "好吃，很甜", "太酸了"]

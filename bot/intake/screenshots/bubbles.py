@@ -115,6 +115,15 @@ def _is_card(bubble: Bubble, page: Page, size: float) -> bool:
     """Whether it is a panel of a page, or an order or a link with a price, a summary or a button under its title."""
     box = bubble.box
     title = next((line for line in bubble.lines if chinese_length(line.text) and not is_faint(line)), bubble.lines[0])
+    far_apart = [
+        (one, other)
+        for row in rows_of(bubble.lines)
+        for one, other in pairwise(row.lines)
+        if other.left - one.right > 4 * size
+    ]
+    # A table's row, which JPEG's ripples can seem to outline. Its product's picture passes for an avatar.
+    if any(one is title and kind_of(other.text) is Kind.DATE for one, other in far_apart):
+        return True
     if not bubble.has_avatar:
         spans_page = (
             max(box.left, page.width - box.right) < 2.5 * size and abs(box.left + box.right - page.width) < size / 2
@@ -123,12 +132,7 @@ def _is_card(bubble: Bubble, page: Page, size: float) -> bool:
         has_byline = any(
             line.top < title.top and kind_of(line.text) in (Kind.DATE, Kind.STARS) for line in bubble.lines
         )
-        pairs = (
-            pair
-            for row in rows_of(line for line in bubble.lines if chinese_length(line.text))
-            for pair in pairwise(row.lines)
-        )
-        has_tabs = any(other.left - one.right > 4 * size for one, other in pairs)
+        has_tabs = any(chinese_length(one.text) and chinese_length(other.text) for one, other in far_apart)
         if spans_page or is_roomy or has_byline or has_tabs:
             return True
     under = [line for line in page.lines if line.top > title.bottom and is_inside(line, box)]

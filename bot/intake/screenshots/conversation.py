@@ -167,7 +167,7 @@ def _text(bubble: Bubble, size: float, widest: int) -> str:
 
 def _is_quotation(bubble: Bubble, above: Bubble | None, size: float) -> bool:
     """Whether it repeats someone's message: "name：words", hung under a bubble in another colour or size."""
-    if above is None or bubble.has_avatar or bubble.box.top - above.box.bottom > size:
+    if above is None or bubble.has_avatar or bubble.is_transcript or bubble.box.top - above.box.bottom > size:
         return False
     set_apart = difference(bubble.paper, above.paper) > 5 or em(bubble.lines[0]) < 0.9 * size
     return set_apart and _QUOTATION.match(bubble.lines[0].text) is not None
