@@ -108,7 +108,9 @@ def _other_causes(tx: Tx, scope: Scope, found: Contrast) -> tuple[Cause, ...]:
     if not (complaints := [problem for problem in risen if problem in COMPLAINTS]):
         return ()
     causes = find_causes(reviews.facts(tx, replace(scope.selection, facets={})), scope.zone, complaints).causes
-    return tuple(cause for cause in causes if cause.where.keys() - {Facet.PRODUCT, *scope.timeless.facets})
+    # A cause in the courier that was changed is no other cause: the change may have failed.
+    changed = scope.timeless.facets.keys() - {Facet.PRODUCT}
+    return tuple(cause for cause in causes if cause.where.keys() - {Facet.PRODUCT} and changed.isdisjoint(cause.where))
 
 
 def _without(facts: Sequence[Fact], others: Sequence[Fact]) -> list[Fact]:

@@ -1,6 +1,7 @@
 """Questions about rates, asked of shops that give them little to go on."""
 
 import logging
+from itertools import product
 
 import pytest
 
@@ -62,3 +63,30 @@ def test_a_share_is_none_or_all_only_where_it_is(count, shown):
 def test_a_region_narrows_the_provinces_that_were_asked_for():
     asked = Selection(1).where("province", "辽宁", "吉林", "广东")
     assert selection_words(Voice(Language.CHINESE, SHANGHAI), asked, {"region": ["东北"]}) == ["吉林", "辽宁"]
+
+
+def test_a_month_on_its_first_day_is_still_named(shop):
+    shop.clock.set("2026-12-01 12:00")
+    assert "2026年12月（目前只有今天）" in shop.say("alice", "/summary 本月")
+
+
+def test_a_command_that_changes_nothing_says_so(shop):
+    shop.say("alice", "/review 烂了")
+    assert "没有改动" in shop.say("alice", "/fix 1 -物流")
+    assert shop.stored()[0].correction is None
+    assert "记下了" in shop.say("alice", "/mark 换了新纸箱")
+    assert "已经记过了" in shop.say("alice", "/mark 换了新纸箱")
+
+
+def test_a_change_that_failed_is_not_excused_by_a_cause_in_its_own_courier(shop):
+    rows = [
+        (f"69{day:02}{n:08}", f"2026-12-{day:02}", courier, province, "烂了" if day > 15 and n % 4 == 0 else "好吃")
+        for day in range(1, 31)
+        for n, (courier, province) in enumerate([*product(("中通", "圆通"), ("吉林", "广东"))] * 3)
+    ]
+    shop.clock.set("2026-12-31 12:00")
+    shop.upload("alice", csv_of(("订单号", "日期", "快递公司", "收货省份", "评价内容"), *rows))
+    for note, is_excused in (("中通 加了保温袋", False), ("换了新纸箱", True)):
+        shop.say("alice", f"/mark 12月15日 {note}")
+        answer = shop.say("alice", f"/compare {note.split()[-1]}")
+        assert ("确实多了" in answer, "另有原因" in answer) == (True, is_excused)

@@ -228,7 +228,7 @@ async def test_a_taught_word_reaches_a_large_shops_oldest_reviews(shop):
 
 
 async def test_a_summary_names_what_it_leaves_out(stocked):
-    assert "还发来了 20 条更早的评价，都已保存" in await stocked.ask("alice", "/summary")
+    assert "另有 20 条更早的评价，都已保存" in await stocked.ask("alice", "/summary")
     await stocked.ask("alice", "全烂了")
     assert "另有 1 条没注明商品" in await stocked.ask("alice", "/summary 猕猴桃")
     await stocked.ask("alice", "改判 46 商品：猕猴桃")

@@ -108,7 +108,7 @@ async def test_why_takes_a_complaint_or_a_period(stocked):
     assert ("极兔 × 东北" in frozen, "不足秤" in frozen) == (True, False)
     last_week = await stocked.ask("alice", "/why 上周")
     assert ("极兔 × 东北" in last_week, "磕碰压伤" in last_week) == (True, False)
-    assert "没有哪里明显偏高" in await stocked.ask("alice", "/why 味淡")
+    assert "没有哪一处突出" in await stocked.ask("alice", "/why 味淡")
     assert "没有发霉" in await stocked.ask("alice", "/why 发霉")
 
 

@@ -12,6 +12,7 @@ from bot.chat.replies import review as wording
 from bot.chat.replies.guidance import usage
 from bot.chat.replies.voice import buttons, lines
 from bot.domain.replies import Reply
+from bot.domain.verdicts import Verdict
 from lexicons.faults import faults_named
 from lexicons.labels import Polarity, Sentiment
 
@@ -81,11 +82,20 @@ def _offer(call: Call, number: int) -> Reply:
 
 
 def _correct(call: Call, number: int, changes: list[Change] | None) -> Reply:
+    review, verdict = correcting.get_judged(call.tx, call.actor, number)
+    if changes and all(_removes_nothing(change, verdict) for change in changes):  # the number may be mistyped
+        return Reply(lines(wording.verdict(call.voice, review), call.voice.say("fix.not_there", number=number)))
     if changes:
         review = correcting.correct(call.tx, call.actor, number, changes)
     else:
         review = correcting.reset_correction(call.tx, call.actor, number)
     return Reply(lines(wording.verdict(call.voice, review), call.voice.say("fix.done" if changes else "fix.restored")))
+
+
+def _removes_nothing(change: Change, verdict: Verdict) -> bool:
+    if isinstance(change, Sentiment) or change.wanted or verdict.maybe_unsafe:
+        return False
+    return verdict.complaint(change.attribute) is None
 
 
 COMMAND = Command("fix", _parse, twins=("纠正", "更正"), about_a_review=True, unmistakable=True)

@@ -45,7 +45,7 @@ def _parse(call: Call, words: list[str]) -> Handler:
             facets.setdefault(Facet.PRODUCT, mention.values)
         elif mention.period and mention.start == 0 and day == call.today:  # 11月15日换了新纸箱
             day, note = _day(call, mention), " ".join(note)[mention.end :].split() or note
-    return lambda: added_reply(call.voice, add_mark(call.tx, call.actor, day, " ".join(note), facets), call.today)
+    return partial(_add, call, day, " ".join(note), facets)
 
 
 def _conditions(call: Call, word: str) -> list[Mention]:
@@ -65,6 +65,12 @@ def _day(call: Call, mention: Mention) -> date:
     a_year_on = first + (date(first.year + 1, first.month, 1) - first.replace(day=1))
     is_planned = call.today < a_year_on <= call.today + _PLANNED
     return a_year_on if is_planned and str(first.year) not in mention.text and "去年" not in mention.text else first
+
+
+def _add(call: Call, day: date, note: str, facets: dict[str, frozenset[str]]) -> Reply:
+    known = list_marks(call.tx, call.actor)
+    mark = add_mark(call.tx, call.actor, day, note, facets)
+    return added_reply(call.voice, mark, call.today, is_new=mark not in known)
 
 
 def _list(call: Call) -> Reply:

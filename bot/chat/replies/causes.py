@@ -166,7 +166,11 @@ def _nothing(voice: Voice, found: Explanations, title: str) -> str:
     if level.rate.count < FEWEST_CASES:
         return lines(voice.say("why.too_rare", count=level.rate.count, **about), example)
     heading = voice.say("why.level", inside=counted(voice, level.rate), **about)
-    return lines(heading, searched, example)
+    commands = {
+        "trend": voice.command("trend", *found.scope.words),
+        "compare": voice.command("compare", rates.facet_name(voice, Facet.PRODUCT), *found.scope.words),
+    }
+    return lines(heading, searched, example, voice.say("why.look_closer", **commands))
 
 
 def _usual(voice: Voice, levels: tuple[Level, ...]) -> str | None:

@@ -11,11 +11,12 @@ from bot.domain.replies import Reply
 _MOST_LISTED = 15
 
 
-def added_reply(voice: Voice, mark: Mark, today: date) -> Reply:
+def added_reply(voice: Voice, mark: Mark, today: date, *, is_new: bool) -> Reply:
     is_past = mark.day < today
     hint = voice.say("marks.judge_now" if is_past else "marks.judge_later", command=voice.command("compare", mark.note))
     shortcut = [(voice.say("marks.button"), judge_command(mark))] if is_past else []
-    return Reply(lines(voice.say("marks.added", mark=mark_name(voice, mark, today)), hint), buttons=buttons(*shortcut))
+    noted = voice.say("marks.added" if is_new else "marks.known", mark=mark_name(voice, mark, today))
+    return Reply(lines(noted, hint), buttons=buttons(*shortcut))
 
 
 def list_reply(voice: Voice, marks: Sequence[Mark], today: date) -> Reply:

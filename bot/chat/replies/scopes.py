@@ -28,6 +28,9 @@ def period_name(voice: Voice, period: Period | None, today: date) -> str:
         return voice.say("period.all")
     if period.unit is Unit.WEEK and 0 <= (weeks_ago := (today - period.first).days // 7) < 2:
         return voice.say("scope.last_week" if weeks_ago else "scope.this_week")
+    if period.first == today and period.unit in (Unit.MONTH, Unit.QUARTER, Unit.YEAR):
+        name = voice.say("period.year" if period.unit is Unit.YEAR else "period.month", day=today)
+        return voice.say("scope.first_day", period=name)
     if period.days == 1:
         near = {0: "period.today", 1: "period.yesterday"}.get((today - period.first).days)
         return voice.say(near) if near else voice.day(period.first, today)

@@ -17,6 +17,7 @@ from bot.domain.scope import NO_VALUE, Scope
 from bot.insights.copies import Burst
 
 _MOST_QUOTED = 10
+_LONGEST_LIST = 1_200  # characters: about two hundred numbers
 
 
 def suspects_reply(voice: Voice, scope: Scope, suspects: Suspects, today: date) -> Reply:
@@ -39,7 +40,7 @@ def suspects_reply(voice: Voice, scope: Scope, suspects: Suspects, today: date) 
 
 
 def group_reply(voice: Voice, scope: Scope, group: Sequence[Review], today: date) -> Reply:
-    others = numbered(review.number for review in group[_MOST_QUOTED:])
+    others = numbered((review.number for review in group[_MOST_QUOTED:]), _LONGEST_LIST)
     shown = lines(_evidence(voice, group, today), *_quoted(voice, group[:_MOST_QUOTED]), others)
     return Reply(f"{shown}\n\n{lines(voice.say('suspect.caution'), _hints(voice, scope, group, 'exclude'))}")
 

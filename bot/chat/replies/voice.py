@@ -100,8 +100,8 @@ def lines(*parts: str | None) -> str:
     return "\n".join(part for part in parts if part)
 
 
-def numbered(numbers: Iterable[int]) -> str:
-    return clip(" ".join(f"#{number}" for number in numbers), 120)
+def numbered(numbers: Iterable[int], longest: int = 120) -> str:
+    return clip(" ".join(f"#{number}" for number in numbers), longest)
 
 
 def review_numbers(text: str) -> tuple[int, ...]:
