@@ -1,6 +1,7 @@
 import pytest
 
 from bot.actions import columns
+from tests.harness import csv_of
 
 TABLE = (
     "订单号,买家昵称,收货地址,仓库,包装方式,店铺,评价内容\n"
@@ -81,3 +82,11 @@ def test_pasted_cells_follow_the_choices_and_pasted_orders_are_asked_for_as_a_fi
     assert "还没在本店的表格里见过" in shop.say("alice", "/column 箱子 箱型")
     assert "箱子（当作箱型）" in shop.say("alice", "评价内容\t箱子\n很甜\t纸箱\n烂了\t泡沫箱")
     assert "以文件发来" in shop.say("alice", "订单号\t收货人\t快递\t买家留言\n1001\t王芳\t中通\t放门口")
+
+
+def test_an_unanswered_question_does_not_swallow_a_command_about_another_table(shop):
+    texts = ("橙子很甜，水分也很足，下次还来买", "到手烂了好几个，太让人失望了")
+    assert "哪一列" in shop.upload("alice", csv_of(("甲", "乙"), texts, texts[::-1]))
+    shop.upload("alice", csv_of(("评价内容", "包装方式"), ("烂了", "纸箱")))
+    answer = shop.say("alice", "/column 包装方式")
+    assert ("包装方式" in answer, "哪一列" in answer) == (True, False)

@@ -33,8 +33,8 @@ def offered_column(call: Call, words: list[str]) -> str | None:
 
 def _parse(call: Call, words: list[str]) -> Handler:
     is_asked = batches.asking(call.tx, call.actor) is not None
-    if words and is_asked:
-        return partial(_choose, call, offered_column(call, words) or " ".join(words))
+    if words and is_asked and ((offered := offered_column(call, words)) or not _names_another_table(call, words)):
+        return partial(_choose, call, offered or " ".join(words))
     words = [word for word in " ".join(words).replace("=", " ").split() if word not in _EQUALS]
     if not words or (len(words) == 1 and words[0].lower() in LIST):
         if is_asked or not call.actor.has(Role.ADMIN):
@@ -50,6 +50,11 @@ def _parse(call: Call, words: list[str]) -> Handler:
     if last in RESET:
         return partial(_reset, call, header)
     return partial(_set, call, header, "" if last in _IGNORE | REMOVE else _facet(call, words[-1]))
+
+
+def _names_another_table(call: Call, words: list[str]) -> bool:
+    """Whether the words open with a header of a table that was read, and so answer no question about a waiting one."""
+    return call.actor.has(Role.ADMIN) and bool(columns.known_header(call.tx, call.actor, words[0]))
 
 
 def _header(call: Call, words: list[str]) -> str:
