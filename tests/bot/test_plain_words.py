@@ -333,6 +333,7 @@ def test_a_grave_change_needs_confirmation(text):
         "五星好评",
         "橙子不甜",
         "大米有虫",
+        "红薯烂了一半",
         "第十十一个是烂的",
         "吃出一条虫",
         "天哪，吃出一条虫。",

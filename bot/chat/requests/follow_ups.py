@@ -11,7 +11,9 @@ from bot.chat.requests.utterance import Incomplete, Request, Utterance
 _NEXT_PAGE = r"下一?[页批]|翻页|继续|还有[吗呢么没]|更多|再[来多]|往[下后]|后面|接着|剩下|然后|next|more"
 _PREVIOUS_PAGE = "[上前]一页|翻回|previous"
 _PAGED = ("complaints", "search", "todo", "suspect", "held")
-_POINTS_BACK = "这些|那些|上面|其中|这里面|这个结果|刚才的|^那(?![个些啥天么])|^具体|^都?是哪[几些]"
+_POINTS_BACK = (
+    "这些|那些|上面|其中|这里面|这个结果|刚才的|^那(?![个些啥天么]|.*(?:[整总]体|全[店部]|所有))|^具体|^都?是哪[几些]"
+)
 _HAS_NO_OBJECT = (
     "^(?:那|这是|这|帮我|给我|都|看看|看下|到底|是)*(?:为什么|为啥|因为(?:啥|什么)|[啥什]?么?原因|咋回事|怎么回事|趋势|走势|"
     "原话|原文|导出?[来一]|[做画导存弄转]成|[画出][个张]图|列出来)"

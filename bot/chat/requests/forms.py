@@ -7,9 +7,9 @@ from bot.chat.requests.conditions import is_a_day
 from bot.chat.requests.questions import ORDER_NUMBER
 from bot.chat.requests.utterance import Utterance
 
-# 橙子不甜, 投诉 快递太慢, 五星好评
+# 橙子不甜, 红薯烂了一半, 投诉 快递太慢, 五星好评
 _BARE_REVIEW = re.compile(
-    "(?:(?:投诉,?)?[PDA][里上]?,?)?(?:[有太都全又]*F了?,?)+(?:差评)?|(?:(?:X|[好中差]评|投诉),?)+"
+    "(?:(?:投诉,?)?[PDA][里上]?,?)?(?:[有太都全又]*F了?(?:一[大小]?半|好几个|[两三四五0]个)?,?)+(?:差评)?|(?:(?:X|[好中差]评|投诉),?)+"
 )
 # 上个月, 吉林有没有, 按省份再分一下, 不是苹果是橙子
 _ONLY_A_CONDITION = re.compile(

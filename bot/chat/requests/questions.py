@@ -38,7 +38,7 @@ _FACET_ASKED = "[哪各每按分][一几]?[个家些款种]?|不同的?|[几两�
 
 
 def summary(said: Utterance) -> Request:
-    if any(said.follows(mention, "[各每][个家]?|[按分]") for mention in said.all(Kind.FACET)):  # 各店铺的评价情况
+    if any(said.follows(mention, "[各每][个家]?|按|(?<!部)分") for mention in said.all(Kind.FACET)):  # 各店铺的评价情况
         return compare(said)
     if said.says("[好中]评[率律绿]|差评[律绿]"):  # every summary opens with these
         said = replace(said, mentions=[mention for mention in said.mentions if mention.kind is not Kind.SENTIMENT])

@@ -46,6 +46,7 @@ _ENDINGS = "吧 呗 啊 呀 哈 ，谢谢 ，急 嘛 哦 ，麻烦了 好吗 ，
 _SHARPNESS = 5  # turns the margins between intents into fair probabilities
 _BAYES_SHARE, _SMOOTHING = 0.12, 0.3
 _EXAMPLE_WEIGHT = 5  # against a real review
+_MOST_DRAWS = 40  # of one pattern; a review's are multiplied
 _SHORT = 8  # characters
 _PRECISION = 0.125  # rounded weights give the same answers, and compress
 
@@ -83,9 +84,8 @@ class Examples:
         """Each intent with a sentence. A pattern with more choices gives more of them."""
         for intent, pattern in self.patterns:
             ways = math.prod(choice.count("/") + 1 for choice in _CHOICE.findall(pattern))
-            draws = min(40, 3 + 3 * math.isqrt(ways)) * (
-                1 if intent != REVIEW else 10 if re.search("[CZ]", pattern) else 2
-            )
+            draws = _MOST_DRAWS if "C" in pattern else min(_MOST_DRAWS, 3 + 3 * math.isqrt(ways))
+            draws *= 1 if intent != REVIEW else 10 if re.search("[CZ]", pattern) else 2
             drawn = {self._sentence(pattern) for _ in range(draws)}
             for sentence in sorted(drawn):
                 yield intent, sentence
