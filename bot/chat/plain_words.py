@@ -104,7 +104,7 @@ def _serve(call: Call, classified: Classification) -> None:
         return call.answer(call.reply("command.unknown"))
     if _must_confirm(call, parsed, outcome):
         return _ask_to_confirm(call, parsed)
-    run_command(call, parsed)
+    run_command(call, replace(parsed, from_plain_words=True))
     return None
 
 
@@ -127,8 +127,8 @@ def _must_confirm(call: Call, parsed: ParsedCommand, outcome: Understood) -> boo
 def _ask_to_confirm(call: Call, parsed: ParsedCommand) -> None:
     name, say = parsed.command.name, call.voice.say
     remember(call, pending=mask(str(parsed)))
-    question = say("request.confirm", command=call.voice.command(name, *parsed.words), about=say(f"about.{name}"))
-    call.answer(Reply(question))
+    about = say("request.deletes" if name == "forget" else f"about.{name}")
+    call.answer(call.reply("request.confirm", command=call.voice.command(name, *parsed.words), about=about))
 
 
 def _which_of(call: Call, ambiguous: Ambiguous) -> Reply:

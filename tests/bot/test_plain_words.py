@@ -86,7 +86,7 @@ def command(text, *context):
         ("128 不是物流问题", "/fix 128 -物流"),
         ("128 的商品是猕猴桃", "/fix 128 商品 猕猴桃"),
         ("丑八怪就是丑橘", "/alias 丑八怪 丑橘"),
-        ("以后顾客说起沙就是夸口感", "/teach 起沙 taste 好"),
+        ("以后顾客说起沙就是夸口感", "/teach 起沙 口感 好"),
         ("给我一个邀请码", "/invite"),
         ("把小王设为管理员", "/admin 王建国"),
         ("取消小王的管理员", "/admin 删除 王建国"),
@@ -113,6 +113,7 @@ def command(text, *context):
         ("215你看错了，这是夸我们的", "/fix 215 positive"),
         ("中通跟别家比怎么样", "/compare 中通"),
         ("一周一周的差评率给我看", "/trend 按周 差评"),
+        ("烂果一共有多少条", "/summary 烂果 全部"),
         ("有追评的有哪些", "/complaints 追评"),
         ("脐橙水份太少的评论有哪些", "/complaints 脐橙 水份太少"),
     ],
@@ -208,9 +209,9 @@ def test_a_mistyped_courier_or_member_is_offered_for_confirmation(text, expected
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("记住，客人说巴适是夸的意思", "/teach 巴适 quality 好"),
-        ("以后看到糠心就按差评算", "/teach 糠心 taste 差"),
-        ("拉丝不是坏话，是夸口感的", "/teach 拉丝 taste 好"),
+        ("记住，客人说巴适是夸的意思", "/teach 巴适 质量 好"),
+        ("以后看到糠心就按差评算", "/teach 糠心 口感 差"),
+        ("拉丝不是坏话，是夸口感的", "/teach 拉丝 口感 好"),
         ("别把丑橘和脐橙分开算", "/alias 脐橙 丑橘"),
         ("金果别单列了，并进猕猴桃", "/alias 金果 猕猴桃"),
     ],
@@ -294,6 +295,18 @@ def test_a_text_held_in_another_chat_replaces_no_review_here(shop):
         held.add(tx, Actor(members.meet(tx, chat, Person("bob", "bob")), chat), shop.last_id, "橙子发霉了")
     shop.say("alice", "/held 1 review")
     assert [review.text for review in shop.stored()] == ["苹果烂了一半", "橙子发霉了"]
+
+
+def test_this_review_is_the_one_whose_reply_was_drafted(shop):
+    for text in ("苹果烂了一半", "橙子烂了", "看看今天的差评", "第二条怎么回", "这条处理完了"):
+        shop.say("alice", text)
+    assert [review.handled for review in shop.stored()] == [True, False]
+
+
+def test_what_was_not_understood_is_said_first_and_with_no_usage(shop):
+    shop.say("alice", "苹果烂了一半")
+    assert shop.say("alice", "今天雪花酥的差评有哪些").startswith("⚠️ 我没认出「雪花酥」")
+    assert "/summary" not in shop.say("alice", "顺丰的差评多吗")
 
 
 def test_only_a_doubt_is_dismissed_without_confirmation(shop):

@@ -35,7 +35,7 @@ class Call:
     pointed_at: tuple[Person, ...] = ()  # mentioned, or replied to
     # A slow handler only reads. It leaves its writes here, for the transaction that sends its answer.
     on_delivery: list[Callable[[Tx, Actor], None]] = field(default_factory=list)
-    note: str = ""  # about how plain words were understood; it closes the answer
+    note: str = ""  # about how plain words were understood: its warnings open the answer, and the rest closes it
 
     @property
     def actor(self) -> Actor:
@@ -56,7 +56,10 @@ class Call:
         return Reply(self.voice.say(key, **values))
 
     def answer(self, reply: Reply) -> None:
-        reply = replace(reply, text=lines(reply.text, self.note)) if reply.text and not reply.verbatim else reply
+        if reply.text and not reply.verbatim:
+            warnings = [line for line in self.note.splitlines() if line.startswith("⚠️")]
+            remarks = [line for line in self.note.splitlines() if line not in warnings]
+            reply = replace(reply, text=lines(*warnings, reply.text, *remarks))
         outbox.post(self.tx, self.chat.destination(self.origin.message_id or None, self.origin.thread), reply)
 
 

@@ -78,6 +78,7 @@ class ParsedCommand:
     rest: str
     slashed: bool = False
     set_apart: bool = False  # the name does not run into the rest
+    from_plain_words: bool = False
 
     def __str__(self) -> str:
         return " ".join((f"/{self.command.name}", *self.words))

@@ -2,7 +2,7 @@
 
 from bot.chat.commands.command import Call, Command, Handler, NotUnderstood, Slow
 from bot.chat.commands.registry import ParsedCommand
-from bot.chat.commands.words import CONFIRM, number_of
+from bot.chat.commands.words import CONFIRM, number_of, take_numbers
 from bot.chat.memory import remember
 from bot.chat.replies.guidance import refusal, usage
 from bot.chat.replies.voice import lines, review_numbers
@@ -36,6 +36,8 @@ def run_command(call: Call, parsed: ParsedCommand) -> bool:
         if handler.is_question:
             remember(call, question=mask(str(parsed)))
     else:
+        if command.about_a_review:  # 这条 is now the review that it names, even where the answer has no number
+            turns.note_shown(call.tx, actor, take_numbers(parsed.rest)[0])
         deliver(call, command, perform(call, command, handler))
         _remember_confirmation(call, parsed)
     _remember_reviews(call, parsed)
@@ -62,6 +64,8 @@ def deliver(call: Call, command: Command, reply: Reply) -> None:
 
 
 def not_understood(call: Call, parsed: ParsedCommand, failure: NotUnderstood) -> Reply:
+    if failure.hint and parsed.from_plain_words:  # they typed no command, so its usage would not help
+        return Reply(failure.hint)
     opening = failure.hint or (call.voice.say("command.not_understood") if parsed.words else None)
     return Reply(lines(opening, usage(call.voice, parsed.command.name)))
 

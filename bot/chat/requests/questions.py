@@ -42,7 +42,8 @@ def summary(said: Utterance) -> Request:
         return compare(said)
     if said.says("[好中]评[率律绿]|差评[律绿]"):  # every summary opens with these
         said = replace(said, mentions=[mention for mention in said.mentions if mention.kind is not Kind.SENTIMENT])
-    return Request("summary", _scope(said))
+    is_a_total = said.says("一共|总共|累计") and not with_days(said).all(*TIMES)
+    return Request("summary", (*_scope(said), *["全部"] * is_a_total))
 
 
 def complaints(said: Utterance) -> Request:

@@ -3,6 +3,7 @@
 import re
 
 from bot.chat.mentions import Kind, Mention
+from bot.chat.replies.voice import Language, catalogue
 from bot.chat.requests.changes import REMOVING
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
 from bot.domain.facets import Facet
@@ -50,7 +51,10 @@ def teach(said: Utterance) -> Request:
         raise Incomplete("request.which_attribute", word=word)
     topics = topics or said.all(Kind.FAULT)
     attribute = _attribute(topics[-1]) if topics else Attribute.QUALITY
-    return Request("teach", (word, str(attribute), "好" if is_praise and not is_blame else "差"))
+    return Request(
+        "teach",
+        (word, catalogue(Language.CHINESE)[f"attribute.{attribute}"], "好" if is_praise and not is_blame else "差"),
+    )
 
 
 def _word_taught(text: str) -> str | None:
