@@ -15,7 +15,7 @@ import typer
 from bot.errors import OperatorError
 
 if TYPE_CHECKING:
-    from bot.ledger.database import Ledger
+    from bot.ledger.database import Ledger, Tx
     from bot.settings import Settings
 
 ShopNumber = Annotated[int | None, typer.Option("--shop", min=1, max=2**31, help="A shop, as `export` numbers them.")]
@@ -71,6 +71,8 @@ def invite(
     with _opened(settings) as ledger, ledger.write(durable=True) as tx:
         if shop and not shops.chats_of(tx, shop):
             raise OperatorError(f"There is no shop {shop}.")
+        if (admin or owner) and not shop:
+            raise OperatorError("\n".join(["Name the shop with --shop NUMBER.", *_shop_lines(tx)]))
         code = invites.create(tx, shop, hours, makes_admin=admin, makes_owner=owner)
     if missing:
         typer.echo(
@@ -78,6 +80,15 @@ def invite(
         )
     show_join_link(settings, code)
     print(code)
+
+
+def _shop_lines(tx: "Tx") -> Iterator[str]:
+    from bot.chat.replies.voice import printable
+    from bot.ledger import members, shops
+
+    for shop_id in shops.all_ids(tx):
+        people = sorted(members.of_shop(tx, shop_id), key=lambda member: not member.is_owner)[:3]
+        yield printable(f"  {shop_id}: " + ", ".join(f"{member.name} ({member.platform})" for member in people))
 
 
 def export(
@@ -136,16 +147,22 @@ def restore(
     """Check a backup and make it the ledger. The present ledger is set aside. Stop the bot first."""
     from bot.actions import restoring
     from bot.cli import lock
-    from bot.ledger import backups
+    from bot.ledger import backups, replaced
 
     settings = _settings()
     home, aside = settings.home, settings.home / f"replaced-{_stamp(settings)}"
     try:
         with backups.checked(copy, home) as draft, lock.exclusive(home, "serve"), lock.exclusive(home, "chat"):
+            knew_shops = bool(replaced.state_in(home).last_ids.get("shops"))
             left_out = restoring.restore(draft, home, aside)
     except OSError as error:
         raise OperatorError(f"Cannot restore into TINGKE_HOME ({home}): {error.strerror}.") from None
     print(f"The ledger in {home} is restored.")
+    if not knew_shops:
+        print(
+            "No earlier ledger could be read here. Reviews that were forgotten and admins who were removed since the "
+            "backup are back, and review numbers skip ahead."
+        )
     if left_out:
         print(f"These shops were deleted after the backup, and stay deleted: {', '.join(map(str, left_out))}.")
     if aside.exists():

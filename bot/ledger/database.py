@@ -191,7 +191,7 @@ class Ledger:
                 self.close()
                 raise OperatorError(f"An older tingke is running on the ledger in {self.home}. Stop it first.")
             if found:
-                log.info("The ledger is being brought to a new format. A million reviews take a few minutes.")
+                log.warning("The ledger is being brought to a new format. A million reviews take a few minutes.")
             with self._writer() as connection:
                 connection.detach()  # its settings suit no other work
                 connection.exec_driver_sql("PRAGMA foreign_keys = OFF")  # or replacing a table would empty others

@@ -1,12 +1,13 @@
 """Brings stored reviews up to date with a changed term or a new model: newest first, and a few at a time."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select
 
 from bot.ledger import jobs, standing
 from bot.ledger.database import Tx, Work
-from bot.ledger.schema import reanalyses, reviews, shops, term_changes
+from bot.ledger.schema import chats, reanalyses, reviews, term_changes
 from lexicons.normalise import fold
 
 _MAX_READ, _MAX_JUDGED = 5_000, 300  # in one transaction, which every other chat waits for
@@ -45,10 +46,11 @@ def apply_term_change(tx: Tx, change: TermChange) -> tuple[list[int], bool]:
     return [row.number for row in holding], is_finished
 
 
-def shops_to_reanalyse(tx: Tx, model: str) -> list[int]:
-    """The shops that may hold another model's answers."""
+def shops_to_reanalyse(tx: Tx, model: str, platforms: Collection[str]) -> list[int]:
+    """The shops with a chat on one of these platforms that may hold another model's answers."""
     finished = select(reanalyses.c.shop_id).where(reanalyses.c.model == model, reanalyses.c.below.is_(None))
-    return list(tx.sql.scalars(select(shops.c.id).where(shops.c.id.not_in(finished))))
+    served = select(chats.c.shop_id).where(chats.c.platform.in_(platforms)).distinct()
+    return list(tx.sql.scalars(served.where(chats.c.shop_id.not_in(finished))))
 
 
 def queue_reanalysis(tx: Tx, shop_id: int, model: str) -> int | None:

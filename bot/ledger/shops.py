@@ -44,6 +44,10 @@ def active_chats(tx: Tx, platform: str, since: float) -> list[Chat]:
     return [_chat(row) for row in rows]
 
 
+def all_ids(tx: Tx) -> list[int]:
+    return list(tx.sql.scalars(select(shops.c.id).order_by(shops.c.id)))
+
+
 def zones(tx: Tx) -> dict[int, str]:
     """The time zone of each shop that has set one."""
     return dict(tx.sql.execute(select(shops.c.id, shops.c.timezone).where(shops.c.timezone.is_not(None))).all())

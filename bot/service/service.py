@@ -57,7 +57,7 @@ class Service:
             Work.TERM_CHANGES: [Loop("term changes", partial(apply_term_changes, ledger))],
             None: [
                 Loop("progress", partial(report_progress, context)),
-                Loop("reanalysis", partial(reanalyse, ledger, runner)),
+                Loop("reanalysis", partial(reanalyse, ledger, runner, by_name)),
                 Loop("digests", partial(request_digests, context)),
             ],
         }

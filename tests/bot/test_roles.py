@@ -104,13 +104,13 @@ def test_a_new_model_analyses_stored_reviews_again_and_alerts_nobody(shop):
     for command in ("/fix 1 中评", "/done 2"):
         shop.say("alice", command)
     shop.judge = lambda text: judge(text.replace("霜", "虫"), "newer")
-    reanalyse(shop.ledger, NewModel())
+    reanalyse(shop.ledger, NewModel(), ["telegram"])
     shop.work()
     assert [review.number for review in shop.stored() if review.analysis.model == "newer"] == list(range(21, 61))
     shop.ledger.close()
     shop.open()
     for _ in range(4):
-        reanalyse(shop.ledger, NewModel())
+        reanalyse(shop.ledger, NewModel(), ["telegram"])
         shop.work()
     first, second, *_ = stored = shop.stored()
     assert all(review.verdict.complaint(Attribute.SAFETY) for review in stored)

@@ -66,6 +66,7 @@ def test_a_restore_sets_a_crashed_ledger_aside_whole(home, copy, crashed, monkey
     restored = tingke("export").stdout
     (aside,) = home.glob("replaced-*")
     assert str(aside) in said
+    assert "No earlier ledger" not in said
     assert stat.S_IMODE((home / LEDGER_FILE).stat().st_mode) == 0o600
     monkeypatch.setenv("TINGKE_HOME", str(aside))
     assert tingke("export").stdout.replace("（后来）", "") == restored != tingke("export").stdout
@@ -74,7 +75,7 @@ def test_a_restore_sets_a_crashed_ledger_aside_whole(home, copy, crashed, monkey
 def test_a_new_machine_is_restored_from_standard_input(copy, tmp_path, monkeypatch):
     exported = tingke("export").stdout
     monkeypatch.setenv("TINGKE_HOME", str(tmp_path / "new" / "home"))
-    tingke("restore", "-", typed=copy.read_bytes())
+    assert "No earlier ledger" in tingke("restore", "-", typed=copy.read_bytes()).stdout
     assert tingke("export").stdout == exported != ""
 
 
@@ -123,6 +124,17 @@ def test_no_command_migrates_the_ledger_of_an_older_bot_that_is_running(home, ro
             tingke(command)
         assert "older tingke is running" in next(found.message for found in examine(1) if found.part == "ledger")
     tingke(command)
+
+
+def test_a_command_that_migrates_says_so(home, caplog):
+    shutil.copyfile(STORED, home / LEDGER_FILE)
+    tingke("export")
+    assert "new format" in caplog.text
+
+
+def test_a_role_without_a_shop_lists_the_shops_and_opens_none(home):
+    with pytest.raises(OperatorError, match=r"--shop NUMBER.\n  1: \w.* \(\w+\)"):
+        tingke("invite", "--admin")
 
 
 def test_a_backup_goes_into_a_new_folder_and_over_no_file(home, tmp_path):
