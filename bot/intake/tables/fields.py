@@ -73,6 +73,9 @@ class RowFacets(NamedTuple):
     others: Facets
 
 
+_NO_FACETS = RowFacets(None, None, {})
+
+
 class Fields:
     """A table's columns by what they give: a role, or a facet that the shop added."""
 
@@ -106,6 +109,8 @@ class Fields:
 
     def facets(self, cells: Sequence[str]) -> RowFacets:
         """A row's facets. Rows with the same ones share them, which saves most of a large file's memory."""
+        if not self._facets:
+            return _NO_FACETS
         values = tuple([self._value(name, cells[at]) if at < len(cells) else "" for name, at in self._facets.items()])
         if values not in self._known:
             named = {str(name): value for name, value in zip(self._facets, values, strict=True) if value}
