@@ -41,7 +41,8 @@ def build(
     typer.echo(
         f"Wrote {output}: {positive:,} positive and {len(dictionary.weights) - positive:,} negative words, "
         f"{mined:,} of them found in the {len(labelled):,} reviews.\n"
-        f"To use it, put it in place of {DICTIONARY_FILE} in the model's folder (TINGKE_MODEL), and restart."
+        f"To try it, put it in place of {DICTIONARY_FILE} in a copy of the model's folder, "
+        "and compare the two with `tingke evaluate --model`."
     )
 
 
