@@ -11,6 +11,7 @@ from lexicons.normalise import HAN
 _MIN_REVIEWS = 5  # a word that several buyers used is nobody's own phrase
 _MAX_WORDS = 4000
 _MIN_SHARE = 0.8
+_PARTICLES = frozenset("的地得了着过吗呢吧啊呀哦啦")  # in a small file these lean by chance
 _WORD = re.compile(f"[{HAN}]{{1,4}}")
 
 
@@ -27,7 +28,9 @@ def mine_sides(reviews: Iterable[tuple[Sequence[Mention], Sentiment]]) -> dict[s
         return {}
 
     sides: dict[str, int] = {}
-    counts = {word: uses[word, 1] + uses[word, -1] for word, _ in uses if _WORD.fullmatch(word)}
+    counts = {
+        word: uses[word, 1] + uses[word, -1] for word, _ in uses if _WORD.fullmatch(word) and word not in _PARTICLES
+    }
     for word in sorted(counts, key=lambda word: (-counts[word], word)):
         positive, negative = ((uses[word, side] + 0.5) / totals[side] for side in (1, -1))
         if counts[word] >= _MIN_REVIEWS and max(positive, negative) >= _MIN_SHARE * (positive + negative):

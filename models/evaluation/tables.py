@@ -75,7 +75,7 @@ def _faults(figures: FaultFigures) -> Table:
 
 
 def _worst(mistakes: Sequence[Mistake]) -> Table:
-    table = Table(Column("worst errors", overflow="fold"), "label", "answer", "complaints", box=box.SIMPLE)
+    table = Table(Column("worst errors", overflow="fold"), "label", "answer", "wrong complaints", box=box.SIMPLE)
     for mistake in mistakes:
         # A review may hold rich's markup, or a terminal's escape codes.
         shown = "".join(character if character.isprintable() else " " for character in mistake.text[:_LONGEST_TEXT])

@@ -46,7 +46,9 @@ def run(job: Job, source: ModelSource, reporter: ProgressReporter) -> Card:
         if len(dev) < len(corpus.dev):
             reporter.note(f"Left {len(corpus.dev) - len(dev):,} reviews out of dev, since training has their text.")
         if len(dev) < MIN_DEV_REVIEWS:
-            reporter.note(f"Dev has {len(dev)} reviews, under the {MIN_DEV_REVIEWS} that calibration needs.")
+            reporter.note(
+                f"Dev has {len(dev)} reviews, under the {MIN_DEV_REVIEWS} that calibration and the early exit need."
+            )
 
         card = _with_classes_and_heads(card, training, base)
         _check_shape(card.shape, work)

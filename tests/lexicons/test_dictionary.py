@@ -132,3 +132,10 @@ def test_a_file_that_is_no_dictionary(tmp_path, content, message):
         path.write_text(content)
     with pytest.raises(LexiconError, match=message):
         Dictionary.load(path)
+
+
+def test_a_particle_is_not_mined_from_a_small_file():
+    labelled = [("发霉了", Sentiment.NEGATIVE), ("很甜", Sentiment.POSITIVE)] * 10
+    weights = Dictionary.build(labelled, WordLists()).weights
+    assert "了" not in weights
+    assert weights["发霉"] < 0

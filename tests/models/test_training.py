@@ -113,7 +113,7 @@ def test_a_finished_model_is_replaced_only_when_asked_and_only_by_a_whole_one(an
         patch.setattr(trainer, "total_loss", lambda outputs, *_: outputs.sentiment * torch.nan)
         assert "diverged" in train(plain(20), *anew, "--overwrite", fails=True)
     assert all(Path("out", name).read_bytes() == (model / name).read_bytes() for name in MODEL_FILES)
-    assert "that calibration needs" in train(plain(20), *anew, "--overwrite")
+    assert "that calibration and the early exit need" in train(plain(20), *anew, "--overwrite")
     assert not Card.load(Path("out")).tags_opinions
 
 
