@@ -33,7 +33,7 @@ class Weights:
     """Every weight in fp32, by its name in `models.networks.network.Network`."""
 
     def __init__(self, folder: Path, base: Path) -> None:
-        self._folder, self._base = folder, base
+        self._folder = folder
         try:
             self.config = BertConfig.model_validate_json((base / "config.json").read_bytes())
         except (OSError, ValueError) as error:
