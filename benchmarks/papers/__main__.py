@@ -87,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
         else:
             stage.add_argument("--balanced", action="store_true", help="repeat reviews until the classes are equal")
         if name in ("cascade", "heads", "textcnn"):
-            stage.add_argument("--paper", action="store_true", help="the paper's own settings, which need a GPU")
+            stage.add_argument("--paper", action="store_true", help="the paper's own settings, which take far longer")
             stage.add_argument("--base", help="the encoder's name on the model hub, or its folder")
             stage.add_argument("--max-tokens", type=count)
         if name in ("cascade", "heads"):
