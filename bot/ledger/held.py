@@ -6,6 +6,7 @@ from sqlalchemy import delete, func, insert, select
 
 from bot.domain.shops import Actor
 from bot.ledger.database import Tx
+from bot.ledger.replaced import skip_ids
 from bot.ledger.schema import held_texts
 
 
@@ -20,10 +21,22 @@ class HeldText:
 
 
 def add(tx: Tx, actor: Actor, message_id: str, text: str) -> HeldText:
-    last = tx.sql.scalar(select(func.max(held_texts.c.number)).where(held_texts.c.shop_id == actor.shop_id))
-    held = HeldText((last or 0) + 1, actor.chat.id, actor.member.id, message_id, tx.now, text)
+    held = HeldText(_new_number(tx, actor.shop_id), actor.chat.id, actor.member.id, message_id, tx.now, text)
     tx.sql.execute(insert(held_texts), {"shop_id": actor.shop_id, **asdict(held)})
     return held
+
+
+def _new_number(tx: Tx, shop_id: int) -> int:
+    """A number that the shop has never used, so that an old button cannot settle a newer text.
+
+    The count is kept with SQLite's own counters, as the format has no column for it.
+    """
+    counter = f"{held_texts.name}/{shop_id}"
+    used = tx.sql.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (counter,)).scalar()
+    highest = tx.sql.scalar(select(func.max(held_texts.c.number)).where(held_texts.c.shop_id == shop_id))
+    number: int = max(used or 0, highest or 0) + 1
+    skip_ids(tx, counter, number)
+    return number
 
 
 def of_shop(tx: Tx, shop_id: int) -> list[HeldText]:
