@@ -11,7 +11,7 @@ from functools import cache
 import cn2an
 
 from bot.chat.commands.words import ATTRIBUTES, SENTIMENTS
-from bot.chat.names import ShopNames, Values, plain_text, spelling
+from bot.chat.names import ShopNames, Values, as_typed, plain_text, spelling
 from bot.chat.periods import find_periods
 from bot.domain.facets import Facet
 from bot.domain.goods import GOODS
@@ -130,8 +130,8 @@ _MARKERS = (
 )
 
 
-def find_mentions(text: str, names: ShopNames, today: date) -> list[Mention]:
-    """The mentions in a plain text, in order and with no overlap."""
+def find_mentions(text: str, names: ShopNames, today: date, typed: str = "") -> list[Mention]:
+    """The mentions in a plain text, in order and with no overlap. A quoted word is spelt as it is in `typed`."""
     order = list(Kind)
     candidates = [
         *(Mention(Kind.PERIOD, p.start, p.end, period=p.period) for p in find_periods(text, today, names.first_day)),
@@ -140,7 +140,7 @@ def find_mentions(text: str, names: ShopNames, today: date) -> list[Mention]:
         *_people(text, names),
         *_numbers(text),
         *(
-            Mention(kind, *found.span(), values=frozenset(filter(None, found.groups())))
+            Mention(kind, *found.span(), values=frozenset(as_typed(word, typed) for word in found.groups() if word))
             for kind, pattern in _MARKERS
             for found in pattern.finditer(text)
         ),

@@ -39,6 +39,14 @@ def plain_text(text: str) -> str:
     return _BEFORE_A_UNIT.sub("", " ".join(fold(unicodedata.normalize("NFKC", text)).split()))
 
 
+def as_typed(words: str, typed: str) -> str:
+    """The stretch of a typed text whose plain form is `words`. Where there is none, the words themselves."""
+    letters = [(letter, at) for at, character in enumerate(typed) for letter in plain_text(character) if letter != " "]
+    wanted = words.replace(" ", "")
+    start = "".join(letter for letter, _ in letters).find(wanted) if wanted else -1
+    return typed[letters[start][1] : letters[start + len(wanted) - 1][1] + 1] if start >= 0 else words
+
+
 @lru_cache(maxsize=65_536)
 def spelling(name: str) -> str:
     """A name as a command's words give it, where a comma is a space."""

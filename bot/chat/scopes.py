@@ -44,7 +44,7 @@ def mentions_in(call: Call, words: list[str]) -> tuple[str, list[Mention]]:
     if len(text) > _LONGEST_SCOPE:
         raise NotUnderstood
     names = replace(shop_names(call), members=())
-    mentions = find_mentions(text, names, call.today)
+    mentions = find_mentions(text, names, call.today, typed=" ".join(words))
     for phrase in (re.match(".*", text), *re.finditer(r"\S+ \S+", text), *re.finditer(r"\S+", text)):
         if phrase and (whole := _read_whole(call, names, phrase, mentions)):
             others = [m for m in mentions if m.end <= whole.start or m.start >= whole.end]

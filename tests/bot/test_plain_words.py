@@ -221,6 +221,52 @@ def test_a_word_or_an_alias_is_taught_in_a_sentence(text, expected):
     assert (str(understood.request), understood.needs_confirmation) == (expected, True)
 
 
+@pytest.mark.parametrize(
+    ("text", "question", "expected"),
+    [
+        ("128 已补发 SF1234", "", "/done 128 备注 已补发 SF1234"),
+        ("128处理好了，10:30补發，单号YT88", "", "/done 128 备注 10:30补發，单号YT88"),
+        ("记一下，11月15日换了EPE珍珠棉", "", "/mark 2026-11-15 换了EPE珍珠棉"),
+        ("有没有人提到VIP", "", "/search VIP"),
+        ("大米的评论里搜“Costco”", "", "/search Costco 大米"),
+        ("下一页", "/search VIP", "/search VIP 第2页"),
+        ("把这些导出来", "/search VIP", "/export 含:VIP"),
+        ("XX果就是丑橘", "", "/alias XX果 丑橘"),
+        ("以后顾客说Q弹就是夸口感", "", "/teach Q弹 口感 好"),
+    ],
+)
+def test_a_users_own_words_stay_as_typed(text, question, expected):
+    understood = interpret(classify(text, question))
+    assert (str(understood.request), understood.ignored, understood.left_out) == (expected, (), ())
+
+
+def test_a_note_and_a_searched_word_are_shown_as_typed(shop):
+    shop.say("alice", "苹果烂了一半，VIP也这样")
+    assert "SF1234" in shop.say("alice", "1 已补发 SF1234")
+    assert "「VIP」" in shop.say("alice", "/complaints 含:VIP")
+
+
+def test_an_old_button_never_settles_a_newer_held_text(shop):
+    with patch.multiple(detection, ASK_ABOVE=-99, REQUEST_ABOVE=99):
+        shop.say("alice", "差评有哪些")
+        shop.say("alice", "/held 1 delete")
+        shop.say("alice", "好评有哪些")
+    shop.say("alice", "/held 1 review")
+    assert shop.stored() == []
+    shop.say("alice", "/held 2 review")
+    assert [review.text for review in shop.stored()] == ["好评有哪些"]
+
+
+def test_a_word_on_safety_that_changes_nothing_says_so(shop):
+    shop.say("alice", "苹果烂了一半")
+    shop.say("alice", "橙子发霉了")
+    assert shop.say("alice", "误报 1").startswith("#1 本来就不算安全问题，没有要改的。")
+    assert "没有要改的" not in shop.say("alice", "属实 1")
+    assert shop.say("alice", "属实 1").startswith("#1 本来就是安全投诉，没有要改的。")
+    shop.say("alice", "误报 2")
+    assert shop.say("alice", "误报 1 2").startswith("好的，#1 不算安全问题。\n#2 本来就不算")
+
+
 def test_a_day_in_a_request_about_settings_is_no_retention_period():
     assert str(changes.settings(classify("今天先把提醒关掉").said)) == "/settings"
 

@@ -17,6 +17,7 @@ NO_DANGER = "虚惊|误报|(?<![断的得])(?:没有?问题|没事)|(?:不是|�
 DANGER_CONFIRMED = "属实|(?:确实|真的?|的确)有问题|(?<!不)是(?:食品)?安全问题"
 
 _PUNCTUATION = " ,。!?:;、~"
+_CUT = "\n"  # stands where words were taken out; a plain text has none
 _IS_A_QUESTION = r"(?:[吗么]|[了完好]没有?|\?)\W*$"
 _SAYS_DONE = re.compile(
     "(?:帮我|你|我这边|我)?(?:把|将)?(?:这条|那条|这个|那个)?(?:都|也|全部?)?(?:可以|算)?(?:已经?|以)?(?:标记|标|记|设|改)?[为成]?(?:已)?"
@@ -47,11 +48,15 @@ def done(said: Utterance) -> Request:
     text = said.text
     for mention in reversed(named):
         text = text[: mention.start] + "#" + text[mention.end :]
-    clauses = re.split(
-        r"[,。!;:、 ]+", re.sub(r"(?:那个)?#(?:[ 、和跟与及条]*#)*条?(?:[这那][条个单]|啊|的)?", "", text)
-    )
-    note = "，".join(clause.removeprefix("备注") for clause in clauses if _SAYS_DONE.sub("", clause))
+    text = re.sub(r"(?:那个|[给把])?#(?:[ 、和跟与及条]*#)*条?(?:[这那][条个单]|啊|的)?", _CUT, text)
+    text = re.sub(f"[^,。!;:、 {_CUT}]+", lambda clause: clause[0] if _SAYS_DONE.sub("", clause[0]) else _CUT, text)
+    note = "，".join(_typed_parts(said, re.sub(r"(?<!\w)备注", _CUT, text)))
     return Request("done", (*numbers, *(("备注", note) if note else ())))
+
+
+def _typed_parts(said: Utterance, text: str) -> list[str]:
+    """What is left between the cuts in a text, as it was typed."""
+    return [said.as_typed(words) for part in text.split(_CUT) if (words := part.strip(_PUNCTUATION))]
 
 
 def reopen(said: Utterance) -> Request:
@@ -88,7 +93,7 @@ def fix(said: Utterance) -> Request:
         return Request("unsafe", (number,))
     products = [m.text for m in said.all(Kind.VALUE) if m.facet == Facet.PRODUCT and not said.follows(m, _DENIED)]
     if products and not (sentiments or changes):
-        return Request("fix", (number, "商品", re.sub("^[商产]品[:=是为]? ?", "", products[-1])))
+        return Request("fix", (number, "商品", said.as_typed(re.sub("^[商产]品[:=是为]? ?", "", products[-1]))))
     if sentiments and not said.says("加|补|漏|去掉|还有"):  # the rest gives the reason
         changes = []
     return Request("fix", (number, *sentiments[-1:], *changes))
@@ -113,9 +118,9 @@ def mark(said: Utterance) -> Request:
         re.sub("^(?:从|起|开始|我们|咱们|我|就是|[把给的]$)+", "", clause)
         for clause in re.split(f"[{_PUNCTUATION}]+", _SAYS_MARK.sub(" ", said.text))
     )
-    if not (note := " ".join(filter(None, clauses))):
+    if not (note := " ".join(map(said.as_typed, filter(None, clauses)))):
         raise Incomplete("request.which_change")
-    return Request("mark", (day.isoformat(), *(product.text for product in products), note))
+    return Request("mark", (day.isoformat(), *(said.as_typed(product.text) for product in products), note))
 
 
 def _day_of(mention: Mention, today: date) -> date:

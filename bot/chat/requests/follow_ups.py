@@ -82,7 +82,7 @@ def inherited(said: Utterance, words: list[str]) -> tuple[str, ...]:
 def last_conditions(said: Utterance) -> list[str]:
     """The last question's conditions, less those that this request replaces."""
     command, last = _last_question(said)
-    searched = [f"含:{last.text.split()[0]}"] if command == "search" and last.text else []
+    searched = [f"含:{last.typed.split()[0]}"] if command == "search" and last.text else []
     rest = last.without(0, len(last.text.split()[0])) if searched else last
     return [*searched, *_kept(rest, said, with_other_words=False)]
 
@@ -107,12 +107,12 @@ def _kept(
     dropped = (replaced if dropping is None else dropping) | {Kind.PAGE.name}
     words: list[str] = []
     for gap, mention in zip(gaps(last.text, last.mentions), [*last.mentions, None], strict=True):
-        words += gap.split() if with_other_words else []
+        words += map(last.as_typed, gap.split()) if with_other_words else []
         if mention is None:
             continue
         is_searched_for = mention.start == 0 and said.context.question.startswith("/search")
         if is_searched_for or mention.kind in (Kind.FACET, Kind.MEMBER, Kind.NUMBER):
-            words += [mention.text] if with_other_words else []
+            words += [last.as_typed(mention.text)] if with_other_words else []
         elif _slot(mention) not in dropped:
             words += words_for(mention)
     return words

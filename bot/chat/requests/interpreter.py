@@ -140,7 +140,8 @@ def _question(intent: str, said: Utterance) -> Understood:
     if corrected := respelt(said, unknown):
         said, request = corrected, _build(intent, corrected)
         unknown = unknown_words(said, request)
-    return Understood(request, corrected is not None, tuple(unknown), tuple(unused_conditions(said, request)))
+    ignored = tuple(map(said.as_typed, unknown))
+    return Understood(request, corrected is not None, ignored, tuple(unused_conditions(said, request)))
 
 
 def _is_grave(intent: str, request: Request) -> bool:

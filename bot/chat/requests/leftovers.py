@@ -8,6 +8,7 @@ import rjieba
 from rapidfuzz.distance import Hamming
 
 from bot.chat.mentions import Kind, Mention, gaps
+from bot.chat.names import plain_text
 from bot.chat.requests.classifier import shipped_classifier
 from bot.chat.requests.conditions import is_not_past, words_for
 from bot.chat.requests.follow_ups import EARLIER
@@ -25,11 +26,11 @@ _PAUSE = re.compile("[,。?!;]")
 
 def unused_conditions(said: Utterance, request: Request) -> list[str]:
     """The conditions that were recognised, and that the command has no place for."""
-    command = str(request).casefold()
+    command = plain_text(str(request))
     return [
         mention.text
         for mention in said.all(*_CONDITIONS)
-        if not any(word.casefold() in command for word in (*words_for(mention), *mention.values))
+        if not any(plain_text(word) in command for word in (*words_for(mention), *mention.values))
         and not is_not_past(mention, said.today)
         and not (mention.period and said.context.question and said.says(EARLIER))  # it moved the last period
         and not said.follows(mention, "(?<!是)不是")
@@ -40,7 +41,8 @@ def unused_conditions(said: Utterance, request: Request) -> list[str]:
 
 def unknown_words(said: Utterance, request: Request) -> list[str]:
     """The content words that neither a mention nor the examples' vocabulary accounts for."""
-    unused = (run for run in _unknown_runs(said) if not any(run in word or word in run for word in request.words))
+    words = list(map(plain_text, request.words))
+    unused = (run for run in _unknown_runs(said) if not any(run in word or word in run for word in words))
     return list(dict.fromkeys(unused))
 
 
@@ -74,7 +76,7 @@ def _is_near(name: str, word: str) -> bool:
 
 
 def _with(said: Utterance, word: str, name: str) -> Utterance:
-    return Utterance.of(said.text.replace(word, name), said.names, said.today, said.context)
+    return Utterance.of(said.typed.replace(said.as_typed(word), name), said.names, said.today, said.context)
 
 
 def _unknown_runs(said: Utterance) -> Iterator[str]:

@@ -64,7 +64,7 @@ def show(said: Utterance) -> Request:
     if labelled := re.search(ORDER_NUMBER, said.text):
         orders = [labelled[1]]
     if orders:
-        return Request("search", (f"订单:{orders[0]}",))
+        return Request("search", (f"订单:{said.as_typed(orders[0])}",))
     return Request("complaints", (said.one_number(),))
 
 
@@ -73,7 +73,7 @@ def search(said: Utterance) -> Request:
         start, end, word = quoted[0].start, quoted[0].end, min(quoted[0].values)
     else:
         start, end = _searched_for(said.text)
-        word = said.text[start:end]
+        word = said.as_typed(said.text[start:end])
     if not word and said.all(Kind.FAULT):
         return complaints(said)
     if not 0 < len(word) <= _LONGEST_WORD:
@@ -127,7 +127,7 @@ def compare(said: Utterance) -> Request:
     if facet := _facet_asked(said):
         return Request("compare", (facet, *scope_words(_without_facets(said))))
     if side := _unknown_side(said):
-        raise Incomplete("request.no_such_side", name=side)
+        raise Incomplete("request.no_such_side", name=said.as_typed(side))
     if said.says(EFFECT) and not times:
         if said.says("上次|那个|改动|调整|整改") and said.names.marks:
             return Request("compare", ("记事", *scope_words(said)))

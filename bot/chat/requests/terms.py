@@ -3,6 +3,7 @@
 import re
 
 from bot.chat.mentions import Kind, Mention
+from bot.chat.names import plain_text
 from bot.chat.replies.voice import Language, catalogue
 from bot.chat.requests.changes import REMOVING
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
@@ -41,9 +42,11 @@ def teach(said: Utterance) -> Request:
     word = next((min(mention.values) for mention in said.all(Kind.WORD)), None) or _word_taught(said.text)
     if said.says("哪些|(?:什么|啥)(?:词|说法)|有啥|^词库|怎么教|看看|列出") or not word:
         return Request("teach")
+    plain = plain_text(word)
+    word = said.as_typed(plain)
     if said.says(f"{REMOVING}|不要了"):
         return Request("teach", ("删除", word))
-    rest = said.without(at := said.text.find(word), at + len(word))
+    rest = said.without(at := said.text.find(plain), at + len(plain))
     meaning = re.sub(f"(?:不是|不算|别当|别算)[^,]*?(?:{_BLAME}|{_PRAISE})", "", rest.text)
     is_blame, is_praise = (re.search(side, meaning) for side in (_BLAME, _PRAISE))
     topics = rest.all(Kind.FAULT, Kind.ATTRIBUTE)
@@ -81,7 +84,7 @@ def alias(said: Utterance) -> Request:
     products = [mention.text for mention in said.all(Kind.VALUE) if mention.facet == Facet.PRODUCT]
     found = _ALIAS.search(said.text)
     pair = list(found.groups()) if found and len(products) != 2 else products
-    pair = [re.sub(f"^(?:{REMOVING})", "", name) for name in pair]
+    pair = [said.as_typed(re.sub(f"^(?:{REMOVING})", "", name)) for name in pair]
     if said.says(REMOVING) and not said.says("(?:别|不要|不用)[^,]*[分拆]开") and pair:
         return Request("alias", ("删除", next((name for name in pair if name in said.names.aliases), pair[0])))
     if len(pair) != 2:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from bot.chat.mentions import Kind, Mention, find_mentions, gaps
-from bot.chat.names import ShopNames, plain_text
+from bot.chat.names import ShopNames, as_typed, plain_text
 from bot.domain.facets import Facet
 
 _ORDINAL = re.compile("第[一二三四五六七八九十][条个]")
@@ -50,11 +50,16 @@ class Utterance:
     names: ShopNames
     today: date
     context: Context
+    typed: str  # the text before it was made plain
 
     @classmethod
     def of(cls, text: str, names: ShopNames, today: date, context: Context) -> Self:
-        text = plain_text(text)
-        return cls(text, find_mentions(text, names, today), names, today, context)
+        plain = plain_text(text)
+        return cls(plain, find_mentions(plain, names, today, typed=text), names, today, context, text)
+
+    def as_typed(self, words: str) -> str:
+        """Some words of the text, with the capitals, script and punctuation that they were typed in."""
+        return as_typed(words, self.typed)
 
     @cached_property
     def skeleton(self) -> str:
