@@ -85,7 +85,8 @@ _SENTIMENT_WORDS = {
     "中差评": (Sentiment.NEUTRAL, Sentiment.NEGATIVE),
 }
 _PLAIN_WORDS = (
-    "辛苦 丑八怪 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心 好的坏的 好坏 不少 甜不甜"
+    "辛苦 丑八怪 有没用 有没效果 管不管用 值不值 好不好用 慢慢 贵店 店长 店主 本店 省事 省心 好的坏的 好坏 不少 甜不甜 "
+    "好中差评"
 )
 _FOLLOWED_UP = "追评 追加评价 追加评论 follow-ups"
 DEGREES = ("太", "很", "好", "有点", "比较", "特别", "偏")
@@ -95,6 +96,8 @@ _SURNAME = "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢�
 _NICKNAME = re.compile(f"[小老阿]({_SURNAME})(?![道蜜姜瓜桃子])|({_SURNAME})(?:姐|哥|总|经理|师傅|店长|主管)")
 _EXCEPT = re.compile("(?:除了|除开|除去|不算|不看|不含|不包括|排除|不要|去掉|except )$")
 _EXCEPTED = re.compile(r"以外|之外|除外|的?(?:不要|不算|不看|去掉|排除)(?!\w)")
+# 大米 is often only 米, which is also part of 米粉 and 厘米.
+_RICE = re.compile(r"(?<![^\W的说那这看下月周天把咱们家])米(?![^\W里的有袋生发呢大评差好怎咋最这上为])")
 _STAR = "[1-5一二两三四五]"
 _STARS = re.compile(
     rf"(?<![\d.十])({_STAR})(?:([-~到至、和]?)({_STAR}))? ?"
@@ -137,6 +140,7 @@ def find_mentions(text: str, names: ShopNames, today: date, typed: str = "") -> 
         *(Mention(Kind.PERIOD, p.start, p.end, period=p.period) for p in find_periods(text, today, names.first_day)),
         *_words(text, names),
         *_labelled_values(text, names),
+        *_rice(text, names),
         *_people(text, names),
         *_numbers(text),
         *(
@@ -207,8 +211,10 @@ def _words(text: str, names: ShopNames) -> Iterator[Mention]:
 
 
 def _is_cut(text: str, start: int, end: int) -> bool:
-    """Whether either end falls inside a Latin word or a number."""
-    return any(at and re.fullmatch(r"[a-z_]{2}|[\d.]\d", text[at - 1 : at + 1]) for at in (start, end))
+    """Whether either end falls inside a Latin word or a number, or the word ends inside 快递员."""
+    return text[max(end - 2, 0) : end + 1] == "快递员" or any(
+        at and re.fullmatch(r"[a-z_]{2}|[\d.]\d", text[at - 1 : at + 1]) for at in (start, end)
+    )
 
 
 def _labelled_values(text: str, names: ShopNames) -> Iterator[Mention]:
@@ -219,6 +225,12 @@ def _labelled_values(text: str, names: ShopNames) -> Iterator[Mention]:
                 end = found.end() + len(spelling(value))
                 if text[found.end() : end] == spelling(value) and not found[0].endswith(f"{word} "):
                     yield Mention(Kind.VALUE, found.start(), end, facet=facet, values=frozenset([value]))
+
+
+def _rice(text: str, names: ShopNames) -> Iterator[Mention]:
+    for found in _RICE.finditer(text):
+        if (rice := names.meanings("大米")[0]).values:
+            yield Mention(Kind.VALUE, *found.span(), facet=rice.facet, values=rice.values)
 
 
 def _people(text: str, names: ShopNames) -> Iterator[Mention]:

@@ -16,7 +16,7 @@ from lexicons.normalise import fold
 _PLATFORMS = (
     "拼多多 拼夕夕 pdd",
     "抖音 抖店",
-    "京东 jd",
+    "京东 狗东 jd",
     "天猫",
     "淘宝",
     "快手",

@@ -109,8 +109,7 @@ def _int(numeral: str) -> int:
 
 
 def _count(numeral: str) -> int:
-    """How many: 几 and 两三 are three."""
-    return 3 if numeral in ("几", "两三") else _int(numeral)
+    return _SPOKEN_COUNTS.get(numeral) or _int(numeral)
 
 
 def _year_named(word: str | None, today: date) -> int | None:
@@ -227,7 +226,9 @@ def _english_month(found: re.Match[str], today: date) -> Period:
 
 
 def _recent(found: re.Match[str], today: date) -> Period:
-    days = next(days for unit, days in _LENGTHS.items() if re.fullmatch(unit, found["unit"]))
+    days = next(
+        days for unit, days in _LENGTHS.items() if re.compile(unit).fullmatch(found.string, *found.span("unit"))
+    )
     return recent(min(days // 2, 180) if found["count"] == "半" else days * _count(found["count"]), today)
 
 
@@ -262,10 +263,17 @@ _PARTS_OF_A_MONTH = {
     "上半月": (1, 15),
     "下半月": (16, 31),
 }
-_LENGTHS = {"天|日|d|days?": 1, "个?(?:周|星期|礼拜)|w|weeks?": 7, "个?月|m|months?": 30, "年|y|years?": 365}
+_SPOKEN_COUNTS = {"俩": 2, "仨": 3, "几": 3, "两三": 3, "十来": 10}
+_LENGTHS = {
+    "天|日|d|days?": 1,
+    "个季度|(?<=近一)季度": 90,
+    "个?(?:周|星期|礼拜)|w|weeks?": 7,
+    "个?月|m|months?": 30,
+    "年|y|years?": 365,
+}
 
 _N = r"(?:(?<![\d.])\d{1,2}(?!\d)|[二三]?十[一二三四五六七八九]?|[一二三四五六七八九])"
-_COUNT = r"(?P<count>(?<![\d.])\d{1,4}|两三|[一二两三四五六七八九十]{1,3}|几|半)"
+_COUNT = r"(?P<count>(?<![\d.])\d{1,4}|两三|十来|[一二两三四五六七八九十]{1,3}|[几俩仨半])"
 _YEAR = r"(?:([今去前]|\d{4}|二[〇零][〇零一二三四五六七八九]{2})年的? ?)?"
 _WEEK = "(?:周|星期|礼拜)"
 _THIS_OR_LAST = r"(?:[本这当今呢]|(?<![加用早晚以马])上{1,2})[一1]?个?"
@@ -276,6 +284,7 @@ _RANGE = "(?:到|至|~|～|–|—+|-+)"
 _TO = re.compile(rf" ?(?:{_RANGE}|to) ?")
 _SINCE = re.compile("(?:以来|[以之往]?后(?![台面悔续])|开始|起(?!来)|至今|到现在|到目前)(?:为止)?")
 _UNTIL = re.compile(r"[以之]?前(?![后面天三五十几\d])")
+_NOT_COMING = "(?<!快)(?<!马上|快到|[明后]天)"  # 快过年了 is not last year's festival
 _NOT_A_DATE = r"(?! ?(?:斤|公斤|kg|g|两|元|块|折|分|星|倍|%|\d))"
 
 _PATTERNS: tuple[tuple[str, _Build], ...] = (
@@ -294,7 +303,7 @@ _PATTERNS: tuple[tuple[str, _Build], ...] = (
     (r"\b(?:this |(last) )?month\b", lambda found, today: _months_ago(bool(found[1]), today)),
     (rf"{_MONTH}的?(?P<part>{'|'.join(_PARTS_OF_A_MONTH)})", _part_of_month),
     (r"(?P<year>)(?P<month>)(?P<ago>)(?:月(?=初))?(?P<part>(?<=月)初|[上中下]旬|[上下]半月)", _part_of_month),
-    (rf"{_MONTH}的?第(?P<week>{_N})个?{_WEEK}", _week_of_month),
+    (rf"{_MONTH}的?[第头](?P<week>{_N})个?{_WEEK}", _week_of_month),
     (
         rf"{_MONTH} ?(?P<day>{_N})(?:[日号]? ?{_RANGE} ?(?P<last>{_N})[日号]|[日号]|(?<=\d)(?![月星条斤个单天]))",
         _day_of_month,
@@ -327,7 +336,8 @@ _PATTERNS: tuple[tuple[str, _Build], ...] = (
     ),
     *(
         (
-            rf"{_YEAR}(?:{name})节?(?:假期|长假|黄金周|大促|七天)?(?:期间|那周|那几天|那阵子?|那会儿?|(当天|那天))?",
+            rf"{_NOT_COMING}{_YEAR}(?:{name})(?!节?(?:了|快[到乐]))节?"
+            "(?:假期|长假|黄金周|大促|七天)?(?:期间|那周|那几天|那阵子?|那会儿?|(当天|那天))?",
             _festival(*when, lunar=lunar),
         )
         for lunar, festivals in ((False, _SOLAR_FESTIVALS), (True, _LUNAR_FESTIVALS))

@@ -115,6 +115,17 @@ def command(text, *context):
         ("一周一周的差评率给我看", "/trend 按周 差评"),
         ("烂果一共有多少条", "/summary 烂果 全部"),
         ("有追评的有哪些", "/complaints 追评"),
+        ("米的差评有哪些", "/complaints 米 差评"),
+        ("10月和11月的差评导出来", "/export 10月到11月 差评"),
+        ("这两天心里不踏实，看看上周大米的差评", "/complaints 上周 大米 差评"),
+        ("快过年了，看看差评有哪些", "/complaints 差评"),
+        ("最近俩月的差评走势", "/trend 最近俩月 差评"),
+        ("十二月头一周评价咋样", "/summary 十二月头一周"),
+        ("12月好中差评各多少", "/summary 12月"),
+        ("圆通快递员态度差的有哪些", "/complaints 圆通 快递员态度差"),
+        ("找找提到过年的评论", "/search 过年"),
+        ("评论里有没有流油这个说法", "/search 流油"),
+        ("哪里的客户差评多", "/compare 省份 差评"),
         ("脐橙水份太少的评论有哪些", "/complaints 脐橙 水份太少"),
     ],
 )
@@ -140,6 +151,12 @@ def test_a_request_becomes_a_command(text, expected):
         ("/complaints 大米 差评", "不是大米，是脐橙", "/complaints 差评 脐橙"),
         ("/summary 上周 大米", "那10斤装什么情况", "/summary 上周 大米 10斤装"),
         ("/search 冰袋", "把这些导出来", "/export 含:冰袋"),
+        ("/why 脐橙 缺秤", "给我看原话", "/complaints 脐橙 缺秤"),
+        ("/complaints 中通 差评", "一共多少条啊", "/summary 中通 差评"),
+        ("/complaints 中通 差评", "最近评价怎么样", "/summary"),
+        ("/complaints 上周 差评", "这里面还没处理的", "/todo 上周"),
+        ("/summary 大米 差评", "分省看看", "/compare 省 大米 差评"),
+        ("/summary 中通", "跟圆通比呢", "/compare 中通 圆通"),
     ],
 )
 def test_a_follow_up_changes_one_condition(question, text, expected):
@@ -162,6 +179,15 @@ def test_a_command_is_repeated_for_another_review(last, text, expected):
 def test_deleting_a_part_never_offers_to_delete_the_shop():
     with pytest.raises(Incomplete):
         changes.forget(classify("把果多多的数据全部清空").said)
+
+
+def test_two_reviews_for_two_members_go_to_neither():
+    with pytest.raises(Incomplete):
+        changes.assign(classify("把128给阿芳，130给小王").said)
+
+
+def test_rice_is_not_found_inside_another_word():
+    assert classify("米粉和厘米的").said.mentions == []
 
 
 def test_a_deletion_is_not_repeated():
@@ -197,6 +223,7 @@ def test_a_mistyped_product_is_offered_for_confirmation():
     ("text", "expected"),
     [
         ("园通的差评有哪些", None),  # as near to 中通 as to 圆通
+        ("脐澄差评有哪些", "/complaints 脐橙 差评"),
         ("中同的差评有哪些", "/complaints 中通 差评"),
         ("128 交给阿方", "/assign 128 阿芳"),
     ],

@@ -67,6 +67,8 @@ def assign(said: Utterance) -> Request:
     to_me = not said.all(Kind.MEMBER) and said.says("我(?:自己)?(?:来|负责|接|认领|处理)|给我(?:自己|吧|$)")
     if not (to_me or said.all(Kind.MEMBER)) and said.says("[他她]") and said.context.on_reviews.startswith("/assign"):
         return repeated(said)
+    if len(said.all(Kind.MEMBER)) > 1 and len(said.all(Kind.NUMBER)) > len(said.number_mentions()):
+        raise Incomplete("request.one_review")  # 128给老刘，130给小王
     member = said.context.sender if to_me else said.member()
     the_rest = ["未分配"] * said.says("剩[下余]|其[他它余]|没人[管认]|[未没]分[配出]")
     everything = ["待办"] * said.says("所有|全部|待办都")
@@ -113,7 +115,8 @@ def mark(said: Utterance) -> Request:
         day, said = _day_of(when, said.today), said.without(when.start, when.end)
     products = [mention for mention in said.all(Kind.VALUE) if mention.facet in _MARKED and mention.values]
     for product in products:
-        said = said.without(product.start, product.end)
+        if len(product.text) > 1:  # 米 stays in 换了新的米袋
+            said = said.without(product.start, product.end)
     clauses = (
         re.sub("^(?:从|起|开始|我们|咱们|我|就是|[把给的]$)+", "", clause)
         for clause in re.split(f"[{_PUNCTUATION}]+", _SAYS_MARK.sub(" ", said.text))

@@ -1,5 +1,6 @@
 """The words of a scope, taken from a sentence. `bot.chat.scopes` reads them, as it does any command's."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -64,9 +65,22 @@ def is_not_past(mention: Mention, today: date) -> bool:
 
 
 def _times(said: Utterance) -> list[Mention]:
-    """Of several periods, the first that is past."""
+    """Of several periods, the first that is past and that describes the reviews: 这两天不踏实，看看上周的差评."""
     times = said.all(*TIMES) or with_days(said).all(Kind.PERIOD)
-    return sorted(times, key=lambda time: is_not_past(time, said.today))[:1]
+    if len(times) == 2 and (both := _joined(said, *times)):
+        return [both]
+    starts = {mention.start for mention in said.mentions}
+    placed = [time for time in times if time.end in starts or said.precedes(time, "的|评[价论]")]
+    return sorted(times, key=lambda time: (is_not_past(time, said.today), time not in placed))[:1]
+
+
+def _joined(said: Utterance, one: Mention, other: Mention) -> Mention | None:
+    """Two periods that are listed together and that meet, as one: 10月和11月."""
+    if not (one.period and other.period and re.fullmatch("[和跟与、 ]?", said.text[one.end : other.start])):
+        return None
+    first, second = (one, other) if one.period.first < other.period.first else (other, one)
+    gap = max(one.period.first, other.period.first) - min(one.period.last, other.period.last)
+    return replace(one, text=f"{first.text}到{second.text}") if gap.days == 1 else None
 
 
 def _topics(said: Utterance) -> list[Mention]:
@@ -86,7 +100,7 @@ def _topics(said: Utterance) -> list[Mention]:
 def _sentiment(said: Utterance) -> list[str]:
     """The word for the sentiment. There is none where several are named, as in 好评多还是差评多."""
     named = {mention.sentiments: mention.text for mention in said.all(Kind.SENTIMENT)}
-    if not named and said.says(PRAISING):
+    if not named and said.says(PRAISING) and not said.says("骂|嫌|吐槽|抱怨"):
         return ["好评"]
     if (Sentiment.NEGATIVE,) in named and said.all(Kind.FAULT):
         return []  # 烂果的差评 means every complaint of rot

@@ -17,10 +17,14 @@ from lexicons.labels import Attribute
 from lexicons.normalise import has_chinese
 
 # Request scores, chosen on the dev splits.
-ASK_ABOVE, REQUEST_ABOVE = -0.8, 0.05
+ASK_ABOVE, REQUEST_ABOVE = -0.75, 0.1
 _LOOK_CLOSER_ABOVE, _PLAINLY_ABOVE = -2.5, 1.2
 _CLAUSE_ABOVE, _LONE_CLAUSE_ABOVE = 0.5, 1.5  # the second, where the whole text is nothing like a request
-SURE_INTENT = 0.6  # a probability
+_LOOKUP_ABOVE = -0.4
+SURE_INTENT, _VERY_SURE_INTENT = 0.6, 0.8  # probabilities
+
+# These only read. Unlike a list, a summary or a cause, none is what a buyer's complaint resembles.
+_LOOKUPS = ("compare", "trend", "search", "export", "report", "todo", "suspect", "help")
 
 _LONGEST_FOLLOW_UP, _LONGEST_HELD = 12, 300  # characters
 _NO_NAMES = ShopNames()
@@ -61,6 +65,8 @@ class Classification:
     def decision(self) -> Decision:
         if self.score > _PLAINLY_ABOVE or not self._states_a_danger:
             if self.score > REQUEST_ABOVE or (self.score > ASK_ABOVE and self._is_surely_a_follow_up):
+                return Decision.REQUEST
+            if self.score > _LOOKUP_ABOVE and self._is_surely_a_lookup:
                 return Decision.REQUEST
             if self.score > ASK_ABOVE and has_chinese(self.said.text):
                 return Decision.UNSURE
@@ -107,6 +113,11 @@ class Classification:
         if not (self._may_follow_up and self.has_a_sure_intent):
             return False
         return self.intents[0][0] == "follow_up" or (self.intents[0][0] == "why" and not self.said.mentions)
+
+    @property
+    def _is_surely_a_lookup(self) -> bool:
+        intent, probability = self.intents[0]
+        return intent in _LOOKUPS and probability > _VERY_SURE_INTENT
 
     @cached_property
     def _intent_by_form(self) -> str | None:

@@ -11,13 +11,12 @@ from bot.chat.requests.utterance import Incomplete, Request, Utterance
 _NEXT_PAGE = r"下一?[页批]|翻页|继续|还有[吗呢么没]|更多|再[来多]|往[下后]|后面|接着|剩下|然后|next|more"
 _PREVIOUS_PAGE = "[上前]一页|翻回|previous"
 _PAGED = ("complaints", "search", "todo", "suspect", "held")
+AMONG_THEM = "这些|上面|其中|这里[面头]"
 _POINTS_BACK = (
-    "这些|那些|上面|其中|这里面|这个结果|刚才的|^那(?![个些啥天么]|.*(?:[整总]体|全[店部]|所有))|^具体|^都?是哪[几些]"
+    f"{AMONG_THEM}|那些|这个结果|刚才的|^那(?![个些啥天么]|.*(?:[整总]体|全[店部]|所有))|^具体|^都?是哪[几些]"
 )
-_HAS_NO_OBJECT = (
-    "^(?:那|这是|这|帮我|给我|都|看看|看下|到底|是)*(?:为什么|为啥|因为(?:啥|什么)|[啥什]?么?原因|咋回事|怎么回事|趋势|走势|"
-    "原话|原文|导出?[来一]|[做画导存弄转]成|[画出][个张]图|列出来)"
-)
+_OWN_SUBJECT = "评[价论]|口碑|店|生意|情况|[整总]体|全部|所有|最近|现在|[我咱]们|咱|[客买][人户家]|顾客|大家"
+_LONGEST_WITH_NO_SUBJECT = 14  # characters
 _ONLY_READING = ("complaints", "reply", "suspect")
 _REPEATABLE = (*_ONLY_READING, "done", "assign", "fix", "safe", "unsafe")
 EARLIER = "再往前|再[上前]一(?!页)|前一个?(?:天|周|月|星期|礼拜)"
@@ -74,8 +73,9 @@ def _of_member(said: Utterance, words: list[str]) -> Request:
 
 
 def inherited(said: Utterance, words: list[str]) -> tuple[str, ...]:
-    """A question's own scope, added to the last one's where it points back: 把这些导出, 为什么."""
-    points_back = (said.says(_POINTS_BACK) and not said.says("的那些")) or (not words and said.says(_HAS_NO_OBJECT))
+    """A question's own scope, added to the last one's where it points back (把这些导出) or has no subject (为什么)."""
+    has_no_subject = not (words or said.says(_OWN_SUBJECT)) and len(said.text) <= _LONGEST_WITH_NO_SUBJECT
+    points_back = has_no_subject or (said.says(_POINTS_BACK) and not said.says("的那些"))
     return (*last_conditions(said), *words) if points_back else tuple(words)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from bot.chat.mentions import Kind
 from bot.chat.requests import changes, questions, terms
 from bot.chat.requests.conditions import with_days
 from bot.chat.requests.detection import SURE_INTENT, Classification
@@ -97,6 +98,12 @@ def interpret(classified: Classification) -> Understood | Ambiguous | Unsupporte
         intents = {request.command: intent for request, (intent, _) in zip(rivals, ranked, strict=False)}
         if intents.keys() == {"summary", "complaints"}:  # a count or a list of the same reviews
             return _question(intents["summary"] if said.says(_COUNTING) else ranked[0][0], said)
+        if intents.keys() == {
+            "search",
+            "complaints",
+        }:  # a fault is found in any wording, and another word only as it is
+            is_about_a_topic = said.all(Kind.FAULT, Kind.ATTRIBUTE) and not said.all(Kind.WORD)
+            return _question(intents["complaints" if is_about_a_topic else "search"], said)
         return Ambiguous(rivals)
     lacking: list[Incomplete] = []
     for intent, probability in ranked:

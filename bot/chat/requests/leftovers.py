@@ -21,6 +21,7 @@ _CONTENT = re.compile("[nsjbtfvail]|eng")
 _AFTER_A_CONDITION = re.compile(
     "的|那[边里家天周阵]|期间|这边|[发送寄买]的|[里上]|评[价论]|口碑|[怎咋]么?样|[好中差]评|投诉|呢|有没有|[和跟与]"
 )
+_GRAMMAR = re.compile("[的了是有看和跟比]")
 _PAUSE = re.compile("[,。?!;]")
 
 
@@ -49,7 +50,10 @@ def unknown_words(said: Utterance, request: Request) -> list[str]:
 def respelt(said: Utterance, unknown: list[str]) -> Utterance | None:
     """The question with an unknown word read as the one name that is a character away: 平果 as 苹果, 顺风 as 顺丰."""
     names = {*said.names.products.names, *said.names.values_of(Facet.COURIER), *said.names.values_of(Facet.STORE)}
-    for word in unknown:
+    vocabulary = shipped_classifier().vocabulary
+    pairs = (gap[-2:] for gap in gaps(said.text, said.mentions))
+    strays = [pair for pair in pairs if pair.isalpha() and pair not in vocabulary and not _GRAMMAR.search(pair)]
+    for word in (*unknown, *strays):  # jieba makes no word of 脐澄
         near = [name for name in names if _is_near(name, word)]
         end = said.text.find(word) + len(word)
         is_placed = _AFTER_A_CONDITION.match(said.text, end) or any(0 <= m.start - end <= 1 for m in said.mentions)

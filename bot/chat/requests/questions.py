@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.chat.mentions import Kind, Mention
 from bot.chat.periods import read_period
 from bot.chat.requests.conditions import EFFECT, TIMES, is_not_past, mark_named, scope_words, with_days, words_for
-from bot.chat.requests.follow_ups import inherited, last_conditions
+from bot.chat.requests.follow_ups import AMONG_THEM, inherited, last_conditions
 from bot.chat.requests.utterance import Incomplete, Request, Utterance
 from bot.domain.facets import Facet
 from bot.domain.periods import Unit
@@ -15,15 +15,16 @@ ORDER_NUMBER = r"(?:订单|单号|订单编?号|尾号)[是: ]*(\d[\d-]{3,30})"
 
 _COMPLAINING = "投诉|抱怨|问题|不满|牢骚|怨|槽点|骂|吐槽|意见|难听|毛病|不好|嫌|坏话|差的|严重|complaint"
 _SEARCH_VERB = (
-    "(?:提到|提起|提及|说到|说起|写到|聊到|讲到|谈到|出现|提|写|讲|说)[过了着有]?|含有?|包含|带[有着]?|关于|有关|"
-    "关键[词字][是:]?|[搜收]索|检索|查找|[搜收找查揾]{1,2}(?:一?下|一[搜找查遍])?|search(?: for)?|with|mentioning"
+    "(?:提到|提起|提及|说到|说起|写到|聊到|讲到|谈到|出现|提|写|讲|说(?!法)|点名)(?:过(?![年期敏节夜])|[了着]|有(?![机虫]))?|"
+    "有(?=\\w{1,8}这[两三俩个]+(?:字|词|说法))|含有?|包含|带[有着]?|关于|有关|"
+    "关键[词字][是:]?|[搜收]索|检索|查找|[搜收找查寻揾]{1,2}(?:一?下|一[搜找查遍])?|search(?: for)?|with|mentioning"
 )
 _SEARCH_LEAD = re.compile(
-    rf"^.*(?:{_SEARCH_VERB}|里面?有(?!没有|人))[ ,:]*(?:有没有|要|那个|什么|我们的?|一下|[跟和 ])*(?=\w)"
+    rf"^.*(?:{_SEARCH_VERB}|里面?有(?!没有|人))[ ,:]*(?:有没有|要|那?个(?![头大小])|什么|我们的?|一下|[跟和 ])*(?=\w)"
 )
 _SEARCH_TAIL = re.compile(
-    "(?:[这那]?[两三四几俩]?个?(?:字[眼样]?|词|关键词)|的(?:评[价论]|[好中差]评|人|有|都|找|给|帮|挑|翻|全|单|客|买家|那|列|吗|么|不|没|$)|有关|相关|"
-    "看看|帮我|给我|[找翻挑搜列]出来|[吗么呢啊吧呗不没]$|没有$|[,?!。]).*"
+    "(?:[这那]?[两三四几俩]?个?(?:字[眼样]?|词|关键词|说法)|的(?:评[价论]|[好中差]评|人|有|都|找|给|帮|挑|翻|全|单|客|买家|那|列|吗|么|不|没|$)|有关|相关|"
+    "看看|你?[帮给][我俺]|[找翻挑搜列]出来|[吗么呢啊吧呗不没]$|没有$|[,?!。]).*"
 )
 _LONGEST_WORD = 12
 _PER = {
@@ -42,8 +43,9 @@ def summary(said: Utterance) -> Request:
         return compare(said)
     if said.says("[好中]评[率律绿]|差评[律绿]"):  # every summary opens with these
         said = replace(said, mentions=[mention for mention in said.mentions if mention.kind is not Kind.SENTIMENT])
-    is_a_total = said.says("一共|总共|累计") and not with_days(said).all(*TIMES)
-    return Request("summary", (*_scope(said), *["全部"] * is_a_total))
+    words = _scope(said)
+    is_a_total = said.says("一共|总共|累计") and not with_days(said).all(*TIMES) and list(words) == scope_words(said)
+    return Request("summary", (*words, *["全部"] * is_a_total))
 
 
 def complaints(said: Utterance) -> Request:
@@ -90,7 +92,10 @@ def _searched_for(text: str) -> tuple[int, int]:
             if (
                 lead
                 and word
-                and not re.match("(?:出来|一?下(?![次单])|到|得到|[个条]|评[价论]|给我|[搜找查看的]+$)", word)
+                and not re.match(
+                    "(?:出来|一?下(?![次单])|到|得到|[这那]?[个条些](?!头)|评[价论]|给我|[搜找查看的]+(?:[这那][条个些])?$)",
+                    word,
+                )
             ):
                 return lead.end(), lead.end() + len(word)
     found = re.match(r"(?:跟|和|与)?(\w+?)(?:这个词|有关|相关)", text)
@@ -117,6 +122,10 @@ def compare(said: Utterance) -> Request:
     if marked := mark_named(said):
         note, rest = marked
         return Request("compare", (note, *scope_words(rest)))
+    if len(named := said.all(Kind.VALUE)) == 1 and said.says(f"^那?[跟和与]{re.escape(named[0].text)}(?:相|对)?比"):
+        earlier = Utterance.of(said.context.question, said.names, said.today, said.context)
+        if sides := [m.text for m in earlier.all(Kind.VALUE) if m.facet == named[0].facet]:  # 跟圆通比呢
+            return Request("compare", tuple(dict.fromkeys([*sides, *scope_words(said), *last_conditions(said)])))
     facets = [mention.facet for mention in said.all(Kind.VALUE)]
     times = said.all(*TIMES)
     if said.all(Kind.COMPETITOR) or len(facets) > len(set(facets)):
@@ -125,7 +134,8 @@ def compare(said: Utterance) -> Request:
         rest = replace(said, mentions=[mention for mention in said.mentions if mention not in times])
         return Request("compare", (*words_for(times[0]), *words_for(times[1]), *scope_words(rest)))
     if facet := _facet_asked(said):
-        return Request("compare", (facet, *scope_words(_without_facets(said))))
+        rest = _without_facets(said)
+        return Request("compare", (facet, *(_scope(rest) if said.says("^[那再]*[按分]") else scope_words(rest))))
     if side := _unknown_side(said):
         raise Incomplete("request.no_such_side", name=said.as_typed(side))
     if said.says(EFFECT) and not times:
@@ -164,7 +174,11 @@ def _facet_asked(said: Utterance) -> str | None:
     valued = {mention.facet for mention in said.all(Kind.VALUE)}
     asked = [mention for mention in named if said.follows(mention, _FACET_ASKED)] or named
     facet = next((mention.text for mention in asked if mention.facet not in valued), None)
-    return facet or ("商品" if said.says("哪[款种样]|水果|[哪各每]个?品") and Facet.PRODUCT not in valued else None)
+    if not facet and said.says("哪[里儿]的(?:客|顾客|买家|人)"):
+        return "省份"
+    return facet or (
+        "商品" if said.says("[哪几各每][款种样]|水果|[哪各每几]个?[品货果]") and Facet.PRODUCT not in valued else None
+    )
 
 
 def _without_facets(said: Utterance) -> Utterance:
@@ -183,7 +197,8 @@ def todo(said: Utterance) -> Request:
     overdue = ["超时"] * said.says("超时|逾期|超期|过期|拖[了着得]|超过")
     lateness = [mention for mention in said.all(Kind.FAULT) if mention.text in ("超时", "过期")]
     rest = replace(said, mentions=[mention for mention in said.mentions if mention not in lateness])
-    return Request("todo", (*whose[:1], *overdue, *open_items(rest)))
+    among = [word for word in last_conditions(said) if word != "差评"] if said.says(AMONG_THEM) else []
+    return Request("todo", (*whose[:1], *overdue, *among, *open_items(rest)))
 
 
 def open_items(said: Utterance) -> list[str]:

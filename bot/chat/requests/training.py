@@ -101,8 +101,9 @@ class Examples:
     def vocabulary(self) -> list[str]:
         """The words that several patterns use. A rarer one may be a condition, such as 老客户."""
         counts: Counter[str] = Counter()
+        verbatim = set(read_examples(EXAMPLES / "development.txt"))  # these hold typos, and words searched for
         for intent, pattern in self.patterns:
-            if intent not in (REVIEW, "other", "mark"):
+            if (intent, pattern) not in verbatim and intent not in (REVIEW, "other", "mark"):
                 text = plain_text(_NAME.sub(" ", pattern))
                 words = {word for gap in gaps(text, find_mentions(text, self.shop, _TODAY)) for word in rjieba.cut(gap)}
                 counts.update(dict.fromkeys(words, 3 if _CHOICE.search(pattern) else 1))
