@@ -20,7 +20,7 @@ from lexicons.normalise import has_chinese
 ASK_ABOVE, REQUEST_ABOVE = -0.75, 0.1
 _LOOK_CLOSER_ABOVE, _PLAINLY_ABOVE = -2.5, 1.2
 _CLAUSE_ABOVE, _LONE_CLAUSE_ABOVE = 0.5, 1.5  # the second, where the whole text is nothing like a request
-_LOOKUP_ABOVE = -0.4
+_LOOKUP_MARGIN = 0.5  # how much less a sure lookup needs
 SURE_INTENT, _VERY_SURE_INTENT = 0.6, 0.8  # probabilities
 
 # These only read. Unlike a list, a summary or a cause, none is what a buyer's complaint resembles.
@@ -66,7 +66,7 @@ class Classification:
         if self.score > _PLAINLY_ABOVE or not self._states_a_danger:
             if self.score > REQUEST_ABOVE or (self.score > ASK_ABOVE and self._is_surely_a_follow_up):
                 return Decision.REQUEST
-            if self.score > _LOOKUP_ABOVE and self._is_surely_a_lookup:
+            if self.score > REQUEST_ABOVE - _LOOKUP_MARGIN and self._is_surely_a_lookup:
                 return Decision.REQUEST
             if self.score > ASK_ABOVE and has_chinese(self.said.text):
                 return Decision.UNSURE
