@@ -6,7 +6,7 @@ from pathlib import Path
 from bot.domain.acts import Act, ActKind
 from bot.domain.messages import Address
 from bot.domain.notices import Restored
-from bot.ledger import acts, backups, candidates, forgetting, invites, members, notices, outbox, replaced, shops
+from bot.ledger import acts, backups, candidates, forgetting, held, invites, members, notices, outbox, replaced, shops
 from bot.ledger.database import Ledger, Tx
 from bot.ledger.replaced import LedgerState, ShopState
 
@@ -52,8 +52,8 @@ def _reconcile(tx: Tx, restored: LedgerState, later: LedgerState) -> tuple[list[
         notices.leave(tx, [chat.id for chat in shops.chats_of(tx, shop_id)], Restored(shop.active_at))
     for key in later.deleted_shops:
         shops.note_deleted(tx, key)
-    for table in ("shops", "reviews"):
-        replaced.skip_ids(tx, table, later.last_ids.get(table, 0))
+    for counter in ("shops", "reviews", *(held.counter_name(shop_id) for shop_id, *_ in restored.shops)):
+        replaced.skip_ids(tx, counter, later.last_ids.get(counter, 0))
     invites.void_all(tx)  # any of them may have been used since
     return left_out, bool(forgetting.forget_expired(tx) or left_out or forgotten)
 

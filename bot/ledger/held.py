@@ -26,12 +26,14 @@ def add(tx: Tx, actor: Actor, message_id: str, text: str) -> HeldText:
     return held
 
 
-def _new_number(tx: Tx, shop_id: int) -> int:
-    """A number that the shop has never used, so that an old button cannot settle a newer text.
+def counter_name(shop_id: int) -> str:
+    """Where the shop's last number is kept among SQLite's own counters, as the format has no column for it."""
+    return f"{held_texts.name}/{shop_id}"
 
-    The count is kept with SQLite's own counters, as the format has no column for it.
-    """
-    counter = f"{held_texts.name}/{shop_id}"
+
+def _new_number(tx: Tx, shop_id: int) -> int:
+    """A number that the shop has never used, so that an old button cannot settle a newer text."""
+    counter = counter_name(shop_id)
     used = tx.sql.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (counter,)).scalar()
     highest = tx.sql.scalar(select(func.max(held_texts.c.number)).where(held_texts.c.shop_id == shop_id))
     number: int = max(used or 0, highest or 0) + 1

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.actions.restoring import restore
+from bot.chat.requests import detection
 from bot.ledger import backups, invites, members, shops
 from tests.bot.stepped import SteppedBot
 from tests.harness import csv_of
@@ -103,3 +104,16 @@ def test_with_no_ledger_to_ask_the_numbers_that_may_be_in_use_are_skipped(shop, 
     back_up(shop)
     put_back(shop, home=tmp_path / "new machine")
     assert f"#{next_number}" in shop.say("alice", "很甜")
+
+
+def test_a_button_from_after_the_backup_settles_no_newer_held_text(shop, monkeypatch):
+    monkeypatch.setattr(detection, "ASK_ABOVE", -99)
+    monkeypatch.setattr(detection, "REQUEST_ABOVE", 99)
+    back_up(shop)
+    shop.say("alice", "差评有哪些")
+    put_back(shop)
+    shop.say("alice", "好评有哪些")
+    shop.say("alice", "/held 1 review")
+    assert shop.stored() == []
+    shop.say("alice", "/held 2 review")
+    assert [review.text for review in shop.stored()] == ["好评有哪些"]
