@@ -31,13 +31,14 @@ def classify(call: Call, text: str, quoted: tuple[int, ...] = ()) -> Classificat
 
 def answer_unless_review(call: Call, text: str, classified: Classification) -> bool:
     """Serves a request, or holds an unsure text. Returns False for a review, which the caller submits."""
-    decision, is_plain = classified.decision, classified.is_plainly_a_request
+    decision = classified.decision
     edits_a_review = call.origin.edited and entries.message_has_reviews(call.tx, call.chat.id, call.origin.message_id)
-    if edits_a_review and not is_plain:
+    if edits_a_review and not classified.is_plainly_a_request:
         decision = Decision.REVIEW  # a mere doubt must not delete it, with all that people did to it
     note_decision(call, mask(text) if decision is Decision.REQUEST else "")
     if decision is Decision.REQUEST:
-        _serve(call if is_plain else replace(call, note=call.voice.say("request.if_a_review")), classified)
+        hint = call.voice.say("request.if_a_review")
+        _serve(replace(call, note=hint) if classified.may_be_a_review else call, classified)
     elif decision is Decision.UNSURE:
         number, say = hold_text(call.tx, call.origin, text).number, call.voice.say
         choices = ((say(f"held.{answer}_button"), f"/held {number} {answer}") for answer in ("review", "request"))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.chat.replies.voice import Language, catalogue
 from tests.harness import sheet
 
 TINGKE = Path(sys.executable).with_name("tingke")
@@ -127,3 +128,15 @@ def test_chat_ends_quietly_when_its_reader_does(tingke, tmp_path):
         chat.wait(120)  # though its input is still open
         assert chat.stderr.read() == b""
     assert tingke("chat").stdout == ""  # nothing was left over for the next run
+
+
+def test_the_demonstration_shop_answers_the_questions_that_it_suggests_and_stores_nothing(tingke):
+    chinese = catalogue(Language.CHINESE)
+    suggested = chinese["terminal.demo"].splitlines()[1:-1]
+    shown = tingke("chat", "--demo", typed="\n".join([*suggested, ""])).stdout
+    assert "冻伤化冻：集中在 云雀 × 东北" in shown
+    assert "确实少了" in shown
+    assert "📝 待办" in shown
+    assert "评价周报" in shown
+    assert chinese["request.if_a_review"] not in shown
+    assert "#1\n" in tingke("chat", typed="橘子烂了一小半\n").stdout

@@ -19,6 +19,7 @@ from lexicons.normalise import has_chinese
 # Request scores, chosen on the dev splits.
 ASK_ABOVE, REQUEST_ABOVE = -0.75, 0.1
 _LOOK_CLOSER_ABOVE, _PLAINLY_ABOVE = -2.5, 1.2
+_NO_HINT_ABOVE = 1.0  # under it, the answer says how to count the text as a review after all
 _CLAUSE_ABOVE, _LONE_CLAUSE_ABOVE = 0.5, 1.5  # the second, where the whole text is nothing like a request
 _LOOKUP_MARGIN = 0.5  # how much less a sure lookup needs
 SURE_INTENT, _VERY_SURE_INTENT = 0.6, 0.8  # probabilities
@@ -89,6 +90,10 @@ class Classification:
     @property
     def is_plainly_a_request(self) -> bool:
         return self.score > _PLAINLY_ABOVE or (self._may_follow_up and self.intents[0][0] in ("follow_up", "why"))
+
+    @property
+    def may_be_a_review(self) -> bool:
+        return not self.is_plainly_a_request and self.score <= _NO_HINT_ABOVE
 
     @property
     def has_a_sure_intent(self) -> bool:
