@@ -26,6 +26,7 @@ class SentRows:
         self.rows, self.identities = rows, [Identity.of(row) for row in rows]
         self.earlier = candidates.earlier_exports(tx, batch, self.identities) if is_export else EarlierExports()
         self.unstored = Counter(row.fingerprint for row in rows)
+        self.texts_by_order = {(row.order_key, text) for row in self.identities if row.order_key for text in row.texts}
 
     def note_stored(self, start: int, stop: int) -> None:
         self.unstored.subtract(row.fingerprint for row in self.rows[start:stop])
@@ -53,6 +54,7 @@ class Admission:
         found = candidates.of_message(self._tx, self._batch, message) if message else []
         found = [review for review in found if by_author or not review.is_forgotten]  # to hand it in again is meant
         held = [(review, stored) for review in found for stored in review.parts if stored.part.message == message]
+        held = [(review, stored) for review, stored in held if stored.forgotten or not stored.is_copy]
         pairs, unpaired = [], []
         for row in rows:
             if same := next((pair for pair in held if _has_words_of(pair[1], row)), None):
@@ -83,7 +85,7 @@ class Admission:
         found |= candidates.load(tx, batch, set(filter(None, hints)) - found.keys())
         if batch.is_text and len(rows) < candidates.MIN_LIST_SIZE:  # whoever types a forgotten review again means it
             found = {key: candidate for key, candidate in found.items() if not candidate.is_forgotten}
-        matcher = Matcher(found.values(), identities, sent.unstored)
+        matcher = Matcher(found.values(), identities, sent.unstored, sent.texts_by_order)
         for row, identity, hint in zip(rows, identities, hints, strict=True):
             hinted = found.get(hint or 0)
             is_hinted = hinted and matcher.has_text_of(hinted, identity) and _same_owner(hinted, row)
@@ -103,6 +105,10 @@ class Admission:
         self._created[review.id] = review
         self._entries.append(Entry(review.id, self._add_part(review, self._keyed(row)), Outcome.NEW))
         return review
+
+    def keep(self, entry: Entry) -> None:
+        """Takes over a row of the batch that this one replaces, and leaves its review as it is."""
+        self._entries.append(entry)
 
     def commit(self, message_id: str) -> None:
         """Writes the new parts and reviews, and queues their analysis."""
@@ -154,15 +160,20 @@ class Admission:
         self._entries.append(Entry(review.id, part_id, outcome))
 
     def _join_colleagues(self, review: Candidate, row: Part) -> None:
-        """Keeps the row beside a review that its sender may not change."""
+        """Keeps the row beside a review that its sender may not change.
+
+        It is stored as it was sent. Aligned, it would hold the colleague's words, which /split or /undo would show.
+        """
         before, counted = _content(review), [stored for stored in review.parts if not stored.is_copy]
-        row = replace(_aligned(row, before), message=None)
+        has_news = combine([*(stored.part for stored in counted), _aligned(row, before)]).text != before.text
+        message = None if any(stored.part.message == row.message for stored in counted) else row.message
+        row = replace(row, message=None)
         if same := next((stored for stored in counted if row.repeats(stored.part)), None):
             self._entries.append(Entry(review.id, same.id, Outcome.REPEAT))
             return
-        part_id = next((stored.id for stored in review.parts if row.repeats(stored.part)), None)
-        part_id = part_id or self._add_part(review, self._keyed(row)._replace(is_copy=True))
-        has_news = combine([*(stored.part for stored in counted), row]).text != before.text
+        copies = (stored for stored in review.parts if stored.is_copy)
+        part_id = next((stored.id for stored in copies if row.repeats(replace(stored.part, message=None))), None)
+        part_id = part_id or self._add_part(review, self._keyed(replace(row, message=message))._replace(is_copy=True))
         self._entries.append(Entry(review.id, part_id, Outcome.WITHHELD if has_news else Outcome.COPY))
 
     def _join_forgotten(self, review: Candidate, row: Part) -> None:

@@ -1,7 +1,7 @@
 """Pairs a batch's rows with the stored reviews that they repeat."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bot.domain.parts import Part, Precision, combine, letters, text_key
@@ -34,13 +34,20 @@ _ByText = defaultdict[str, defaultdict[_Shape, dict[int, Candidate]]]
 class Matcher:
     """Holds the candidates, and the reviews that the batch adds, by each key under which a row could find them."""
 
-    def __init__(self, candidates: Iterable[Candidate], sent: Sequence[Identity], rows: Counter[int]) -> None:
+    def __init__(
+        self,
+        candidates: Iterable[Candidate],
+        sent: Sequence[Identity],
+        rows: Counter[int],
+        texts_by_order: Container[tuple[str | None, str]],
+    ) -> None:
         """Indexes the candidates for the rows in `sent`.
 
         `sent` will be matched now. `rows` counts the fingerprints of all the batch's rows that have yet to be. A
         candidate that one of them repeats exactly is reserved for it, so the order of the rows makes no difference.
+        `texts_by_order` pairs the keys of each order and its texts, for the whole batch.
         """
-        self._texts_by_order = {(row.order_key, text) for row in sent if row.order_key for text in row.texts}
+        self._texts_by_order = texts_by_order
         self._sent = Counter(key for row in sent for key in (*row.texts, *_keys(row)))
         self._identities: dict[int, Identity] = {}
         self._signatures: dict[int, int] = {}  # equal for candidates that no row could tell apart

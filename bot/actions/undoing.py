@@ -1,6 +1,6 @@
 """Taking back the last batch, or reading its text another way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.actions.admission import Admission, SentRows
@@ -66,13 +66,13 @@ def split(tx: Tx, origin: Origin) -> None:
     """Separates what was taken for one review: the lines of a text, or two buyers' equal words."""
     batch = batches.last_with_content(tx, origin.actor)
     if batch and has_uncertain_repeats(tx, batch):
-        return _read_again(tx, origin, batch, [stored.part for _, stored in parts.of_batch(tx, batch.id)], as_new=True)
+        return _count_as_new(tx, origin, batch, is_anonymous)
     batch, rows = _last_text(tx, origin.actor, Reason.CANNOT_SPLIT)
     if len(rows) != 1:
         raise Refused(Reason.CANNOT_SPLIT)
     (row,) = rows
     if entries.outcomes(tx, batch.id)[Outcome.REPEAT]:
-        return _read_again(tx, origin, batch, rows, as_new=True)
+        return _count_as_new(tx, origin, batch, lambda _: True)
     if len(drafts := split_lines(row.whole_text)) < 2:
         raise Refused(Reason.CANNOT_SPLIT)
     lines = [replace(row, text=draft.text, follow_up=draft.follow_up) for draft in drafts]
@@ -108,22 +108,37 @@ def _last_text(tx: Tx, actor: Actor, otherwise: Reason) -> tuple[Batch, list[Par
     return batch, rows
 
 
-def _read_again(tx: Tx, origin: Origin, earlier: Batch, rows: Sequence[Part], *, as_new: bool = False) -> None:
-    """Replaces a batch with other rows, under its message's id so that an edit of that message still finds them."""
+def _read_again(tx: Tx, origin: Origin, earlier: Batch, rows: Sequence[Part]) -> None:
+    """Replaces a batch with other rows."""
     remove_batch(tx, earlier)
-    kind = Kind.MESSAGE if earlier.is_text else earlier.kind
-    batch = open_batch(tx, Origin(origin.actor, earlier.message_id, origin.thread), kind)
-    if not earlier.is_text:
-        batch = replace(
-            batch, stage=Stage.STORED, digest=earlier.digest, caption=earlier.caption, layout=earlier.layout
-        )
+    batch = _successor(tx, origin, earlier)
     admission = Admission(tx, origin.actor.member, batch)
-    if as_new:
-        batch = replace(batch, layout=replace(batch.layout, is_called_new=True))
-        for row in rows:  # each may be the earlier review's own part, with that one's message and arrival
-            at = row.at if row.dating is Dating.OWN else earlier.opened_at
-            admission.create(replace(row, message=None, at=at, received_at=tx.now))
-    else:
-        admission.enter(SentRows(tx, batch, rows, is_export=False))
+    admission.enter(SentRows(tx, batch, rows, is_export=False))
     admission.commit(earlier.message_id)
     batches.save(tx, batch)
+
+
+def _count_as_new(tx: Tx, origin: Origin, earlier: Batch, is_meant: Callable[[Part], bool]) -> None:
+    """Makes a review of each meant row that had joined another. The batch's other rows stay as they are."""
+    batch = _successor(tx, origin, earlier)
+    admission = Admission(tx, origin.actor.member, batch)
+    meant = {stored.id: stored.part for _, stored in parts.of_batch(tx, earlier.id) if is_meant(stored.part)}
+    for entry in entries.of_batch(tx, earlier.id):
+        if (row := meant.get(entry.part_id)) and entry.outcome not in (Outcome.NEW, Outcome.EDIT):
+            # It may be the earlier review's own part, with that one's message and arrival.
+            at = row.at if row.dating is Dating.OWN else earlier.opened_at
+            admission.create(replace(row, message=None, at=at, received_at=tx.now))
+        else:
+            admission.keep(entry)
+    admission.commit(earlier.message_id)
+    batches.save(tx, replace(batch, layout=replace(batch.layout, is_called_new=True)))
+    remove_batch(tx, earlier)
+
+
+def _successor(tx: Tx, origin: Origin, earlier: Batch) -> Batch:
+    """A batch to take another's place, under its message's id so that an edit of that message still finds it."""
+    kind = Kind.MESSAGE if earlier.is_text else earlier.kind
+    batch = open_batch(tx, Origin(origin.actor, earlier.message_id, origin.thread), kind)
+    if earlier.is_text:
+        return batch
+    return replace(batch, stage=Stage.STORED, digest=earlier.digest, caption=earlier.caption, layout=earlier.layout)

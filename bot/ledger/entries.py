@@ -128,8 +128,8 @@ def _retract(tx: Tx, shop_id: int, chosen: ColumnElement[bool]) -> Retraction:
     emptied = delete(reviews).where(touched, ~exists().where(parts.c.review_id == reviews.c.id))
     deleted = tx.sql.execute(emptied.returning(reviews.c.number, reviews.c.facets, reviews.c.competitor)).all()
 
-    is_copy = entries.c.outcome.in_(COPIES)
-    brought_it = select(batches.c.person_id).select_from(entries.join(batches)).order_by(is_copy, batches.c.id)
+    first = (entries.c.outcome != Outcome.NEW, entries.c.outcome.in_(COPIES), batches.c.id)  # /split renews a batch
+    brought_it = select(batches.c.person_id).select_from(entries.join(batches)).order_by(*first)
     first_sender = brought_it.where(entries.c.review_id == reviews.c.id).limit(1).scalar_subquery()
     spared = update(reviews).where(touched).values(sender_id=first_sender).returning(reviews.c.id, reviews.c.checksum)
     before = set(tx.sql.execute(spared))

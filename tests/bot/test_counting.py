@@ -77,6 +77,29 @@ def test_a_subset_of_an_undated_file_adds_nothing_until_it_is_called_new(shop, s
     assert texts(shop) == whole + subset
 
 
+def test_split_leaves_a_files_other_rows_as_they_are(shop):
+    header, short = ("评价ID", "评价内容", "追评"), [("", text, "") for text in ("好吃", "很甜", "不错", "还行")]
+    shop.upload("alice", csv_of(header, ("100001", LONG, ""), *short))
+    table = csv_of(header, ("100001", LONG, "又烂了"), *short, ("", "有虫", ""), ("", "太酸", ""))
+    shop.upload("alice", table)
+    for command in ("/done 6", "/forget 7"):
+        shop.say("alice", command)
+    before = shop.stored()
+    shop.say("alice", "/split")
+    shop.upload("alice", table)
+    assert shop.stored()[:6] == before
+    assert texts(shop)[6:] == ["好吃", "很甜", "不错", "还行"]
+
+
+def test_split_hands_no_review_to_a_colleague_who_has_repeated_it(shop):
+    shop.upload("alice", undated(*SHORT))
+    shop.upload("bob", undated(*SHORT, LONG))
+    shop.say("alice", LONG)
+    shop.say("bob", "/split")
+    assert texts(shop).count(LONG) == 1
+    assert LONG in shop.say("bob", f"/complaints {len(SHORT) + 1}")
+
+
 def test_a_dated_row_is_in_doubt_only_if_an_undated_file_could_have_held_it(shop):
     shop.clock.set("2026-03-05 12:00")
     shop.upload("alice", undated(*SHORT))
@@ -287,6 +310,36 @@ def test_a_copy_takes_the_place_of_a_review_that_is_undone(shop):
     assert "有虫" in shop.say("bob", "/complaints 1")
 
 
+@pytest.mark.parametrize(("person", "command"), [("bob", "/split"), ("alice", "/undo")])
+def test_a_copy_of_one_line_does_not_show_a_colleagues_other_lines(shop, person, command):
+    shop.upload("alice", csv_of((*IDS, "追评"), ("100001", "只有同事知道", "天猫", "烂了")))
+    answers = shop.say("bob", "评价ID\t评价内容\t店铺\n100001\t烂了\t天猫")
+    answers += shop.say("bob", "评价")  # in answer to "a review, or a question?"
+    shop.say(person, command)
+    answers += shop.say("bob", f"/complaints {shop.stored()[-1].number}")
+    assert texts(shop)[-1] == "烂了" and "只有同事知道" not in answers
+
+
+def test_a_copy_that_has_taken_a_reviews_place_can_be_edited(shop):
+    for person in ("alice", "bob"):
+        shop.say(person, LONG)
+    message = shop.last_id
+    shop.say("alice", "/undo")
+    shop.say("bob", f"{LONG}啊", edit_of=message)
+    assert [(review.number, review.text) for review in shop.stored()] == [(1, f"{LONG}啊")]
+
+
+def test_a_forgotten_review_stays_away_when_a_copy_of_it_is_edited(shop):
+    for person in ("alice", "bob"):
+        shop.say(person, LONG)
+    message = shop.last_id
+    shop.say("bob", f"{LONG}！", edit_of=message)
+    assert texts(shop) == [LONG]
+    shop.say("alice", "/forget 1")
+    assert "之前删除过" in shop.say("bob", f"{LONG}。", edit_of=message)
+    assert texts(shop) == []
+
+
 def test_a_colleagues_long_text_takes_only_one_of_a_members_orders(shop):
     shop.say("alice", LONG)
     for order in ("69120001", "69120002", "69120001"):
@@ -453,7 +506,9 @@ def test_a_forgotten_review_keeps_no_other_store_or_item_out(shop, header, names
     assert texts(shop) == ["有虫"]
 
 
-def test_a_second_review_of_an_order_counts_beside_its_forgotten_one(shop):
+@pytest.mark.parametrize("rows_at_once", [1, 500])
+def test_a_second_review_of_an_order_counts_beside_its_forgotten_one(shop, monkeypatch, rows_at_once):
+    monkeypatch.setattr("bot.service.work.reader._chunk_size", lambda _: rows_at_once)
     shop.upload("alice", csv_of(("订单号", "评价内容"), ("69120001", "好吃")))
     shop.say("alice", "/forget 1")
     shop.upload("alice", csv_of(("订单号", "评价内容"), ("69120001", "有虫"), ("69120001", "好吃")))
