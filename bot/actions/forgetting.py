@@ -1,5 +1,6 @@
 """Deleting reviews or a whole shop, now or once they are old."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,13 +18,25 @@ class Deletion:
     is_done: bool  # else nothing has changed, and the actor is asked to confirm
 
 
-def forget_reviews(tx: Tx, actor: Actor, numbers: Sequence[int]) -> list[Review]:
-    """Deletes reviews. Returns them one last time, so that unsent replies which quote them can be withdrawn."""
+def forget_reviews(tx: Tx, actor: Actor, numbers: Sequence[int], withdrawn_notice: str) -> None:
     actor.require(Role.ADMIN)
-    doomed = [get_review(tx, actor, number) for number in numbers]
-    forgetting.forget(tx, actor.shop_id, [review.id for review in doomed])
+    delete_reviews(tx, actor.shop_id, [get_review(tx, actor, number) for number in numbers], withdrawn_notice)
     record(tx, actor, ActKind.FORGOT, " ".join(map(str, numbers)))
-    return doomed
+
+
+def delete_reviews(tx: Tx, shop_id: int, doomed: Sequence[Review], withdrawn_notice: str | None) -> None:
+    """Deletes reviews, and withdraws the unsent replies that may quote them. The notice goes in their place."""
+    forgetting.forget(tx, shop_id, [review.id for review in doomed])
+    for chat in shops.chats_of(tx, shop_id):
+        for review in doomed:
+            outbox.withdraw_mentions(tx, chat.address, _mention_of(review), withdrawn_notice)
+
+
+def _mention_of(review: Review) -> re.Pattern[str]:
+    """Matches the review's number, or the opening of one of its quotes in either language's quotation marks."""
+    quotes = [opinion.quote(review.text)[:10] for opinion in review.verdict.opinions] if review.verdict else []
+    openings = [r"\W*".join(["[「“]", *letters]) for quote in quotes if (letters := re.findall(r"\w", quote))]
+    return re.compile("|".join([rf"#{review.number}(?![0-9])", *openings]))
 
 
 def forget_shop(tx: Tx, actor: Actor, *, confirmed: bool) -> Deletion:

@@ -3,10 +3,24 @@
 from contextlib import closing
 from pathlib import Path
 
+from bot.actions.forgetting import delete_reviews
 from bot.domain.acts import Act, ActKind
 from bot.domain.messages import Address
 from bot.domain.notices import Restored
-from bot.ledger import acts, backups, candidates, forgetting, held, invites, members, notices, outbox, replaced, shops
+from bot.ledger import (
+    acts,
+    backups,
+    candidates,
+    forgetting,
+    held,
+    invites,
+    members,
+    notices,
+    outbox,
+    replaced,
+    reviews,
+    shops,
+)
 from bot.ledger.database import Ledger, Tx
 from bot.ledger.replaced import LedgerState, ShopState
 
@@ -69,7 +83,8 @@ def _beyond_those_in_use(last_number: int) -> int:
 def _forget_again(tx: Tx, shop_id: int, restored: ShopState, later: ShopState) -> int:
     """Repeats the shop's deletions since the backup, and takes over its limit on keeping reviews."""
     if numbers := later.forgotten_numbers - restored.forgotten_numbers:
-        forgetting.forget(tx, shop_id, candidates.by_numbers(tx, shop_id, numbers).values())
+        doomed = reviews.by_ids(tx, candidates.by_numbers(tx, shop_id, numbers).values())
+        delete_reviews(tx, shop_id, doomed, withdrawn_notice=None)
         replaced.add_forgotten_parts(tx, shop_id, later.forgotten_parts)
         acts.add_to_shop(tx, shop_id, Act(ActKind.FORGOT, None, tx.now, " ".join(map(str, sorted(numbers)))))
     if later.active_at >= restored.active_at:

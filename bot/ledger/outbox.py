@@ -110,14 +110,18 @@ def drop_all(tx: Tx, chat: Address) -> None:
     tx.sql.execute(delete(outbox).where(addressed_to(chat)))
 
 
-def withdraw_mentions(tx: Tx, chat: Address, mention: re.Pattern[str], notice: str) -> None:
-    """Replaces with a notice each unsent reply that may quote a review which is being forgotten."""
+def withdraw_mentions(tx: Tx, chat: Address, mention: re.Pattern[str], notice: str | None) -> None:
+    """Replaces with a notice, or else drops, each unsent reply that may quote a review which is being forgotten."""
     tx.sql.execute(delete(outbox).where(addressed_to(chat), outbox.c.state == State.SENT))
     is_table = outbox.c.document_name.is_not(None) & ~outbox.c.is_picture
     unsent = select(outbox.c.id, outbox.c.text, is_table).where(addressed_to(chat), ~outbox.c.after_scrub)
     for message, text, holds_reviews in tx.sql.execute(unsent).all():
-        if holds_reviews or mention.search(text):
+        if not (holds_reviews or mention.search(text)):
+            continue
+        if notice:
             substitute(tx, message, notice)
+        else:
+            tx.sql.execute(delete(outbox).where(outbox.c.id == message))
 
 
 def readdress(tx: Tx, old: Address, new: Address) -> None:

@@ -117,3 +117,13 @@ def test_a_button_from_after_the_backup_settles_no_newer_held_text(shop, monkeyp
     assert shop.stored() == []
     shop.say("alice", "/held 2 review")
     assert [review.text for review in shop.stored()] == ["好评有哪些"]
+
+
+def test_a_reply_that_was_unsent_at_the_backup_quotes_no_review_forgotten_since(shop):
+    shop.say("bob", "榴莲里吃出一条虫")
+    back_up(shop)  # alice has not yet been sent the alert
+    shop.say("alice", "/forget 1")
+    put_back(shop)
+    shop.work()
+    assert "#1" not in shop.unread("alice")
+    assert "榴莲".encode() not in (shop.home / "ledger.sqlite3").read_bytes()

@@ -1,17 +1,14 @@
 """/forget: deletes reviews or the whole shop. Its answer waits until the text is gone from the ledger's files."""
 
-import re
 from functools import partial
 
 from bot.actions.forgetting import forget_reviews, forget_shop
 from bot.chat.commands import held
 from bot.chat.commands.command import Call, Command, Handler
 from bot.chat.commands.words import ALL, CONFIRM, numbers_in
-from bot.chat.replies.voice import Voice, numbered
+from bot.chat.replies.voice import numbered
 from bot.domain.replies import Reply
-from bot.domain.reviews import Review
 from bot.domain.shops import Role
-from bot.ledger import outbox, shops
 
 _EVERYTHING = ALL | {"店铺", "shop"}
 
@@ -28,19 +25,8 @@ def _parse(call: Call, words: list[str]) -> Handler:
 
 
 def _forget_reviews(call: Call, numbers: list[int]) -> Reply:
-    chats = shops.chats_of(call.tx, call.actor.shop_id)
-    for review in forget_reviews(call.tx, call.actor, numbers):
-        mention = _mention_of(call.voice, review)
-        for chat in chats:
-            outbox.withdraw_mentions(call.tx, chat.address, mention, call.voice.say("notice.undelivered"))
+    forget_reviews(call.tx, call.actor, numbers, call.voice.say("notice.undelivered"))
     return Reply(call.voice.say("forget.reviews", numbers=numbered(numbers)), after_scrub=True)
-
-
-def _mention_of(voice: Voice, review: Review) -> re.Pattern[str]:
-    """Matches the review's number, or the opening of one of its quotes."""
-    quotes = [opinion.quote(review.text)[:10] for opinion in review.verdict.opinions] if review.verdict else []
-    unclosed = [re.escape(voice.quote(quote)[:-1]) for quote in quotes]
-    return re.compile("|".join([rf"#{review.number}(?![0-9])", *unclosed]))
 
 
 def _forget_shop(call: Call, *, confirmed: bool) -> Reply:
