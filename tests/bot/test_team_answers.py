@@ -85,6 +85,6 @@ def test_overdue_is_the_to_do_lists_word(busy):
 
 def test_a_draft_holds_only_words_for_the_buyer(team):
     team.say("alice", "/review 橙子烂了")
-    with patch("bot.chat.requests.detection.Classification.is_plainly_a_request", False):
+    with patch("bot.chat.requests.detection.Classification.may_be_a_review", True):
         answer = team.say("alice", "1怎么回")
     assert answer.count("请回复「评价」") == 1 and "请回复「评价」" not in answer.splitlines()[-1]
