@@ -27,7 +27,7 @@ _NEUTRAL, _NEGATIVE = SENTIMENTS.index(Sentiment.NEUTRAL), SENTIMENTS.index(Sent
 class Scored:
     """One review, as the network saw it.
 
-    On a GPU this arithmetic costs more than the network, so it makes few calls to numpy.
+    One core does this for every review, however fast the network is, so it makes few calls to numpy.
     """
 
     windows: Sequence[Window]

@@ -28,8 +28,8 @@ class Tokeniser:
     def windows(self, text: str | Normalised, size: int = WINDOW) -> list[Window]:
         normalised = normalise(text) if isinstance(text, str) else text
         encoding = self._wordpiece.encode(normalised.text, add_special_tokens=False)
-        ids, origins = encoding.ids, normalised.origins
-        spans = [(origins[start][0], origins[end - 1][1]) for start, end in encoding.offsets]
+        ids = encoding.ids
+        spans = [normalised.original_span(start, end) for start, end in encoding.offsets]
         windows = []
         start = 0
         while start < len(ids):

@@ -27,9 +27,10 @@ def forget_reviews(tx: Tx, actor: Actor, numbers: Sequence[int], withdrawn_notic
 def delete_reviews(tx: Tx, shop_id: int, doomed: Sequence[Review], withdrawn_notice: str | None) -> None:
     """Deletes reviews, and withdraws the unsent replies that may quote them. The notice goes in their place."""
     forgetting.forget(tx, shop_id, [review.id for review in doomed])
-    for chat in shops.chats_of(tx, shop_id):
-        for review in doomed:
-            outbox.withdraw_mentions(tx, chat.address, _mention_of(review), withdrawn_notice)
+    chats = shops.chats_of(tx, shop_id)
+    for mention in map(_mention_of, doomed):
+        for chat in chats:
+            outbox.withdraw_mentions(tx, chat.address, mention, withdrawn_notice)
 
 
 def _mention_of(review: Review) -> re.Pattern[str]:
